@@ -1,0 +1,5 @@
+"""The one exception whose message is meant for users."""
+
+
+class UserError(ValueError):
+    """A refusal. The message names the bad value, the consequence and, where there is one, a way out."""

@@ -1,0 +1,1 @@
+"""The papers' studies. Each returns tables."""

@@ -1,0 +1,1 @@
+"""Everything that a person sees: figures, widgets, pages and commands."""
