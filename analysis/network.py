@@ -337,7 +337,7 @@ def _column(values: list[Any]) -> NDArray[Any]:
 
 
 def _pop_positions(records: list[dict[str, Any]]) -> Floats | None:
-    if records and all(np.shape(record.get("pos")) in ((2,), (3,)) for record in records):
+    if records and all(np.shape(record.get("pos", ())) in ((2,), (3,)) for record in records):
         return np.array([record.pop("pos") for record in records], dtype=float)
     columns = {
         axis: column

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from numbers import Real
 from typing import Any, Self, get_args, get_type_hints
 
 from analysis.errors import UserError
@@ -77,7 +76,7 @@ class Setting:
         if self.kind is int:
             if not value.is_integer():
                 raise UserError(f"{rule.label} must be a whole number, not {given}.")
-            value = int(given if isinstance(given, Real) else value)  # type: ignore[call-overload]
+            value = int(value)
         if rule.low is not None and value < rule.low:
             raise UserError(f"{rule.label} must be at least {rule.low:,}, not {value:,}.")
         if rule.high is not None and value > rule.high:
