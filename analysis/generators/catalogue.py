@@ -1,0 +1,52 @@
+"""The generators by name: the name of a `generate` subcommand, and the `kind` of a network's origin."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from analysis.errors import UserError
+from analysis.generators.neighbours import FlockParameters, KnnrParameters, flock, knnr
+from analysis.generators.outdegree import OutDegreeParameters, random_outdegree
+from analysis.generators.two_cluster import TwoClusterParameters, two_cluster
+from analysis.network import Network
+from analysis.parameters import Parameters
+
+
+@dataclass(frozen=True)
+class Generator:
+    title: str
+    description: str
+    parameters: type[Parameters]
+    build: Callable[[Any], Network]
+
+
+GENERATORS: Mapping[str, Generator] = {
+    "flock": Generator("Flock", "Starlings in a box, each watching its k nearest.", FlockParameters, flock),
+    "knnr": Generator(
+        "k-NNR", "Points in a square or cube, each following its k nearest.", KnnrParameters, knnr
+    ),
+    "random": Generator(
+        "Random", "Each node follows k others, chosen at random.", OutDegreeParameters, random_outdegree
+    ),
+    "two-cluster": Generator(
+        "Two clusters",
+        "Two groups with a set share of the edges inside them.",
+        TwoClusterParameters,
+        two_cluster,
+    ),
+}
+
+
+def generate(kind: str, **values: Any) -> Network:
+    """Build a network by its generator's name.
+
+    >>> generate("flock", nodes=200, k=7, seed=1).edge_count
+    1400
+    """
+    if kind not in GENERATORS:
+        raise UserError(f"There is no generator “{kind}”. Choose from {', '.join(GENERATORS)}.")
+    generator = GENERATORS[kind]
+    known = [setting.name for setting in generator.parameters.settings()]
+    if unknown := sorted(values.keys() - set(known)):
+        raise UserError(f"The {kind} generator has no setting “{unknown[0]}”. It takes {', '.join(known)}.")
+    return generator.build(generator.parameters(**values))

@@ -1,0 +1,132 @@
+"""The shape of a sparse matrix's graph: who reaches whom, and its strong components."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from analysis.arrays import Bools, Ints, Sparse
+
+
+def entry_rows(matrix: Sparse) -> Ints:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=matrix.indices.dtype), np.diff(matrix.indptr))
+
+
+def keep_entries(matrix: Sparse, keep: Bools) -> Sparse:
+    """The matrix with only the stored entries that `keep` marks."""
+    kept = np.flatnonzero(keep)
+    indptr = np.searchsorted(kept, matrix.indptr).astype(matrix.indptr.dtype)
+    return sparse.csr_array((matrix.data[kept], matrix.indices[kept], indptr), shape=matrix.shape)
+
+
+def reachable(graph: Sparse, sources: Ints) -> Bools:
+    """The nodes that some source reaches along edges, the sources included."""
+    size = graph.shape[0]
+    indices = np.concatenate([graph.indices, sources]).astype(np.int32)
+    indptr = np.append(graph.indptr, indices.size).astype(np.int32)
+    with_root = sparse.csr_array((np.ones(indices.size), indices, indptr), shape=(size + 1, size + 1))
+    reached = np.zeros(size + 1, dtype=bool)
+    reached[csgraph.breadth_first_order(with_root, size, return_predecessors=False)] = True
+    return reached[:size]
+
+
+def breadth_first_levels(graph: Sparse, start: int) -> tuple[Ints, Ints]:
+    """The nodes that `start` reaches, nearest first, and how many lie at each number of steps."""
+    pattern = sparse.csr_array((np.ones(graph.nnz), graph.indices, graph.indptr), shape=graph.shape)
+    order, parent = csgraph.breadth_first_order(pattern, start)
+    position = np.empty(graph.shape[0], dtype=np.int64)
+    position[order] = np.arange(order.size)
+    parent_position = position[parent[order[1:]]]
+    ends = [1]
+    while ends[-1] < order.size:
+        ends.append(1 + int(parent_position.searchsorted(ends[-1])))
+    return order, np.diff(ends, prepend=0)
+
+
+def period(graph: Sparse) -> int:
+    """The greatest common divisor of the cycle lengths of a strongly connected graph."""
+    order, widths = breadth_first_levels(graph, 0)
+    steps = np.empty(graph.shape[0], dtype=np.int64)
+    steps[order] = np.repeat(np.arange(widths.size), widths)
+    return int(np.gcd.reduce(steps[entry_rows(graph)] + 1 - steps[graph.indices]))
+
+
+@dataclass(frozen=True, eq=False)
+class Blocks:
+    """The strong components of a graph. Edges between blocks run from higher numbers to lower ones."""
+
+    graph: Sparse
+    count: int
+    of_node: Ints
+
+    @classmethod
+    def of(cls, graph: Sparse) -> "Blocks":
+        # SciPy uses Pearce's algorithm, which finishes the components in reverse topological order.
+        count, of_node = csgraph.connected_components(graph, connection="strong")
+        return cls(graph, count, of_node)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.of_node)
+
+    @cached_property
+    def order(self) -> Ints:
+        """The nodes, block by block."""
+        return np.argsort(self.of_node, kind="stable")
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Where each block begins in `order`, and where the last one ends."""
+        return np.concatenate([[0], np.cumsum(self.sizes)])
+
+    @cached_property
+    def links(self) -> Sparse:
+        """The acyclic graph of the edges between blocks."""
+        sources, targets = (
+            np.repeat(self.of_node, np.diff(self.graph.indptr)),
+            self.of_node[self.graph.indices],
+        )
+        between = sources != targets
+        ends = (sources[between], targets[between])
+        return sparse.csr_array((np.ones(ends[0].size), ends), shape=(self.count, self.count))
+
+    @cached_property
+    def closed(self) -> Bools:
+        """The blocks with no way out."""
+        return np.diff(self.links.indptr) == 0
+
+    @cached_property
+    def _place_in_block(self) -> Ints:
+        place = np.empty(self.of_node.size, dtype=np.int32)
+        place[self.order] = np.arange(self.of_node.size) - np.repeat(self.starts[:-1], self.sizes)
+        return place
+
+    def members(self, block: int) -> Ints:
+        return self.order[self.starts[block] : self.starts[block + 1]]
+
+    def diagonal_block(self, matrix: Sparse, block: int) -> Sparse:
+        """The rows and columns of `matrix` that belong to one block."""
+        if self.count == 1:
+            return matrix
+        rows = matrix[self.members(block)]
+        inside = self.of_node[rows.indices] == block
+        if not inside.all():
+            rows = keep_entries(rows, inside)
+        size = rows.shape[0]
+        return sparse.csr_array(
+            (rows.data, self._place_in_block[rows.indices], rows.indptr), shape=(size, size)
+        )
+
+    def downstream(self, block: int) -> Ints:
+        """The nodes outside a block that it reaches."""
+        reached = reachable(self.links, np.array([block]))
+        reached[block] = False
+        return np.flatnonzero(reached[self.of_node])
+
+    def reach_another(self, blocks: Ints) -> Bools:
+        """For each of `blocks`, whether it reaches a different one of them."""
+        backwards = self.links.T.tocsr()
+        return reachable(backwards, np.unique(backwards[np.unique(blocks)].indices))[blocks]

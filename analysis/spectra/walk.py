@@ -1,0 +1,133 @@
+"""The teleporting random walk of the SPARK toolbox. Its matrix is dense, so it is applied as an operator."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import linalg
+
+from analysis.arrays import Bools, Floats, Sparse
+from analysis.spectra.extremes import largest_symmetric, spectral_radius
+from analysis.spectra.laplacians import transition_matrix
+from analysis.spectra.lowest import Solver
+from analysis.spectra.structure import Blocks, period, reachable
+
+
+@dataclass(frozen=True)
+class Fiedler:
+    """The second smallest eigenvalue of the symmetric part of the Diplacian, and its unit vector."""
+
+    value: float
+    vector: Floats
+    repeated: bool
+
+    @property
+    def in_a(self) -> Bools:
+        """Side A of the minimum cut. An entry that is zero but for rounding goes to side B."""
+        return self.vector > 1e-11 * self.vector.max()
+
+
+@dataclass(frozen=True, eq=False)
+class Walk:
+    """P = α(D⁺A + a1ᵀ/n) + (1 − α)11ᵀ/n, where a marks the nodes with no out-edge."""
+
+    adjacency: Sparse
+    alpha: float
+    solver: Solver = "auto"
+
+    @property
+    def size(self) -> int:
+        return int(self.adjacency.shape[0])
+
+    @cached_property
+    def along_edges(self) -> Sparse:
+        """D⁺A."""
+        return transition_matrix(self.adjacency)
+
+    @cached_property
+    def _against_edges(self) -> Sparse:
+        return self.along_edges.T.tocsr()
+
+    @cached_property
+    def dangling(self) -> Bools:
+        return np.diff(self.adjacency.indptr) == 0
+
+    @cached_property
+    def jump(self) -> Floats:
+        """The chance of jumping from each node to any one given node."""
+        return (self.alpha * self.dangling + 1 - self.alpha) / self.size
+
+    def expect(self, values: Floats) -> Floats:
+        """P·values: what a walker at each node can expect after one step. Takes a vector or columns."""
+        return self.alpha * (self.along_edges @ values) + np.multiply.outer(self.jump, values.sum(axis=0))
+
+    def step(self, distribution: Floats) -> Floats:
+        """distribution·P: where the walkers are after one step. Takes a vector or columns."""
+        return self.alpha * (self._against_edges @ distribution) + self.jump @ distribution
+
+    @cached_property
+    def stationary(self) -> Floats:
+        """π, with π·P = π. Jumps land uniformly, so π is proportional to (I − αD⁺A)⁻ᵀ1."""
+        ones = np.ones(self.size)
+        system = linalg.LinearOperator(
+            (self.size, self.size), lambda x: x - self.alpha * (self._against_edges @ x), dtype=float
+        )
+        guess = np.nan_to_num(linalg.bicgstab(system, ones, rtol=1e-14, maxiter=300)[0]).clip(min=1)
+        distribution = guess / guess.sum()
+        # Each step shrinks the error by α at least, whatever became of the guess.
+        for _ in range(int(np.log(1e-15) / np.log(self.alpha)) + 1):
+            previous, distribution = distribution, self.step(distribution)
+            if np.abs(distribution - previous).sum() < 1e-15:
+                break
+        return distribution / distribution.sum()
+
+    def flow(self, sources: Bools, targets: Bools) -> float:
+        """Q(X, Y): the chance that a stationary walker steps from X to Y."""
+        return float(self.stationary[sources] @ self.expect(targets * 1.0)[sources])
+
+    @cached_property
+    def fiedler(self) -> Fiedler:
+        """Needs two nodes or more."""
+        root = np.sqrt(self.stationary)
+
+        def shifted(x: Floats) -> Floats:
+            """2I − (Γ + Γᵀ)/2, which is not negative, with its top eigenvector √π sent below the rest."""
+            scale = root if x.ndim == 1 else root[:, None]
+            mixed = scale * self.expect(x / scale) + self.step(x * scale) / scale
+            return x + mixed / 2 - 2 * np.multiply.outer(root, root @ x)
+
+        value, vector, repeated = largest_symmetric(shifted, self.size, self.solver)
+        return Fiedler(2 - value, vector, repeated)
+
+    @cached_property
+    def second_modulus(self) -> float:
+        """|λ₂(P)|: α times that of the walk without teleporting, taken one strong component at a time."""
+        # A dangling node jumps anywhere, so all the nodes that reach one form a single component.
+        jumpers = reachable(self._against_edges, np.flatnonzero(self.dangling))
+        if jumpers.all():
+            return self.alpha * self._radius(self.along_edges, self.dangling, closed=True)
+        rest = self.along_edges[~jumpers][:, ~jumpers] if jumpers.any() else self.along_edges
+        blocks = Blocks.of(rest)
+        closed = np.flatnonzero(blocks.closed)
+        if closed.size > 1 or period(blocks.diagonal_block(rest, closed[0])) > 1:
+            return self.alpha
+        radii = [
+            self._radius(blocks.diagonal_block(rest, block), None, closed=blocks.closed[block])
+            for block in np.flatnonzero(blocks.sizes > 1)
+        ]
+        if jumpers.any():
+            radii.append(self._radius(self.along_edges[jumpers][:, jumpers], self.dangling[jumpers], False))
+        return self.alpha * max(radii)
+
+    def _radius(self, block: Sparse, dangling: Bools | None, closed: bool) -> float:
+        """The largest modulus among a component's eigenvalues, without the 1 that a closed one has."""
+
+        def apply(x: Floats) -> Floats:
+            moved = block @ x
+            if dangling is not None:
+                moved[dangling] = x.sum(axis=0) / self.size
+            if closed:
+                moved -= moved.sum(axis=0) / len(moved)
+            return moved
+
+        return spectral_radius(apply, block.shape[0], self.solver)
