@@ -1,0 +1,26 @@
+"""Reading and writing networks. Every decision and change that reading makes is in the network's notes."""
+
+from analysis.formats.arrays import read_arrays
+from analysis.formats.nodes import attach_nodes, read_partition
+from analysis.formats.options import DecisionNeeded, ReadOptions
+from analysis.formats.reading import READ_ENDINGS, Reading, describe_formats, read, read_network
+from analysis.formats.tables import Table, csv_text, read_table
+from analysis.formats.writing import WRITE_ENDINGS, write_network
+
+__all__ = [
+    "READ_ENDINGS",
+    "WRITE_ENDINGS",
+    "DecisionNeeded",
+    "ReadOptions",
+    "Reading",
+    "Table",
+    "attach_nodes",
+    "csv_text",
+    "describe_formats",
+    "read",
+    "read_arrays",
+    "read_network",
+    "read_partition",
+    "read_table",
+    "write_network",
+]

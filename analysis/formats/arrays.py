@@ -1,0 +1,85 @@
+"""Named arrays from NumPy and MATLAB files. Nothing is unpickled, and sizes are checked before reading."""
+
+import io
+import math
+import zipfile
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from analysis.errors import UserError
+from analysis.formats.files import check_unpacked, ending, open_binary, open_zip, parsing, stem
+from analysis.formats.matlab import read_matlab
+from analysis.limits import check_size
+
+ARRAY_ENDINGS = (".npy", ".npz", ".mat")
+_SPARSE_PARTS = {
+    "data",
+    "indices",
+    "indptr",
+    "row",
+    "col",
+    "coords",
+    "offsets",
+    "format",
+    "shape",
+    "_is_array",
+}
+
+
+def read_arrays(path: Path | str) -> dict[str, Any]:
+    """Every array by name: NumPy arrays, or SciPy sparse ones where the file stores them so.
+
+    Fields of MATLAB structs get dotted names ("c.pdc"), and items of cells and struct arrays their number
+    ("runs.2.pdc"). Shapes are as MATLAB shows them. Text comes as a vector of strings. A .npy file's array is
+    named after the file, and the matrix of `scipy.sparse.save_npz` is "adjacency".
+    """
+    path = Path(path)
+    if ending(path) not in ARRAY_ENDINGS:
+        raise UserError(f"{path.name} is not a file of arrays ({', '.join(ARRAY_ENDINGS)}).")
+    with open_binary(path) as file, parsing(path, f"a {ending(path)} file"):
+        if ending(path) == ".mat":
+            return read_matlab(file)
+        if ending(path) == ".npy":
+            return {stem(path): _read_npy(file, file.seek(0, io.SEEK_END))}
+        archive = open_zip(file)
+        names = [name.removesuffix(".npy") for name in archive.namelist() if name.endswith(".npy")]
+        if not {"format", "shape", "data"} <= set(names):
+            return {name: read_member(archive, name) for name in names}
+        arrays = {name: read_member(archive, name) for name in names}
+        check_size(int(arrays["shape"].max()), arrays["data"].size)
+        others = {name: array for name, array in arrays.items() if name not in _SPARSE_PARTS}
+        del arrays
+        file.seek(0)
+        matrix = sparse.load_npz(file)
+        if hasattr(matrix, "check_format"):
+            matrix.check_format()  # compiled code trusts the indices
+        return others | {"adjacency": matrix}
+
+
+def read_member(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
+    """One array of a .npz."""
+    member = archive.getinfo(f"{name}.npy")
+    with archive.open(member) as file:
+        return _read_npy(file, member.file_size)
+
+
+def _read_npy(file: IO[bytes], size: int) -> NDArray[Any]:
+    file.seek(0)
+    npy = np.lib.format
+    read_header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
+    shape, _, dtype = read_header(file)
+    if dtype.hasobject:
+        raise UserError(
+            "The file holds pickled Python objects, which could run code and are never loaded. "
+            "Save plain arrays: numbers, or labels as np.array(labels, dtype=str)."
+        )
+    claimed = math.prod(shape) * max(dtype.itemsize, 1)
+    check_unpacked(claimed)
+    if claimed > size:
+        raise ValueError(f"its header claims {claimed:,} bytes, and it has {size:,}")
+    file.seek(0)
+    return npy.read_array(file, allow_pickle=False)

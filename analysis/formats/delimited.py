@@ -1,0 +1,205 @@
+"""Delimited text as a grid of cells: find the separator, the comments and the title, then let pandas read."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+
+from analysis.errors import UserError
+from analysis.formats.cells import Texts, is_number, is_word, shortened, unescaped
+from analysis.formats.files import check_cells
+from analysis.formats.headings import is_known_header, title_rows, usual_width
+
+SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 2**20
+_MARKED_LINE = re.compile(r"^[ \t]*[#%].*", re.MULTILINE)
+_QUOTED_OR_MARKED = re.compile(r'(?<![^\n,;\t| ])"[^"]*+(?:""[^"]*+)*+"|^[ \t]*[#%].*', re.MULTILINE)
+_NETWORKX_DATA = re.compile(r" \{(?:'.*)?\}$", re.MULTILINE)
+
+
+@dataclass
+class Grid:
+    """Trimmed cells, one row a line of the file. `short_rows` says that some lines ended early."""
+
+    cells: Texts
+    separator: str = ""
+    titles: list[str] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
+    short_rows: bool = False
+    notes: list[str] = field(default_factory=list)
+
+
+def split_text(text: str, *, spaces: bool = True) -> Grid:
+    """`spaces` allows runs of white space as the separator."""
+    head = _head(text)
+    if _NETWORKX_DATA.search(head):
+        text = _NETWORKX_DATA.sub(_networkx_weight, text)
+        head = _head(text)
+    unmarked = _MARKED_LINE.sub("", head)
+    separator = _separator(unmarked if unmarked.strip().count("\n") else head, spaces)
+    comments: list[str] = []
+    if "#" in text or "%" in text:
+        text, comments = _without_comments(text, separator)
+    rows = _sample(_head(text), separator)
+    start = title_rows(rows)
+    titles = [" ".join(filter(None, row)) for row in rows[:start] if any(row)]
+    rows = [row for row in rows[start:] if any(row)]
+    if not rows:
+        raise UserError("The file holds no data, only comments or blank lines.")
+    if start:
+        text = "\n" * start + text.split("\n", start)[-1]
+    width = usual_width(rows)
+    cornerless = len(rows) > 1 and _lacks_corner(rows, width)
+    cells = _parse(text, separator, max(width, len(rows[0])), max(map(len, rows)))
+    if cornerless:
+        cells[start] = np.roll(cells[start], 1)
+    last = _sample(text[-_SAMPLE_CHARACTERS:].rstrip("\n ").rpartition("\n")[2], separator)
+    short = any(len(row) < width and is_number(row[-1]) for row in rows[cornerless:] + last if row)
+    return Grid(cells, separator, titles, comments, short)
+
+
+def _head(text: str) -> str:
+    """Whole lines from the start, past any comments."""
+    start = re.match(r"(?:[ \t]*(?:[#%].*)?\n)*+", text)
+    end = text.find("\n", (start.end() if start else 0) + _SAMPLE_CHARACTERS)
+    return text if end < 0 else text[:end]
+
+
+def _networkx_weight(data: re.Match[str]) -> str:
+    weight = re.search(r"'weight': (?:np\.\w+\()?([^,})]+)", data[0])
+    return f" {weight[1] if weight else 1}"
+
+
+def _sample(text: str, separator: str) -> list[list[str]]:
+    """The first rows, blank ones included."""
+    lines = io.StringIO(text)
+    source = (line.replace("\t", " ").strip() for line in lines) if separator == " " else lines
+    rows: list[list[str]] = []
+    filled = 0
+    for row in csv.reader(source, delimiter=separator, skipinitialspace=True):
+        rows.append([cell.strip() for cell in row])
+        filled += any(rows[-1])
+        if filled == SAMPLE_ROWS:
+            break
+    return rows
+
+
+def _separator(head: str, spaces: bool) -> str:
+    """The one that splits the most rows alike. Ties go to the one least likely to be part of a cell."""
+    scores = {}
+    for separator in "\t;|, " if spaces else "\t;|,":
+        try:
+            rows = [row for row in _sample(head, separator) if any(row)] if separator in head else []
+        except csv.Error:
+            continue
+        width = usual_width(rows)
+        if width > 1:
+            # Spaces are common inside names, so only they are marked down for short rows.
+            fits = [len(row) == width or (separator != " " and len(row) > 1) for row in rows]
+            titled = title_rows(rows) if separator != " " else 0
+            scores[separator] = sum(fits[titled:]) / len(fits[titled:])
+            if separator == " " and "," in scores and _commas_are_decimal(rows, width):
+                del scores[","]
+    return max(scores, key=scores.__getitem__, default="," if "," in head and spaces else "\t")
+
+
+def _commas_are_decimal(rows: list[list[str]], width: int) -> bool:
+    rows = [row for row in rows[title_rows(rows) :] if len(row) == width]
+    if not all(is_number(cell) for row in rows for cell in row if "," in cell):
+        return False
+    return width > 2 or not any(is_word(row[0]) for row in rows[1:] or rows)
+
+
+def _without_comments(text: str, separator: str) -> tuple[str, list[str]]:
+    """Blank the comment lines, but keep a header behind a # and rows that start with a name like #tag."""
+    head = _head(text)
+    rows = [row for row in _sample(_MARKED_LINE.sub("", head), separator) if any(row)]
+    marked = [_cells(line[0], separator) for line in islice(_MARKED_LINE.finditer(head), SAMPLE_ROWS)]
+    tagged = [row for row in marked if _is_tag(row[0])]
+    width = usual_width(rows if len(rows) > 1 else rows + tagged)
+    tagged = [row for row in tagged if len(row) == width]
+    tags_are_names = any(_is_tag(cell) for row in rows + tagged for cell in row[1:2]) or (
+        len(tagged) > max(1, len(rows)) and separator != " "
+    )
+    first_data = re.search(r"^[ \t]*[^#%\s]", head, re.MULTILINE)
+    awaits_header = bool(rows) and not any(map(is_known_header, rows[:3]))
+    comments = []
+
+    def replacement(match: re.Match[str]) -> str:
+        line = match[0]
+        if line.startswith('"'):
+            return line
+        bare = line.lstrip(" \t#%")
+        if first_data and awaits_header and not head[match.end() : first_data.start()].strip():
+            names = _cells(bare, separator)
+            if match.start() < first_data.start() and len(names) == width > 1 and is_known_header(names):
+                return bare
+        cells = _cells(line, separator)
+        is_corner = cells[0] == "#" and separator != " " and all(cells)
+        if len(cells) == width and ((tags_are_names and _is_tag(cells[0])) or (is_corner and width > 1)):
+            return line
+        comments.append(bare)
+        return ""
+
+    return (_QUOTED_OR_MARKED if '"' in text else _MARKED_LINE).sub(replacement, text), comments
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return next(iter(_sample(line, separator)), None) or [""]
+
+
+def _is_tag(cell: str) -> bool:
+    return re.match(r"[#%]\w", cell) is not None and cell.upper() != "#N/A"
+
+
+def _lacks_corner(rows: list[list[str]], width: int) -> bool:
+    """R writes no name above the row names, and spaces can't show a blank corner."""
+    first, body = rows[0], rows[1:]
+    if len(first) != width - 1 or not all(first) or not any(row[-1] for row in body if len(row) == width):
+        return False
+    row_names = [row[0] for row in body]
+    if len(set(row_names)) < len(row_names):
+        return False
+    return set(row_names[:width]) <= set(first) or (
+        all(map(is_word, first)) and not {cell for row in body for cell in row} & set(first)
+    )
+
+
+def _parse(text: str, separator: str, width: int, widest: int) -> Texts:
+    import pandas as pd
+
+    check_cells(text.count("\n"), widest)
+    try:
+        frame = pd.read_csv(
+            io.BytesIO(text.encode()),
+            sep=r"\s+" if separator == " " else separator,
+            names=range(widest + 1),
+            index_col=False,
+            dtype=object,
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
+    except pd.errors.ParserError as error:
+        if found := re.search(r"in line (\d+), saw", str(error)):
+            raise _too_long(text, int(found[1]), width) from None
+        if found := re.search(r"EOF inside string starting at row (\d+)", str(error)):
+            raise UserError(f"Line {int(found[1]) + 1:,} opens a quotation mark that never closes.") from None
+        raise
+    cells = frame.to_numpy(copy=False)
+    cells = np.frompyfunc(str.strip, 1, 1)(cells)
+    overlong = np.flatnonzero((cells[:, width:] != "").any(axis=1))
+    if overlong.size:
+        raise _too_long(text, int(overlong[0]) + 1, width)
+    return np.frompyfunc(unescaped, 1, 1)(cells[:, :width]) if "'" in text else cells[:, :width]
+
+
+def _too_long(text: str, line: int, width: int) -> UserError:
+    content = shortened(next(islice(io.StringIO(text), line - 1, None), "").strip())
+    return UserError(
+        f"Line {line:,} (“{content}”) has more cells than the {width:,} of the other rows. "
+        "Put quotation marks round any name or number that holds the separator."
+    )

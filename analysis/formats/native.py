@@ -1,0 +1,124 @@
+"""Eigenscope's own .npz: every field of a Network, uncompressed and without pickle.
+
+The matrix is stored as `scipy.sparse.save_npz` stores it, so `scipy.sparse.load_npz` reads the file too.
+The member "eigenscope" is JSON with the version and all the text.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from scipy import sparse
+
+from analysis.errors import UserError
+from analysis.formats.arrays import read_member
+from analysis.formats.files import open_zip, parsing
+from analysis.limits import check_size
+from analysis.network import Network, Origin, VoxelGrid
+
+VERSION = 1
+FACTS = "eigenscope"
+File = Path | str | IO[bytes]
+
+
+def save(network: Network, file: File) -> None:
+    """Write to a path, whatever its ending, or to a binary file."""
+    matrix = network.adjacency
+    arrays: dict[str, Any] = {
+        "format": np.array(b"csr"),
+        "_is_array": np.array(True),
+        "shape": np.array(matrix.shape),
+        "data": matrix.data,
+        "indices": matrix.indices,
+        "indptr": matrix.indptr,
+    }
+    if network.positions is not None:
+        arrays["positions"] = network.positions
+    texts = {}
+    for place, (name, values) in enumerate(network.attributes.items()):
+        if values.dtype == object:
+            texts[name] = values.tolist()
+        else:
+            arrays[f"attribute_{place}"] = values
+    facts = {
+        "version": VERSION,
+        "name": network.name,
+        "labels": network.labels,
+        "directed": bool(network.directed),
+        "meaning": network.meaning,
+        "attributes": list(network.attributes),
+        "texts": texts,
+        "grid": network.grid and asdict(network.grid),
+        "origin": {"kind": network.origin.kind, "parameters": dict(network.origin.parameters)},
+        "notes": network.notes,
+    }
+    encoded = json.dumps(facts, default=lambda value: value.tolist()).encode()
+    arrays[FACTS] = np.frombuffer(encoded, dtype=np.uint8)
+    with _opened(file, "wb") as stream:
+        np.savez(stream, allow_pickle=False, **arrays)
+
+
+def load(file: File) -> Network:
+    """Read what `save` wrote. A damaged file, or one from a newer version, is refused."""
+    name = Path(file) if isinstance(file, Path | str) else Path("The file")
+    with _opened(file, "rb") as stream, parsing(name, "a network saved by Eigenscope"):
+        archive = open_zip(stream)
+        facts = json.loads(read_member(archive, FACTS).tobytes())
+        if facts["version"] > VERSION:
+            raise UserError(
+                f"{name.name} was saved by a newer Eigenscope (format {facts['version']}; this one reads "
+                f"format {VERSION}). Update Eigenscope to open it."
+            )
+        labels = tuple(map(str, facts["labels"]))
+        check_size(len(labels), archive.getinfo("data.npy").file_size // 8)
+        if not labels or len(set(labels)) < len(labels):
+            raise ValueError("its labels are missing or repeated")
+        parts = tuple(read_member(archive, part) for part in ("data", "indices", "indptr"))
+        matrix = sparse.csr_array(parts, shape=(len(labels), len(labels)))
+        _check_matrix(matrix, facts["directed"])
+        attributes = {
+            key: np.array(facts["texts"][key], dtype=object)
+            if key in facts["texts"]
+            else read_member(archive, f"attribute_{place}")
+            for place, key in enumerate(facts["attributes"])
+        }
+        grid = facts["grid"]
+        return Network(
+            matrix,
+            labels,
+            bool(facts["directed"]),
+            facts["meaning"],
+            read_member(archive, "positions") if "positions.npy" in archive.namelist() else None,
+            attributes,
+            grid and VoxelGrid(tuple(grid["shape"]), tuple(map(tuple, grid["affine"]))),
+            str(facts["name"]),
+            Origin(**facts["origin"]),
+            tuple(map(str, facts["notes"])),
+        )
+
+
+def _check_matrix(matrix: sparse.csr_array, directed: bool) -> None:
+    """The archive's checksums catch damage. This catches an edited matrix, without copying it."""
+    matrix.check_format()
+    weights = matrix.data
+    if weights.dtype != np.float64 or not 0 < weights.min(initial=1) <= weights.max(initial=1) < np.inf:
+        raise ValueError("its weights are not all positive and finite")
+    if not matrix.has_canonical_format or matrix.diagonal().any():
+        raise ValueError("it has repeated edges or self-loops")
+    if not directed:
+        probe = np.random.default_rng(0).random(matrix.shape[0])
+        if not np.allclose(matrix @ probe, probe @ matrix, rtol=1e-8, atol=0):
+            raise ValueError("it is marked undirected, but its matrix is not symmetric")
+
+
+@contextmanager
+def _opened(file: File, mode: str) -> Iterator[IO[bytes]]:
+    if isinstance(file, Path | str):
+        with Path(file).open(mode) as stream:
+            yield stream
+    else:
+        yield file

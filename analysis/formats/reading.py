@@ -1,0 +1,229 @@
+"""Reading a network from one file, or from several that belong together."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from analysis.errors import UserError
+from analysis.formats.arrays import ARRAY_ENDINGS, read_arrays
+from analysis.formats.draft import Draft, build
+from analysis.formats.files import ending, stem
+from analysis.formats.graphs import read_gexf, read_gml, read_graphml
+from analysis.formats.headings import end_columns, is_known_header, plain
+from analysis.formats.layouts import guess_layout, read_layout
+from analysis.formats.matrices import read_array_file, read_matrix_market
+from analysis.formats.nodes import join_nodes, read_brainnet_nodes, read_node_table
+from analysis.formats.options import DecisionNeeded, Decisions, ReadOptions
+from analysis.formats.pajek import read_pajek
+from analysis.formats.tables import TEXT_ENDINGS, read_table
+from analysis.network import Network, Origin
+from analysis.progress import report
+from analysis.text import counted, listed
+
+Paths = Path | str | Sequence[Path | str]
+_DEFAULTS = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A network, and how it was read.
+
+    `decided` holds the options in effect, and `choices` the values of each option that bears on this file.
+    `meaning_assumed` is true for a directed file that doesn't say what its edges mean, until the user does.
+    """
+
+    network: Network
+    decided: ReadOptions
+    choices: Mapping[str, Mapping[Any, str]]
+    meaning_assumed: bool
+    sample: str
+
+
+@dataclass(frozen=True)
+class Format:
+    """A reader gives a `Draft` to be checked and cleaned, or a finished `Network`."""
+
+    name: str
+    endings: tuple[str, ...]
+    reader: Callable[[Path, Decisions], Draft | Network]
+
+
+def _read_table_file(path: Path, decisions: Decisions) -> Draft | Network:
+    options = decisions.options
+    try:
+        table = read_table(path, sheet=options.variable, header=options.header, decimal=options.decimal)
+    except DecisionNeeded as question:
+        sheets = {plain(name): name for name in question.choices}
+        if options.variable or sheets.keys() != {"edges", "nodes"}:
+            raise
+        table = read_table(path, sheet=sheets["edges"], header=options.header, decimal=options.decimal)
+    if len(table.sheets) > 1:
+        decisions.record("variable", table.sheet, {name: name for name in table.sheets})
+        decisions.notes.append(f"Read the sheet “{table.sheet}”.")
+    decisions.record("header", table.has_header)
+    return read_layout(table, decisions)
+
+
+FORMATS = (
+    Format("Edge list, matrix or positions", (*TEXT_ENDINGS, ".xlsx", ".arff"), _read_table_file),
+    Format("NumPy and MATLAB", ARRAY_ENDINGS, read_array_file),
+    Format("Matrix Market", (".mtx",), read_matrix_market),
+    Format("GraphML", (".graphml",), read_graphml),
+    Format("GEXF", (".gexf",), read_gexf),
+    Format("GML", (".gml",), read_gml),
+    Format("Pajek", (".net",), read_pajek),
+    Format("BrainNet edges", (".edge",), _read_table_file),
+    Format(
+        "BrainNet nodes",
+        (".node",),
+        lambda path, decisions: read_layout(read_brainnet_nodes(path), decisions),
+    ),
+)
+READ_ENDINGS = (*(suffix for entry in FORMATS for suffix in entry.endings), ".gz")
+
+
+def describe_formats() -> dict[str, tuple[str, ...]]:
+    """Each family of formats with its endings. Any of them may be followed by .gz."""
+    return {entry.name: entry.endings for entry in FORMATS}
+
+
+def read(paths: Paths, options: ReadOptions = _DEFAULTS, *, nodes_file: Path | str | None = None) -> Reading:
+    """Read a network. Of several paths, one holds the edges and the others describe its nodes.
+
+    Raises `DecisionNeeded` where no default is safe: set the option that it names, and read again.
+    """
+    files = list(dict.fromkeys(map(Path, [paths] if isinstance(paths, Path | str) else paths)))
+    described = [] if nodes_file is None else [Path(nodes_file)]
+    main = _network_file([file for file in files if file not in described] or files)
+    companions = [file for file in dict.fromkeys(files + described) if file != main]
+    report(f"Reading {main.name}")
+    decisions = Decisions(options)
+    found = _format(main).reader(main, decisions)
+    declared = found.meaning
+    from_edge_list = isinstance(found, Draft) and not found.listed_nodes
+    report("Checking the edges")
+    network = _finished(found, decisions)
+    if options.k and "k" not in decisions.decided and options.layout is None:
+        decisions.notes.append("The file has edges of its own, so k was not used.")
+    if {plain(name) for name in decisions.choices.get("variable", ())} == {"edges", "nodes"}:
+        companions += [main] if ending(main) == ".xlsx" and "k" not in decisions.decided else []
+    tables = [read_node_table(file, network, options.decimal) for file in companions]
+    network = join_nodes(
+        network.with_details(notes=tuple(decisions.notes)), tables, from_edge_list=from_edge_list
+    )
+    # Stacks of matrices come from PDC and DTF tools, whose edges are influences.
+    usual = declared or ("drives" if decisions.decided.get("slice") else "follows")
+    meaning = decisions.settle("meaning", usual) if network.directed else usual
+    assumed = network.directed and declared is None and options.meaning is None
+    notes = [*network.notes, *_isolated(network)]
+    if assumed:
+        notes.append(f"The file doesn't say what its edges mean. Assumed that A → B means A {meaning} B.")
+    decided = ReadOptions(**decisions.decided)
+    in_effect = {name: value for name, value in asdict(decided).items() if value is not None}
+    names = [file.name for file in dict.fromkeys([main, *companions])]
+    network = network.with_details(
+        name=stem(main),
+        meaning=meaning,
+        origin=Origin("file", {"files": names, "options": in_effect}),
+        notes=tuple(dict.fromkeys(notes)),
+    )
+    return Reading(network, decided, decisions.choices, assumed, _sample(network))
+
+
+def read_network(paths: Paths, *, nodes_file: Path | str | None = None, **options: Any) -> Network:
+    """The network in these files. `options` are the fields of `ReadOptions`, such as meaning="drives"."""
+    return read(paths, ReadOptions(**options), nodes_file=nodes_file).network
+
+
+def _format(path: Path) -> Format:
+    for entry in FORMATS:
+        if ending(path) in entry.endings:
+            return entry
+    if path.is_dir() or not re.fullmatch(r"\.[a-z]\w{0,7}", ending(path)):
+        return FORMATS[0]  # SNAP and KONECT files often have no ending
+    advice = (
+        "Save it as .xlsx or .csv" if ending(path) in (".xls", ".ods") else f"Use {', '.join(READ_ENDINGS)}"
+    )
+    raise UserError(f"{path.name} ends in {ending(path)}, which is not a network format. {advice}.")
+
+
+def _finished(found: Draft | Network, decisions: Decisions) -> Network:
+    if isinstance(found, Draft):
+        return build(found, decisions)
+    direction = "directed" if found.directed else "undirected"
+    if decisions.settle("direction", direction) != direction or (
+        found.directed and decisions.settle("transpose", False)
+    ):
+        return build(Draft.of_network(found), decisions)
+    return found
+
+
+def _network_file(files: list[Path]) -> Path:
+    if not files:
+        raise UserError("No file was given.")
+    if len(files) == 1:
+        return files[0]
+    scores = {file: _likeness(file) for file in files}
+    best, second = sorted(files, key=scores.__getitem__, reverse=True)[:2]
+    if scores[second] >= 4 or scores[second] == scores[best] > 1:
+        raise UserError(
+            f"Both {best.name} and {second.name} look like networks. Open one network at a time. "
+            "If one describes the nodes, give it a header such as id, label, x, y."
+        )
+    return best
+
+
+def _likeness(path: Path) -> int:
+    """How surely the file holds edges: from 4 it is certain, and up to 1 it describes nodes."""
+    if ending(path) == ".node":
+        return 1
+    if ending(path) == ".npy":
+        shape = next(iter(read_arrays(path).values())).shape
+        if len(shape) < 2 or (len(shape) == 2 and shape[1] <= 3):
+            return 2 + _hint(path) if len(shape) == 2 else 0
+    if _format(path) is not FORMATS[0]:
+        return 4
+    if _hint(path) < 0:
+        return 1 if re.search("pos|coord", path.name, re.IGNORECASE) else 0
+    try:
+        table = read_table(path)
+    except UserError:
+        return 2 + _hint(path)  # reading it in earnest will say what is wrong
+    if table.has_header and end_columns(table.columns):
+        return 4
+    if len(table.columns) == 1 or not len(table):
+        return 0
+    layout = guess_layout(table)
+    if layout == "matrix":
+        return 4 if len(table) > 3 else 3
+    if layout != "edges" or (table.has_header and is_known_header(table.columns)):
+        return int(layout == "positions")
+    return 3 if _hint(path) or len(set(table.text(0))) < len(table) else 2
+
+
+def _hint(path: Path) -> int:
+    """1 where the file's name speaks of edges, and -1 where it speaks of nodes."""
+    name = stem(path).lower()
+    edges = re.search("edge|link|matri|adj", name)
+    nodes = re.search("node|label|position|coord|centroid|vertices|groups", name)
+    return bool(edges) - bool(nodes)
+
+
+def _isolated(network: Network) -> list[str]:
+    linked = np.diff(network.adjacency.indptr) > 0
+    linked[network.adjacency.indices] = True
+    alone = [network.labels[node] for node in np.flatnonzero(~linked)]
+    return [f"Kept {counted(len(alone), 'isolated node')}: {listed(alone)}."] if alone else []
+
+
+def _sample(network: Network) -> str:
+    matrix = network.adjacency
+    if not matrix.nnz:
+        return "There are no edges"
+    source = network.labels[np.searchsorted(matrix.indptr, 0, side="right") - 1]
+    verb = network.meaning if network.directed else "is linked with"
+    return f"{source} {verb} {network.labels[matrix.indices[0]]}, weight {matrix.data[0]:g}"

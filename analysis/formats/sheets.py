@@ -1,0 +1,117 @@
+"""Excel workbooks and ARFF files as grids of cells."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from analysis.errors import UserError
+from analysis.formats.cells import Texts, cell_text, shortened, unescaped
+from analysis.formats.delimited import SAMPLE_ROWS, Grid, split_text
+from analysis.formats.files import check_cells, open_binary, open_zip, read_text, refuse_entities
+from analysis.formats.headings import title_rows
+from analysis.formats.options import DecisionNeeded
+from analysis.text import listed
+
+_EXCEL_ROWS = 2**20
+
+
+def read_sheet(path: Path, sheet: str | None) -> tuple[Grid, str, tuple[str, ...]]:
+    """The grid, the name of its sheet, and the names of all the sheets that hold a table."""
+    import openpyxl
+
+    with open_binary(path) as file:
+        archive = open_zip(file)
+        for name in archive.namelist():
+            if name.endswith((".xml", ".rels")):
+                refuse_entities(archive.open(name))
+        book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        heights = {}
+        for page in book.worksheets:
+            page.reset_dimensions()  # some programs write wrong ones
+            heights[page.title] = sum(any(row) for row in _rows(page, SAMPLE_ROWS))
+        names = [name for name in heights if heights[name] > 1] or [name for name in heights if heights[name]]
+        sheet = _chosen_sheet(path, sheet, names, list(heights))
+        rows = _rows(book[sheet], _EXCEL_ROWS)
+    return _sheet_grid(rows), sheet, tuple(names)
+
+
+def _chosen_sheet(path: Path, sheet: str | None, tables: list[str], every: list[str]) -> str:
+    if not tables:
+        raise UserError(f"{path.name} is empty.")
+    if sheet is None and len(tables) == 1:
+        return tables[0]
+    for name in every:
+        if sheet is not None and name.strip().casefold() == sheet.strip().casefold():
+            return name
+    problem = "has several sheets" if sheet is None else f"has no sheet “{sheet}”"
+    message = f"{path.name} {problem}. Choose one of: {listed(tables, 12)}."
+    raise DecisionNeeded(message, "variable", {name: name for name in tables})
+
+
+def _rows(page: Any, most: int) -> list[list[str]]:
+    rows, widest = [], 0
+    for values in islice(page.iter_rows(values_only=True), most):
+        row = [unescaped(cell_text(value)) for value in values]
+        while row and not row[-1]:
+            row.pop()
+        rows.append(row)
+        widest = max(widest, len(values))
+        check_cells(len(rows), widest)
+    return rows
+
+
+def _sheet_grid(rows: list[list[str]]) -> Grid:
+    if max(map(len, rows), default=0) == 1 and all(re.search("[,;\t]", row[0]) for row in rows[-3:] if row):
+        return split_text("\n".join("".join(row) for row in rows))  # a CSV that Excel left in one column
+    comments = [row[0].lstrip("#% ") for row in rows if _is_comment(row)]
+    cells = _padded([[] if _is_comment(row) else row for row in rows])
+    sample = cells[:SAMPLE_ROWS, np.argmax((cells != "").any(axis=0)) :].tolist() if cells.size else []
+    start = title_rows(sample)
+    titles = [" ".join(filter(None, row)) for row in sample[:start] if any(row)]
+    cells[:start] = ""
+    return Grid(cells, titles=titles, comments=comments)
+
+
+def _is_comment(row: Sequence[str]) -> bool:
+    return bool(row) and row[0].startswith(("# ", "% "))
+
+
+def _padded(rows: Sequence[Sequence[str]]) -> Texts:
+    cells = np.full((len(rows), max(map(len, rows), default=0)), "", dtype=object)
+    for index, row in enumerate(rows):
+        cells[index, : len(row)] = row
+    return cells
+
+
+def read_arff(path: Path) -> Grid:
+    """scipy.io.arff is not used, as it refuses string attributes and names outside ASCII."""
+    text, notes = read_text(path)
+    parts = re.split(r"(?im)^\s*@data\s*$", text, maxsplit=1)
+    declared = re.findall(r"""(?im)^[ \t]*@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))""", parts[0])
+    if len(parts) < 2 or not declared:
+        raise UserError(f"{path.name} is not an ARFF file: it needs @ATTRIBUTE lines and then @DATA.")
+    rows = [["".join(spellings) for spellings in declared]]
+    for row in _arff_rows(parts[1].split("\n")):
+        if row[0].startswith("{"):
+            raise UserError(f"{path.name} is sparse ARFF. Save it as ordinary ARFF or as CSV.")
+        if len(row) != len(declared):
+            content = shortened(",".join(row))
+            raise UserError(f"The row “{content}” has {len(row)} values for {len(declared)} attributes.")
+        rows.append(["" if cell == "?" else cell for cell in row])
+    return Grid(_padded(rows), ",", notes=notes)
+
+
+def _arff_rows(lines: Iterable[str]) -> Iterable[list[str]]:
+    for line in map(str.strip, lines):
+        if line and not line.startswith("%"):
+            quote = '"' if re.search(r'(^|,)\s*"', line) else "'"
+            delimiter = "," if "," in line else "\t"
+            reader = csv.reader(
+                [line], delimiter=delimiter, quotechar=quote, escapechar="\\", skipinitialspace=True
+            )
+            yield [cell.strip() for cell in next(reader)]
