@@ -11,7 +11,7 @@ import numpy as np
 from analysis.errors import UserError
 from analysis.formats.cells import Texts, is_number, is_word, shortened, unescaped
 from analysis.formats.files import check_cells
-from analysis.formats.headings import is_known_header, title_rows, usual_width
+from analysis.formats.headings import end_columns, is_known_header, title_rows, usual_width
 
 SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 2**20
@@ -95,6 +95,8 @@ def _separator(head: str, spaces: bool) -> str:
             rows = [row for row in _sample(head, separator) if any(row)] if separator in head else []
         except csv.Error:
             continue
+        if separator != " " and any(end_columns(row) for row in rows[:1]):
+            return separator
         width = usual_width(rows)
         if width > 1:
             # Spaces are common inside names, so only they are marked down for short rows.

@@ -9,7 +9,7 @@ from analysis.arrays import Floats, Ints
 from analysis.errors import UserError
 from analysis.formats.cells import Texts, shortened
 from analysis.formats.draft import Draft
-from analysis.formats.headings import WEIGHT_NAMES, end_columns, plain
+from analysis.formats.headings import GROUP_NAMES, ID_NAMES, LABEL_NAMES, WEIGHT_NAMES, end_columns, plain
 from analysis.formats.options import NO_WEIGHTS, DecisionNeeded, Decisions
 from analysis.formats.tables import Table
 from analysis.limits import check_size
@@ -32,19 +32,15 @@ def read_edges(table: Table, decisions: Decisions) -> Draft:
     complete = (draft.sources >= 0) & (draft.targets >= 0)
     draft.weights = _weights(table, (source, target), decisions)
     draft.meaning = _declared_meaning(table)
-    draft.directed, both_ways = _declared_direction(table)
+    draft.directed, both_ways = declared_direction(table)
     both_ways = both_ways[complete[both_ways]]
     if both_ways.size:
         decisions.notes.append(f"Read {counted(both_ways.size, 'undirected edge')} as going both ways.")
     if both_ways.size or not complete.all():
-        draft.sources, draft.targets, draft.weights = (
-            np.concatenate([forward[complete], backward[both_ways]])
-            for forward, backward in (
-                (draft.sources, draft.targets),
-                (draft.targets, draft.sources),
-                (draft.weights, draft.weights),
-            )
-        )
+        sources, targets = draft.sources, draft.targets
+        draft.sources = np.concatenate([sources[complete], targets[both_ways]])
+        draft.targets = np.concatenate([targets[complete], sources[both_ways]])
+        draft.weights = np.concatenate([draft.weights[complete], draft.weights[both_ways]])
     return draft
 
 
@@ -92,6 +88,14 @@ def _ends(table: Table, decisions: Decisions) -> tuple[int, int]:
         )
     if table.has_header:
         source, target = (table.columns[place] for place in places[:2])
+        describes = plain(target) in (*LABEL_NAMES[:2], *GROUP_NAMES) or (
+            plain(source) in ID_NAMES and plain(target) in LABEL_NAMES
+        )
+        if describes and decisions.options.layout is None:
+            raise UserError(
+                f"{table.name} describes nodes ({listed(table.columns)}) and has no edges. "
+                "Open it together with its edge list or matrix."
+            )
         decisions.notes.append(f"Took “{source}” as the source of each edge and “{target}” as its target.")
     return places[0], places[1]
 
@@ -152,7 +156,8 @@ def _question_first_row(table: Table, nodes: Ints, labels: list[str], notes: lis
         return
     lone_pairs = (np.bincount(nodes.ravel() + 1)[nodes + 1] == 1).all(axis=1)
     if lone_pairs[0]:
-        doubt = f"The names in the first row, “{labels[nodes[0, 0]]}” and “{labels[nodes[0, 1]]}”, occur nowhere else"
+        source, target = (labels[node] for node in nodes[0])
+        doubt = f"The names in the first row, “{source}” and “{target}”, occur nowhere else"
         if len(table) > 4 and lone_pairs[1:].mean() < 0.1:
             raise DecisionNeeded(f"{doubt}. Say whether that row is a header or an edge.", "header")
         notes.append(f"{doubt}. It was read as an edge, but may be a header.")
@@ -212,8 +217,8 @@ def _declared_meaning(table: Table) -> Meaning | None:
     return next((meaning for meaning in MEANINGS if said == {meaning}), None)
 
 
-def _declared_direction(table: Table) -> tuple[bool | None, Ints]:
-    """Gephi's Type column, or the comment that opens SNAP and KONECT files. Also the rows that go both ways."""
+def declared_direction(table: Table) -> tuple[bool | None, Ints]:
+    """From Gephi's Type column or SNAP's and KONECT's first comment; and the rows that go both ways."""
     no_rows = np.empty(0, dtype=int)
     if (place := table.find("type")) is not None:
         kinds = table.text(place)

@@ -13,6 +13,7 @@ from analysis import limits
 from analysis.errors import UserError
 
 CHUNK_BYTES = 2**22
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def ending(path: Path) -> str:
@@ -81,8 +82,9 @@ def read_text(path: Path) -> tuple[str, list[str]]:
     from charset_normalizer import from_bytes
 
     with open_binary(path) as file:
-        # Left to choose among all code pages, it reads a short "Zoë" as Urdu or Korean.
-        match = from_bytes(file.read(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+        matches = from_bytes(file.read(), cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    # Its own ranking goes wrong on short files: it reads "Zoë" as Urdu, and Vietnamese UTF-8 as Windows-1252.
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise UserError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     notes = []

@@ -62,9 +62,13 @@ def read_gml(path: Path, decisions: Decisions) -> Draft:
     text = re.sub(r"(?m)^\s*multigraph\s+[01]\s*$", "", text)
     text = re.sub(r"(?m)^\s*graph\s*\[", "graph [ multigraph 1 ", text, count=1)
     # NetworkX would read 1e-05 as the number 1 and then a key.
-    text = re.sub(r"(?m)^(\s*\w+\s+[+-]?\d+)([eE][+-]?\d+\s*)$", r"\1.0\2", text)
+    text = re.sub(r'"[^"]*"|(?<=\s)([+-]?\d+)([eE][+-]?\d+)', _with_point, text)
     with parsing(path, "GML"):
         return _draft(nx.parse_gml(text, label=None), {}, decisions)
+
+
+def _with_point(match: re.Match[str]) -> str:
+    return f"{match[1]}.0{match[2]}" if match[1] else match[0]
 
 
 def _xml(path: Path) -> ElementTree.Element:
@@ -176,6 +180,9 @@ def _labels(ids: list[str], records: list[Record], notes: list[str]) -> list[str
 
 def _positions(records: list[Record], dimensions: int | None) -> Floats | None:
     """From attributes x, y and z, or else from the drawing: GEXF's viz or GML's graphics."""
+    if dimensions in (2, 3):
+        stated = [[record.pop(axis, np.nan) for axis in "xyz"[:dimensions]] for record in records]
+        return np.array(stated, dtype=float)
     drawn = [record.get("viz", {}).get("position") or record.get("graphics") or {} for record in records]
     for source in (records, drawn):
         keys = {key.lower(): key for record in source for key in record}
@@ -187,8 +194,8 @@ def _positions(records: list[Record], dimensions: int | None) -> Floats | None:
                     record.pop(axis, None)
             points = np.array(rows, dtype=float)
             flat = source is drawn and not np.nan_to_num(points[:, 2:]).any()
-            return points[:, : dimensions or (2 if flat else 3)]
-    return np.full((len(records), dimensions), np.nan) if dimensions in (2, 3) else None
+            return points[:, :2] if flat else points
+    return None
 
 
 def _column(values: list[Any], kind: str | None) -> NDArray[Any]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from statistics import multimode
 
-from analysis.formats.cells import is_missing, is_number, is_word, mostly_numbers
+from analysis.formats.cells import is_missing, is_number, is_whole, is_word, mostly_numbers
 
 Row = Sequence[str]
 
@@ -119,8 +119,14 @@ def has_header(rows: Sequence[Row]) -> bool:
 
 
 def _is_matrix_header(first: Row, body: Sequence[Row]) -> bool:
-    if is_number(first[0]) or not all(first[1:]):
+    if not all(first[1:]):
         return False
+    if is_number(first[0]):
+        # Ids round a matrix whose corner is 0: a symmetric matrix can start alike, so the rest must not be.
+        ids = [row[0] for row in body]
+        lopsided = [tuple(row[1:]) for row in body] != list(zip(*body, strict=True))[1:]
+        framed = len(ids) > 2 and list(first[1:]) == ids and all(map(is_whole, ids))
+        return framed and (lopsided or all(cell in ("0", "1") for row in body for cell in row[1:]))
     if any(is_word(cell) for row in body[:5] for cell in row[1:]):
         return not first[0]
     if any(map(is_word, first[1:])) or any(is_word(row[0]) for row in body):

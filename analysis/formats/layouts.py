@@ -10,7 +10,7 @@ from analysis.arrays import Floats
 from analysis.errors import UserError
 from analysis.formats.cells import is_number, is_whole, is_word, number
 from analysis.formats.draft import Draft, numbered, unique_labels
-from analysis.formats.edge_lists import read_edges
+from analysis.formats.edge_lists import declared_direction, read_edges
 from analysis.formats.headings import (
     ID_NAMES,
     LABEL_NAMES,
@@ -40,14 +40,17 @@ def read_layout(table: Table, decisions: Decisions) -> Draft | Network:
     )
     if layout is None:
         raise UserError(
-            f"{table.name} has {counted(len(table), 'row')} and {counted(len(table.columns), 'column')}, so it is "
-            "not a square matrix, and it doesn't look like an edge list. If it is one, name its columns "
-            "Source and Target."
+            f"{table.name} has {counted(len(table), 'row')} and {counted(len(table.columns), 'column')}, "
+            "so it is not a square matrix, and it doesn't look like an edge list. If it is one, name its "
+            "columns Source and Target."
         )
     decisions.record("layout", layout)
     start = len(decisions.notes)
-    readers = {"matrix": _read_matrix, "edges": read_edges, "positions": _read_positions}
-    found = readers[layout](table, decisions)
+    found: Draft | Network
+    if layout == "positions":
+        found = _read_positions(table, decisions)
+    else:
+        found = (_read_matrix if layout == "matrix" else read_edges)(table, decisions)
     kind = CHOICES["layout"][layout].lower()
     note = f"Read the table as {'' if layout == 'positions' else 'an '}{kind}"
     if (
@@ -66,9 +69,9 @@ def read_layout(table: Table, decisions: Decisions) -> Draft | Network:
 def guess_layout(table: Table) -> str | None:
     """None for a table that is no network at all, such as a matrix that has lost a row."""
     rows, width = table.cells.shape
-    if table.has_header and end_columns(table.columns):
-        return "edges"
     row_names = set(table.cells[: width + 1, 0])
+    if table.has_header and end_columns(table.columns) and row_names != set(table.columns[1:]):
+        return "edges"
     labelled = table.has_header and width > 1 and _is_numeric(table, 1)
     if labelled and 2 * len(row_names & set(table.columns[1:])) > min(rows, width - 1):
         return "matrix"
@@ -84,9 +87,11 @@ def guess_layout(table: Table) -> str | None:
         return "matrix"
     if labelled and not table.columns[0] and not numeric and width > 2:
         return "matrix" if table.is_numeric(1) and (width > 4 or rows == width - 1) else "edges"
-    if width > 1 and _has_fractions(table, 1) + _has_fractions(table, 0) and _is_numeric(table, 1):
-        return "positions" if width <= 4 and (numeric or width > 2) else None
-    if width > 3 and _is_numeric(table, 1) and (width > 5 or rows <= 2 * width):
+    if width > 1 and table.is_numeric(1) and (_has_fractions(table, 0) or _has_fractions(table, 1)):
+        return "positions" if width <= 4 and _is_numeric(table, 1) and (numeric or width > 2) else None
+    if width > 3 and not table.has_header and _is_numeric(table, 1) and (width > 5 or rows <= 2 * width):
+        return None if declared_direction(table)[0] is None else "edges"
+    if width > 5 and _is_numeric(table, 1):
         return None
     return "edges"
 
@@ -94,7 +99,7 @@ def guess_layout(table: Table) -> str | None:
 def _is_numeric(table: Table, start: int) -> bool:
     """Whether the columns from `start` on hold numbers, judged on a corner and in spite of a typing error."""
     corner = table.cells[:40, start : start + 40]
-    words = np.frompyfunc(is_word, 1, 1)(corner).astype(bool)
+    words = np.vectorize(is_word, otypes=[bool])(corner)
     return bool(corner.size) and bool((2 * words.sum(axis=0) <= (corner != "").sum(axis=0)).all())
 
 
@@ -157,20 +162,15 @@ def _distinct(names: list[str], kind: str) -> list[str]:
 def _aligned(values: Floats, rows: list[str], columns: list[str], notes: list[str]) -> Draft:
     """Columns are matched to rows by label. R and MATLAB respell column names, so spelling may differ."""
     if set(rows) != set(columns):
-        by_spelling = {plain(name): name for name in rows}
-        if len(by_spelling) == len(rows):
-            spelled = [
-                by_spelling.get(
-                    plain(name), by_spelling.get(plain(name)[1:] if name[0] in "Xx" else None, name)
-                )
-                for name in columns
-            ]
-            columns = spelled if len(set(spelled)) == len(columns) else columns
+        spellings = {prefix + plain(name): name for prefix in ("x", "") for name in rows}
+        exact = set(rows)
+        spelled = [name if name in exact else spellings.get(plain(name), name) for name in columns]
+        columns = spelled if len(set(spelled)) == len(columns) else columns
     shared = set(rows) & set(columns)
-    if len(shared) < len(rows) == len(columns) and (counts_up(rows) or counts_up(columns)):
-        if not shared or (counts_up(rows) and counts_up(columns)):
-            notes.append("The rows and columns are labelled differently, so they were matched by order.")
-            return Draft.of_matrix(values, columns if counts_up(rows) and not shared else rows)
+    made_up = counts_up(rows) + counts_up(columns)
+    if len(shared) < len(rows) == len(columns) and made_up > bool(shared):
+        notes.append("The rows and columns are labelled differently, so they were matched by order.")
+        return Draft.of_matrix(values, columns if counts_up(rows) and not shared else rows)
     if 2 * len(shared) < min(len(rows), len(columns)):
         raise UserError(
             f"The rows ({listed(rows, 3)}) and the columns ({listed(columns, 3)}) have different labels. "

@@ -11,6 +11,7 @@ from scipy import sparse
 from analysis.errors import UserError
 from analysis.formats import native
 from analysis.formats.arrays import read_arrays
+from analysis.formats.cells import shortened
 from analysis.formats.draft import Draft, is_symmetric, numbered, unique_labels
 from analysis.formats.files import check_cells, ending, open_binary, open_zip, parsing, read_text
 from analysis.formats.headings import LABEL_NAMES, plain
@@ -63,14 +64,21 @@ def read_matrix_market(path: Path, decisions: Decisions) -> Draft:
             check_cells(rows, columns)
         if entries > 2 * len(content):
             raise ValueError(f"its header claims {entries:,} entries, more than the file can hold")
-        # SciPy stops reading a number at the first odd character, so 1,5 would pass as 1.
-        allowed = rb"\d\s+\-" if kind in ("integer", "pattern") else rb"\d\s+\-.eEnNaAiIfF"
-        body = re.sub(rb"(?m)^[ \t]*%.*\n", b"", content)
-        if odd := re.search(rb"[^" + allowed + rb"]", body):
-            line = body[body.rfind(b"\n", 0, odd.start()) + 1 : body.find(b"\n", odd.start())]
-            raise ValueError(f"the line “{line.decode()[:60]}” is not plain {kind} numbers")
+        _check_entries(content, 2 * (storage == "coordinate"), kind)
         matrix = mmread(io.BytesIO(content), spmatrix=False)
     return Draft.of_matrix(matrix, directed=False if symmetry == "symmetric" else None)
+
+
+def _check_entries(content: bytes, indices: int, kind: str) -> None:
+    """SciPy stops reading a line at the first odd character, so 1,5 would pass as 1."""
+    if kind == "complex":
+        raise UserError("Weights must be real numbers, and this matrix holds complex values.")
+    real = r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|nan|inf(?:inity)?)"
+    values = [] if kind == "pattern" else [r"[+-]?\d+" if "integer" in kind else real]
+    entry = r"[ \t]+".join([r"\d+"] * indices + values)
+    body = re.sub(rb"\A(?:[ \t]*(?:%.*)?\n)*+.*\n", b"", content)
+    if odd := re.search(rf"(?im)^(?![ \t]*(?:{entry})?[ \t]*$).+".encode(), body):
+        raise ValueError(f"the line “{shortened(odd[0].decode())}” is not a plain {kind} entry")
 
 
 def _variable(path: Path, arrays: dict[str, Any], decisions: Decisions) -> str:
@@ -90,9 +98,10 @@ def _variable(path: Path, arrays: dict[str, Any], decisions: Decisions) -> str:
     likely = (tables or matrices) if wants_table else (matrices or tables)
     choices = {name: f"{name} ({_shape(arrays[name])})" for name in likely}
     if not likely:
-        held = listed([f"{name} ({_shape(array)}, {array.dtype.name})" for name, array in arrays.items()], 8)
+        held = [f"{name} ({_shape(array)}, {array.dtype.name})" for name, array in arrays.items()]
         raise UserError(
-            f"{path.name} has no square matrix of real numbers, nor an edge list. It holds: {held or 'nothing'}."
+            f"{path.name} has no square matrix of real numbers, nor an edge list. "
+            f"It holds: {listed(held, 8) or 'nothing'}."
         )
     given = None if ending(path) == ".npy" else decisions.options.variable
     if given is None:

@@ -1,8 +1,8 @@
 """Node files: labels, positions and attributes, joined to a network by label or else by order."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -46,13 +46,19 @@ def read_partition(path: Path | str, network: Network) -> tuple[NDArray[Any], tu
     if group is None:
         raise UserError(f"{table.name} needs the columns node and group. It has: {listed(table.columns)}.")
     notes = list(table.notes)
-    names = _names_by_order(table, network, False, notes) if key is None else table.text(key).tolist()
+    names = (
+        _names_by_order(table, network, False, notes)
+        if key is None
+        else _names_by_key(table, key, network.labels, notes)
+    )
     rows = _rows(table, names, network.labels, notes)
     groups = np.where(rows >= 0, table.text(group)[rows], "")
     return groups, tuple(notes)
 
 
-def read_node_table(path: Path, network: Network, decimal: str | None = None) -> Table:
+def read_node_table(
+    path: Path, network: Network, decimal: str | None = None, *, from_edge_list: bool = False
+) -> Table:
     if ending(path) == ".node":
         return read_brainnet_nodes(path)
     if ending(path) in ARRAY_ENDINGS:
@@ -67,7 +73,8 @@ def read_node_table(path: Path, network: Network, decimal: str | None = None) ->
     if first_is_node and not axis_columns(table.columns):
         return _text_table(path, network, decimal, header=False)
     if not table.has_header and all(map(is_word, table.cells[0])):
-        one_too_many = len(table) == network.node_count + 1
+        # An edge list lacks its isolated nodes, so there a spare row proves nothing.
+        one_too_many = len(table) == network.node_count + 1 and not from_edge_list
         known = set(network.labels)
         if not known & set(table.cells[0]) and (one_too_many or known >= set(table.cells[1:, 0]) != set()):
             return _text_table(path, network, decimal, header=True)
@@ -84,12 +91,13 @@ def _text_table(path: Path, network: Network, decimal: str | None, header: bool 
             raise UserError(f"{path.name} has several sheets. Call the one with the nodes “Nodes”.") from None
         return read_table(path, sheet=sheets[0], header=header, decimal=decimal)
     except UserError:
-        with suppress(UserError):
-            if len((lines := read_table(path, header=header, spaces=False)).columns) == 1 and not any(
-                is_number(line.split()[-1]) or "," in line or ";" in line for line in lines.text(0)[:20]
-            ):
-                return lines
-        raise
+        lines = read_table(path, header=header, spaces=False)
+        words = [line.split() for line in lines.text(0)[:20]]
+        if len(lines.columns) > 1 or any(
+            sum(map(is_number, row)) > 1 or re.search("[,;]", row[0]) for row in words
+        ):
+            raise
+        return lines
     if table.separator != " " or sum(map(table.is_numeric, range(len(table.columns)))) > 1:
         return table
     if len(set(table.text(0))) == len(table) and _key_column(table, network.labels) is not None:
@@ -110,7 +118,8 @@ def read_brainnet_nodes(path: Path) -> Table:
             lines.append(line)
     if not rows:
         raise UserError(f"{path.name} holds no nodes.")
-    return Table(path.name, _BRAINNET_COLUMNS, np.array(rows, dtype=object), np.array(lines), True, notes)
+    cells = np.array(rows, dtype=object)
+    return Table(path.name, _BRAINNET_COLUMNS, cells, np.array(lines), True, notes, separator=" ")
 
 
 def array_table(name: str, array: Any) -> Table:
@@ -177,18 +186,11 @@ def _join(
     label = _label_column(table, key)
     unnamed = all(map(str.isdecimal, network.labels))
     if key is None:
-        if label is not None and not unnamed:
+        if not unnamed and (label is not None or table.find(*ID_NAMES) is not None):
             raise _no_match(table, network)
         names = _names_by_order(table, replace(network, labels=known), from_edge_list, notes)
     else:
-        names = table.text(key).tolist()
-        if (
-            not from_edge_list
-            and list(known) == numbered(len(known))
-            and set(names) == set(map(str, range(len(known))))
-        ):
-            names = [str(int(name) + 1) for name in names]
-            notes.append(f"The ids in {table.name} count from 0, so id 0 is the first row of the matrix.")
+        names = table.text(key).tolist() if from_edge_list else _names_by_key(table, key, known, notes)
     if from_edge_list and (key is None or table.has_header):
         present = {name.casefold() for name in known}
         if extra := tuple(dict.fromkeys(name for name in names if name and name.casefold() not in present)):
@@ -249,6 +251,19 @@ def _label_column(table: Table, key: int | None) -> int | None:
     return None
 
 
+def _names_by_key(table: Table, key: int, labels: Sequence[str], notes: list[str]) -> list[str]:
+    """A bare matrix has the labels 1 to n, which a file from Python calls 0 to n − 1."""
+    names: list[str] = table.text(key).tolist()
+    if (
+        "0" in names
+        and set(names) == set(map(str, range(len(labels))))
+        and list(labels) == numbered(len(labels))
+    ):
+        notes.append(f"The ids in {table.name} count from 0, so id 0 was taken as node 1, and so on.")
+        return [str(int(name) + 1) for name in names]
+    return names
+
+
 def _names_by_order(table: Table, network: Network, from_edge_list: bool, notes: list[str]) -> list[str]:
     """The node that each row stands for, where the file doesn't say."""
     labels = network.labels
@@ -261,7 +276,8 @@ def _names_by_order(table: Table, network: Network, from_edge_list: bool, notes:
         return names
     if len(table) != len(labels):
         raise UserError(
-            f"{table.name} has {counted(len(table), 'row')} for {counted(len(labels), 'node')}, and no column "
+            f"{table.name} has {counted(len(table), 'row')} for {counted(len(labels), 'node')}, and no "
+            f"column with their labels ({listed(labels, 3)}). Give one row a node, or add such a column."
             f"with their labels ({listed(labels, 3)}). Give one row a node, or add such a column."
         )
     if not counts_up(labels):
@@ -286,7 +302,7 @@ def _rows(table: Table, names: list[str], labels: Sequence[str], notes: list[str
     spellings = Counter(name.casefold() for name in (*spare, *labels))
     loose = {name.casefold(): places[name] for name in spare if spellings[name.casefold()] == 2}
     rows = np.array([places.get(label, loose.get(label.casefold(), -1)) for label in labels])
-    if missing := [labels[node] for node in np.flatnonzero(rows < 0)]:
+    if missing := [label for label, row in zip(labels, rows, strict=True) if row < 0]:
         notes.append(f"{table.name} has no row for {counted(len(missing), 'node')}: {listed(missing, 10)}.")
     used = set(rows.tolist())
     if unused := [name for name, row in places.items() if row not in used]:

@@ -111,7 +111,9 @@ def read(paths: Paths, options: ReadOptions = _DEFAULTS, *, nodes_file: Path | s
         decisions.notes.append("The file has edges of its own, so k was not used.")
     if {plain(name) for name in decisions.choices.get("variable", ())} == {"edges", "nodes"}:
         companions += [main] if ending(main) == ".xlsx" and "k" not in decisions.decided else []
-    tables = [read_node_table(file, network, options.decimal) for file in companions]
+    tables = [
+        read_node_table(file, network, options.decimal, from_edge_list=from_edge_list) for file in companions
+    ]
     network = join_nodes(
         network.with_details(notes=tuple(decisions.notes)), tables, from_edge_list=from_edge_list
     )

@@ -93,8 +93,12 @@ class Table:
             with suppress(ValueError):
                 return block.astype(float)
         codes, spellings = pd.factorize(block.ravel())
-        mark = self._decimal_mark(spellings)
-        values = [cell.number(spelling, mark) for spelling in spellings]
+        # A sheet's or an array's own numbers always arrive with a point, whatever the mark in cells typed as text.
+        fixed = [not self.separator and "," not in spelling for spelling in spellings]
+        mark = self._decimal_mark(spellings[~np.array(fixed, dtype=bool)])
+        values = [
+            cell.number(text, "point" if own else mark) for text, own in zip(spellings, fixed, strict=True)
+        ]
         if None in values:
             row, place = divmod(int(np.argmax(codes == values.index(None))), len(places))
             raise UserError(
@@ -119,7 +123,7 @@ class Table:
         if self.decimal:
             return self.decimal
         mark, doubtful = cell.decimal_evidence(spellings)
-        if doubtful and not mark:
+        if doubtful and not mark and self.separator:
             mark = cell.decimal_evidence(self.cells[:SAMPLE_ROWS].ravel())[0]
         if doubtful and not mark and ("," in doubtful or self.separator == ";"):
             row, column = np.argwhere(self.cells == doubtful)[0]
