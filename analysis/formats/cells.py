@@ -1,6 +1,7 @@
 """What the text of a cell means: a number in any usual spelling, a gap, or a name."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
@@ -78,6 +79,16 @@ def decimal_evidence(cells: Iterable[str]) -> tuple[str | None, str | None]:
             f"(“{proofs['comma']}”). Use one of the two."
         )
     return next(iter(proofs), None), doubtful
+
+
+def as_seen(name: str) -> str:
+    """Equal for names that look the same: a Mac and a PC encode ë differently, and spaces come in kinds."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def loosely(name: str) -> str:
+    """Equal for names that differ only in letter case, letter width or a closing full stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".") or name
 
 
 def escaped(cell: str) -> str:

@@ -11,12 +11,16 @@ import numpy as np
 from analysis.errors import UserError
 from analysis.formats.cells import Texts, is_number, is_word, shortened, unescaped
 from analysis.formats.files import check_cells
-from analysis.formats.headings import end_columns, is_known_header, title_rows, usual_width
+from analysis.formats.headings import is_known_header, lacks_corner, title_rows, usual_width
 
 SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 2**20
-_MARKED_LINE = re.compile(r"^[ \t]*[#%].*", re.MULTILINE)
-_QUOTED_OR_MARKED = re.compile(r'(?<![^\n,;\t| ])"[^"]*+(?:""[^"]*+)*+"|^[ \t]*[#%].*', re.MULTILINE)
+# A line that starts with # or %, unless that is a spreadsheet's error value; or a Markdown fence.
+_MARKED = r"^[ \t]*(?:#(?!N/A|[A-Z/0]+[!?])|%|```).*"
+_MARKED_LINE = re.compile(_MARKED, re.MULTILINE)
+_QUOTED_OR_MARKED = re.compile(rf'(?<![^\n,;\t| ])"[^"]*+(?:""[^"]*+)*+"|{_MARKED}', re.MULTILINE)
+_TRAILING_COMMENT = re.compile(r"[ \t]# .*")
+_R_TABLE = re.compile(r'"[^"\n]+"(?:\W"[^"\n]+")+\n"')
 _NETWORKX_DATA = re.compile(r" \{(?:'.*)?\}$", re.MULTILINE)
 
 
@@ -34,6 +38,8 @@ class Grid:
 
 def split_text(text: str, *, spaces: bool = True) -> Grid:
     """`spaces` allows runs of white space as the separator."""
+    if re.match(r'\s*(\[\s*[\[{]|\{\s*"|<\?xml|<!DOCTYPE)', text):
+        raise UserError("The file holds JSON, XML or a printed array, not a table. Save it as CSV.")
     head = _head(text)
     if _NETWORKX_DATA.search(head):
         text = _NETWORKX_DATA.sub(_networkx_weight, text)
@@ -41,10 +47,13 @@ def split_text(text: str, *, spaces: bool = True) -> Grid:
     unmarked = _MARKED_LINE.sub("", head)
     separator = _separator(unmarked if unmarked.strip().count("\n") else head, spaces)
     comments: list[str] = []
-    if "#" in text or "%" in text:
+    if any(mark in text for mark in "#%`"):
         text, comments = _without_comments(text, separator)
+        if separator == " " and '"' not in text:
+            text = _TRAILING_COMMENT.sub("", text)
     rows = _sample(_head(text), separator)
-    start = title_rows(rows)
+    from_r = bool(_R_TABLE.match(text)) and len(rows[0]) == usual_width(rows) - 1
+    start = 0 if from_r else title_rows(rows)
     titles = [" ".join(filter(None, row)) for row in rows[:start] if any(row)]
     rows = [row for row in rows[start:] if any(row)]
     if not rows:
@@ -52,7 +61,9 @@ def split_text(text: str, *, spaces: bool = True) -> Grid:
     if start:
         text = "\n" * start + text.split("\n", start)[-1]
     width = usual_width(rows)
-    cornerless = len(rows) > 1 and _lacks_corner(rows, width)
+    cornerless = from_r or (len(rows) > 1 and lacks_corner(rows, width))
+    if not cornerless and is_known_header(rows[0]):
+        width = len(rows[0])
     cells = _parse(text, separator, max(width, len(rows[0])), max(map(len, rows)))
     if cornerless:
         cells[start] = np.roll(cells[start], 1)
@@ -95,10 +106,10 @@ def _separator(head: str, spaces: bool) -> str:
             rows = [row for row in _sample(head, separator) if any(row)] if separator in head else []
         except csv.Error:
             continue
-        if separator != " " and any(end_columns(row) for row in rows[:1]):
-            return separator
         width = usual_width(rows)
         if width > 1:
+            if separator != " " and len(rows[0]) == width and is_known_header(rows[0]):
+                return separator
             # Spaces are common inside names, so only they are marked down for short rows.
             fits = [len(row) == width or (separator != " " and len(row) > 1) for row in rows]
             titled = title_rows(rows) if separator != " " else 0
@@ -155,19 +166,6 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _is_tag(cell: str) -> bool:
     return re.match(r"[#%]\w", cell) is not None and cell.upper() != "#N/A"
-
-
-def _lacks_corner(rows: list[list[str]], width: int) -> bool:
-    """R writes no name above the row names, and spaces can't show a blank corner."""
-    first, body = rows[0], rows[1:]
-    if len(first) != width - 1 or not all(first) or not any(row[-1] for row in body if len(row) == width):
-        return False
-    row_names = [row[0] for row in body]
-    if len(set(row_names)) < len(row_names):
-        return False
-    return set(row_names[:width]) <= set(first) or (
-        all(map(is_word, first)) and not {cell for row in body for cell in row} & set(first)
-    )
 
 
 def _parse(text: str, separator: str, width: int, widest: int) -> Texts:

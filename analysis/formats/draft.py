@@ -47,8 +47,14 @@ class Draft:
             raise UserError(
                 f"Weights must be real numbers, and this matrix holds {matrix.dtype.name} values."
             )
-        entries = sparse.coo_array(matrix.astype(float, copy=False))
-        return cls(entries.row, entries.col, entries.data, labels or numbered(rows), **details)
+        if sparse.issparse(matrix):
+            entries = matrix.tocoo()
+            sources, targets, weights = entries.row, entries.col, entries.data
+        else:
+            check_size(rows, int(np.count_nonzero(matrix)))
+            sources, targets = np.nonzero(matrix)
+            weights = matrix[sources, targets]
+        return cls(sources, targets, weights.astype(float), labels or numbered(rows), **details)
 
     @classmethod
     def of_network(cls, network: Network) -> "Draft":

@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.errors import UserError
-from analysis.formats.cells import Texts, shortened
+from analysis.formats.cells import Texts, as_seen, is_word, loosely, shortened
 from analysis.formats.draft import Draft
 from analysis.formats.headings import GROUP_NAMES, ID_NAMES, LABEL_NAMES, WEIGHT_NAMES, end_columns, plain
 from analysis.formats.options import NO_WEIGHTS, DecisionNeeded, Decisions
@@ -20,12 +20,13 @@ from analysis.text import counted, listed
 ENDS = ("Source", "Target")
 ORDER, AXES, ATTRIBUTE, TEXT_ATTRIBUTE = ".order", (".x", ".y", ".z"), ":", "$"
 _NOT_A_WEIGHT = re.compile(r"|(edge)?(id|key|index|label|type|name|layer)|.*(time|timestamp|date|year)")
+_AMOUNT = re.compile(r"[$€£]\s?[\d.,]+|[\d.,]+\s?[%$€£]|[\d.,]+ [a-zµ]{1,3}")
 _WHOLE_FLOAT = re.compile(r"\d+(\.0+)?|\d\.\d+e\+\d\d")
 
 
 def read_edges(table: Table, decisions: Decisions) -> Draft:
     source, target = _ends(table, decisions)
-    if table.has_header and all(end + ORDER in table.columns for end in ENDS):
+    if table.has_header and {(end + ORDER).lower() for end in ENDS} <= set(map(str.lower, table.columns)):
         draft = _described_nodes(table, source, target)
     else:
         draft = _named_nodes(table, source, target, decisions)
@@ -86,6 +87,9 @@ def _ends(table: Table, decisions: Decisions) -> tuple[int, int]:
             f"{table.name} has one column, and an edge list needs two: source and target. "
             "Separate them with commas, semicolons, tabs or spaces."
         )
+    if len(places) > 2 and _is_link_column(table, *places[:3]):
+        decisions.notes.append(f"Took column {places[1] + 1} as the kind of link between its neighbours.")
+        del places[1]
     if table.has_header:
         source, target = (table.columns[place] for place in places[:2])
         describes = plain(target) in (*LABEL_NAMES[:2], *GROUP_NAMES) or (
@@ -98,6 +102,15 @@ def _ends(table: Table, decisions: Decisions) -> tuple[int, int]:
             )
         decisions.notes.append(f"Took “{source}” as the source of each edge and “{target}” as its target.")
     return places[0], places[1]
+
+
+def _is_link_column(table: Table, *places: int) -> bool:
+    """As in "a -> b", or Cytoscape's "a activates b"."""
+    before, middle, after = (set(table.cells[:1000, place]) for place in places)
+    if middle <= {"->", "-->", "→", "=>", "--", "-", "<->"}:
+        return True
+    worded = all(map(is_word, middle)) and not table.is_numeric(places[2])
+    return worded and bool(before & after - {""}) and not middle & (before | after) and len(middle) <= 20
 
 
 def _may_number_rows(table: Table, place: int) -> bool:
@@ -125,15 +138,37 @@ def _named_nodes(table: Table, source: int, target: int, decisions: Decisions) -
     if all(map(_WHOLE_FLOAT.fullmatch, present)) and all(float(name).is_integer() for name in present):
         # numpy.savetxt writes the id 2 as 2.000000e+00, and pandas may write 2.0.
         names = [str(int(float(name))) if "." in name else name for name in names]
+    elif not all(map(str.isdigit, present)):
+        names = _one_spelling(names, decisions)
+    if not (ends != "").all(axis=1).any():
+        raise UserError(f"No row of {table.name} has both a source and a target.")
     labels = [name for name in dict.fromkeys(names) if name]
     ordered = all(label.isdecimal() and len(label) < 100 for label in labels)
     if ordered:
         labels.sort(key=int)
     places = {label: place for place, label in enumerate(labels)}
     nodes = np.array([places.get(name, -1) for name in names], dtype=np.int32)[codes].reshape(-1, 2)
-    if not table.has_header and not ordered and decisions.options.header is None:
-        _question_first_row(table, nodes, labels, decisions.notes)
+    if not table.has_header and decisions.options.header is None:
+        if ordered:
+            _question_counts(table, len(labels))
+        else:
+            _question_first_row(table, nodes, labels, decisions.notes)
     return Draft(nodes[:, 0], nodes[:, 1], np.empty(0), labels, ordered=ordered, listed_nodes=False)
+
+
+def _one_spelling(names: list[str], decisions: Decisions) -> list[str]:
+    """Names that look the same are one node. Whether Bob and bob are, only the user knows."""
+    seen: dict[str, str] = {}
+    names = [seen.setdefault(as_seen(name), name) for name in names]
+    first: dict[str, str] = {}
+    merged = [first.setdefault(loosely(name), name) for name in names]
+    pairs = [f"“{kept}” and “{name}”" for kept, name in zip(merged, names, strict=True) if kept != name]
+    if not pairs:
+        return names
+    question = f"Some names are spelled almost alike: {listed(pairs, 3)}. Say whether they are one node."
+    merge = decisions.settle("similar_names", None, question=question) == "merge"
+    decisions.notes.append(f"Took these as {'one node' if merge else 'different nodes'}: {listed(pairs)}.")
+    return merged if merge else names
 
 
 def _blank_remarks(table: Table, ends: Texts, notes: list[str]) -> None:
@@ -148,6 +183,14 @@ def _blank_remarks(table: Table, ends: Texts, notes: list[str]) -> None:
         ends[remarks] = ""
         lines = listed([f"{line:,}" for line in table.lines[remarks]])
         notes.append(f"Skipped {counted(len(remarks), 'row')} without a source or a target, at line {lines}.")
+
+
+def _question_counts(table: Table, nodes: int) -> None:
+    """Some programs start with the number of nodes and the number of edges."""
+    first, second = table.cells[0, :2]
+    if len(table) > 10 and second == str(len(table) - 1) and first.isdecimal() and int(first) >= nodes - 2:
+        message = f"The first row, {first} and {second}, may count the nodes and the edges."
+        raise DecisionNeeded(f"{message} Say whether it is a header or an edge.", "header")
 
 
 def _question_first_row(table: Table, nodes: Ints, labels: list[str], notes: list[str]) -> None:
@@ -179,8 +222,8 @@ def _described_nodes(table: Table, source: int, target: int) -> Draft:
     places = np.full(len(names), -1)
     places[order] = np.arange(len(order))
     sources, targets = places[codes].reshape(2, -1)
-    suffixes = [name.removeprefix(ENDS[0]) for name in table.columns if name.startswith(ENDS[0])]
-    axes = [column(axis) for axis in AXES if axis in suffixes]
+    suffixes = [name[len(ENDS[0]) :] for name in table.columns if name.lower().startswith(ENDS[0].lower())]
+    axes = [column(axis) for axis in AXES if axis in map(str.lower, suffixes)]
     attributes = {
         suffix[1:]: column(suffix, suffix[0] == ATTRIBUTE)
         for suffix in suffixes
@@ -194,18 +237,29 @@ def _described_nodes(table: Table, source: int, target: int) -> Draft:
 def _weights(table: Table, ends: tuple[int, int], decisions: Decisions) -> Floats:
     places = {}
     for place, name in enumerate(table.columns):
-        if place in ends or not name or re.match(rf"({'|'.join(ENDS)})[.:$]", name):
+        if place in ends or not name or re.match(rf"(?i)({'|'.join(ENDS)})[.:$]", name):
             continue
-        if table.is_numeric(place) or (plain(name) == "weight" and any(table.text(place))):
+        values = table.text(place)
+        if (
+            table.is_numeric(place)
+            or _AMOUNT.fullmatch(values[0])
+            or (plain(name) == "weight" and any(values))
+        ):
             if name in places:
                 raise UserError(f"{table.name} has two columns called “{name}”. Rename one of them.")
             places[name] = place
-        elif not table.has_header and any(re.search(r"^\W?\d", cell) for cell in table.text(place)[:1]):
-            decisions.notes.append(f"Left out column {name}, as “{table.cells[0, place]}” is not a number.")
-    chosen = choose_weight(list(places), None if table.has_header else next(iter(places), None), decisions)
+    # KONECT's files, which declare their direction, have the weight and then a time.
+    konect = not table.has_header and declared_direction(table)[0] is not None
+    chosen = choose_weight(list(places), next(iter(places), None) if konect else None, decisions)
     if chosen is None:
         return np.ones(len(table))
-    weights = table.numbers(places[chosen])
+    try:
+        weights = table.numbers(places[chosen])
+    except UserError as error:
+        if isinstance(error, DecisionNeeded) or plain(chosen) in WEIGHT_NAMES:
+            raise
+        message = f"{error} Correct it, or choose other weights."
+        raise DecisionNeeded(message, "weight_column", decisions.choices["weight_column"]) from None
     for row in np.flatnonzero(np.isinf(weights) & (table.text(ends[0]) != table.text(ends[1])))[:1]:
         raise UserError(f"{table.where(row, places[chosen])} is infinite. Weights must be finite.")
     return weights

@@ -4,27 +4,29 @@ import re
 from collections.abc import Sequence
 from statistics import multimode
 
-from analysis.formats.cells import is_missing, is_number, is_whole, is_word, mostly_numbers
+from analysis.formats.cells import is_missing, is_number, is_whole, is_word, loosely, mostly_numbers
 
 Row = Sequence[str]
 
 _END_PAIRS = (
     "source target, from to, src dst, src dest, src tgt, src trg, source destination, origin destination, "
     "origin dest, sender receiver, sender recipient, pre post, presynaptic postsynaptic, follower followed, "
-    "follower followee, follower leader, ego alter, parent child, citing cited, start end, source sink"
+    "follower followee, follower leader, ego alter, parent child, citing cited, start end, source sink, "
+    "quelle ziel, von nach, origen destino, source cible"
 )
 END_NAMES = [tuple(pair.split()) for pair in _END_PAIRS.split(",")]
 WEIGHT_NAMES = ("weight", "weights", "edgeweight", "w", "value", "strength", "count")
 ID_NAMES = ("id", "nodeid", "node", "nodes", "vertex", "index")
 LABEL_NAMES = ("label", "labels", "name", "names", "nodename", "region", "roi", "channel", "neuron")
 GROUP_NAMES = ("group", "community", "cluster", "partition", "module", "class", "side", "hemisphere")
+TOTAL_NAMES = ("total", "totals", "grandtotal", "sum")
 _KNOWN = {*WEIGHT_NAMES, *ID_NAMES, *LABEL_NAMES, *GROUP_NAMES} - {"w"}
 _MOST_TITLE_ROWS = 30
 
 
 def plain(name: str) -> str:
     """A column name without case, spaces, punctuation or a unit in brackets."""
-    return re.sub(r"\s*[(\[].*[)\]]$|[\W_]", "", name.casefold())
+    return re.sub(r"\s*[(\[].*[)\]]$|[\W_]", "", loosely(name))
 
 
 def end_columns(names: Row) -> tuple[int, int] | None:
@@ -40,7 +42,10 @@ def axis_columns(names: Row) -> list[int]:
     """The x, y and perhaps z columns, or none."""
     affix = "(?:pos|position|coord|mni|mm)?"
     keys = [re.sub(f"^{affix}([xyz]){affix}$", r"\1", plain(name)) for name in names]
-    return [keys.index(axis) for axis in "xyz" if axis in keys] if {"x", "y"} <= set(keys) else []
+    for axes in ("xyz", ("lon", "lat"), ("lng", "lat"), ("long", "lat"), ("longitude", "latitude")):
+        if set(axes[:2]) <= set(keys):
+            return [keys.index(axis) for axis in axes if axis in keys]
+    return []
 
 
 def is_known_header(row: Row) -> bool:
@@ -75,13 +80,15 @@ def title_rows(rows: Sequence[Row]) -> int:
 
 def _is_title(row: Row, below: Sequence[Row], width: int, gap_follows: bool) -> bool:
     cells = [cell for cell in row if cell]
+    if len(cells) == 1 and width > 1 and cells[0] == str(width):
+        return len(below) <= width  # the size of the matrix below
     if width < 2 or not is_word(cells[0]) or (len(cells) > 1 and is_known_header(row) and len(row) <= width):
         return False
-    if any(cells[0] in later for later in below):
+    if any(cell in later for cell in cells[:2] if is_word(cell) for later in below):
         return False
     if len(cells) == 1:
         return max(sum(map(bool, later)) for later in below) > 1 or len(row) < width
-    if any(len(later) == width and end_columns(later) for later in below[:10]):
+    if any(len(later) == width and _names_ends(later, [row, *below]) for later in below[:10]):
         return True
     header_follows = any(
         len(below[place]) == width and (has_header(below[place:]) or not below[place][0])
@@ -92,8 +99,35 @@ def _is_title(row: Row, below: Sequence[Row], width: int, gap_follows: bool) -> 
     if len(row) == width:
         return False
     if len(row) == width - 1:
-        return gap_follows  # R leaves out the corner of a header
+        return not lacks_corner([row, *below], width)
     return gap_follows or is_word(cells[-1]) or not any(is_word(later[0]) for later in below)
+
+
+def lacks_corner(rows: Sequence[Row], width: int) -> bool:
+    """R writes no name above the row names, and spaces can't show a blank corner."""
+    first, body = rows[0], rows[1:]
+    if len(first) != width - 1 or not all(first) or not any(row[-1] for row in body if len(row) == width):
+        return False
+    names = [row[0] for row in body]
+    if len(set(names)) < len(names):
+        return False
+    if set(names) <= set(first) or (is_word(first[0]) and counts_up(first)):
+        return True
+    return (
+        counts_up(names)
+        and all(map(is_word, first))
+        and (is_known_header(first) or any(map(is_word, body[0][1:2])))
+    )
+
+
+def _names_ends(row: Row, others: Sequence[Row]) -> bool:
+    """Whether the row says "source" and "target". Nodes can be called start and end too."""
+    ends = end_columns(row)
+    if ends is None or any(map(is_number, row)):
+        return False
+    names = {row[place] for place in ends}
+    usual = plain(row[ends[1]]) in ("target", "to")
+    return usual or not any(names & set(other) for other in others if other != row)
 
 
 def has_header(rows: Sequence[Row]) -> bool:
@@ -102,16 +136,19 @@ def has_header(rows: Sequence[Row]) -> bool:
     if not body:
         return is_known_header(first)
     columns = list(zip(*body, strict=True))
-    if end_columns(first):
+    if _names_ends(first, body):
         return True
     if len(first) > 2 and len(set(first[1:])) == len(first) - 1 and _is_matrix_header(first, body):
         return True
+    ends = {cell for column in columns[:2] for cell in column}
     if any(is_word(cell) and cell in column for cell, column in zip(first[:2], columns, strict=False)):
         return False
-    ends = {cell for column in columns[:2] for cell in column}
+    if len(first) > 1 and not mostly_numbers(columns[1]) and ends & set(filter(is_word, first[:2])):
+        return False
     named = [is_word(cell) and mostly_numbers(column) for cell, column in zip(first, columns, strict=True)]
     if any(named[2:]) or any(flag and cell not in ends for flag, cell in zip(named, first, strict=True)):
-        return True
+        # One word among numbers is more likely a typing error.
+        return sum(map(is_word, first)) >= sum(map(is_number, first)) or plain(first[0]) in _KNOWN
     if ends & set(first[:2]):
         return False
     made_up = len(first) > 1 and counts_up(first) and all(is_word(cell) for cell in ends)
@@ -125,7 +162,8 @@ def _is_matrix_header(first: Row, body: Sequence[Row]) -> bool:
         # Ids round a matrix whose corner is 0: a symmetric matrix can start alike, so the rest must not be.
         ids = [row[0] for row in body]
         lopsided = [tuple(row[1:]) for row in body] != list(zip(*body, strict=True))[1:]
-        framed = len(ids) > 2 and list(first[1:]) == ids and all(map(is_whole, ids))
+        framed = len(ids) > 2 and list(first[1:]) == ids and all(map(str.isdecimal, ids))
+        framed = framed and first[0] == "0" and ids == sorted(ids, key=float)
         return framed and (lopsided or all(cell in ("0", "1") for row in body for cell in row[1:]))
     if any(is_word(cell) for row in body[:5] for cell in row[1:]):
         return not first[0]
@@ -133,7 +171,12 @@ def _is_matrix_header(first: Row, body: Sequence[Row]) -> bool:
         return not first[0] or {row[0] for row in body} <= set(first[1:])
     # With numbers alone, a blank corner may be the start of a blank diagonal.
     blank_diagonal = all(is_missing(row[place]) for place, row in enumerate(body[: len(first) - 1], 1))
-    return not first[0] and (not blank_diagonal or (len(first) > 3 and counts_up(first[1:])))
+    if first[0] or not all(map(is_whole, first[1:])):
+        same = {row[0] for row in body} == set(first[1:])
+        return same and not first[0].startswith("#") and (bool(first[0]) or all(map(is_missing, first)))
+    if counts_up(first[1:]):
+        return len(first) > 3 or not blank_diagonal
+    return not blank_diagonal and 2 * len({row[0] for row in body} & set(first[1:])) >= len(first)
 
 
 def _is_numbered_pair(first: Row, ends: set[str]) -> bool:

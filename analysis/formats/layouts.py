@@ -14,13 +14,14 @@ from analysis.formats.edge_lists import declared_direction, read_edges
 from analysis.formats.headings import (
     ID_NAMES,
     LABEL_NAMES,
+    TOTAL_NAMES,
     axis_columns,
     counts_up,
     end_columns,
     is_known_header,
     plain,
 )
-from analysis.formats.nodes import node_columns
+from analysis.formats.node_tables import node_columns
 from analysis.formats.options import CHOICES, Decisions
 from analysis.formats.tables import Table
 from analysis.limits import check_size
@@ -53,7 +54,9 @@ def read_layout(table: Table, decisions: Decisions) -> Draft | Network:
         found = (_read_matrix if layout == "matrix" else read_edges)(table, decisions)
     kind = CHOICES["layout"][layout].lower()
     note = f"Read the table as {'' if layout == 'positions' else 'an '}{kind}"
-    if (
+    if layout == "matrix" and table.has_header:
+        note += " with labels in its first row"
+    elif (
         len(table) == len(table.columns) <= 3
         and layout != "positions"
         and not named_ends
@@ -73,7 +76,7 @@ def guess_layout(table: Table) -> str | None:
     if table.has_header and end_columns(table.columns) and row_names != set(table.columns[1:]):
         return "edges"
     labelled = table.has_header and width > 1 and _is_numeric(table, 1)
-    if labelled and 2 * len(row_names & set(table.columns[1:])) > min(rows, width - 1):
+    if _label_column(table) is not None:
         return "matrix"
     if table.has_header and axis_columns(table.columns):
         return "positions"
@@ -88,12 +91,29 @@ def guess_layout(table: Table) -> str | None:
     if labelled and not table.columns[0] and not numeric and width > 2:
         return "matrix" if table.is_numeric(1) and (width > 4 or rows == width - 1) else "edges"
     if width > 1 and table.is_numeric(1) and (_has_fractions(table, 0) or _has_fractions(table, 1)):
-        return "positions" if width <= 4 and _is_numeric(table, 1) and (numeric or width > 2) else None
+        keyed = width > 2 and not (numeric and _has_fractions(table, 0))
+        return (
+            "positions"
+            if _is_numeric(table, 1) and ((keyed and width <= 4) or (numeric and width <= 3))
+            else None
+        )
     if width > 3 and not table.has_header and _is_numeric(table, 1) and (width > 5 or rows <= 2 * width):
         return None if declared_direction(table)[0] is None else "edges"
     if width > 5 and _is_numeric(table, 1):
         return None
     return "edges"
+
+
+def _label_column(table: Table) -> int | None:
+    """The column whose cells are, for the most part, the names in the header."""
+    rows, width = table.cells.shape
+    if table.has_header and width > 1 and rows <= 2 * width:
+        for place in (0, 1, width - 1):
+            others = {name for other, name in enumerate(table.columns) if other != place}
+            shared = others & set(table.text(place))
+            if 2 * len(shared) > min(rows, width - 1) and (place == 0 or not table.is_numeric(place)):
+                return place
+    return None
 
 
 def _is_numeric(table: Table, start: int) -> bool:
@@ -132,11 +152,17 @@ def _read_matrix(table: Table, decisions: Decisions) -> Draft:
     if table.short_rows:
         raise UserError(f"The rows of {table.name} differ in length. A matrix needs a cell for every pair.")
     rows, width = table.cells.shape
-    in_header = table.has_header and table.cells[0, 0] in table.columns[1:] and rows != width
-    named_rows = _has_row_names(table) or in_header or not _is_numeric(table, 0)
-    values = table.numbers(range(int(named_rows), width))
-    row_names = _distinct(table.text(0).tolist(), "row") if named_rows else None
-    column_names = _distinct(list(table.columns[int(named_rows) :]), "column") if table.has_header else None
+    labels = _label_column(table) if rows != width or not _is_numeric(table, 0) else None
+    if labels is None and (_has_row_names(table) or not _is_numeric(table, 0)):
+        labels = 0
+    row_names = None if labels is None else _distinct(table.text(labels).tolist(), "row")
+    places = [place for place in range(width) if place != labels]
+    if row_names and table.has_header and len(places) > rows:
+        places = _without_remarks(table, places, set(row_names), decisions.notes)
+    values = table.numbers(places)
+    column_names = (
+        _distinct([table.columns[place] for place in places], "column") if table.has_header else None
+    )
     if row_names and column_names:
         return _aligned(values, row_names, column_names, decisions.notes)
     draft = Draft.of_matrix(values, row_names or column_names)
@@ -151,6 +177,19 @@ def _read_matrix(table: Table, decisions: Decisions) -> Draft:
     return draft
 
 
+def _without_remarks(table: Table, places: list[int], nodes: set[str], notes: list[str]) -> list[int]:
+    """Columns of text or totals beside a labelled matrix."""
+    spare = [
+        place
+        for place in places
+        if table.columns[place] not in nodes
+        and (plain(table.columns[place]) in TOTAL_NAMES or not table.is_numeric(place))
+    ]
+    if spare:
+        notes.append(f"Left out the columns that are not nodes: {listed([table.columns[p] for p in spare])}.")
+    return [place for place in places if place not in spare]
+
+
 def _distinct(names: list[str], kind: str) -> list[str]:
     if "" in names:
         raise UserError(f"The matrix has no label for {kind} {names.index('') + 1:,}.")
@@ -161,6 +200,9 @@ def _distinct(names: list[str], kind: str) -> list[str]:
 
 def _aligned(values: Floats, rows: list[str], columns: list[str], notes: list[str]) -> Draft:
     """Columns are matched to rows by label. R and MATLAB respell column names, so spelling may differ."""
+    if _has_margins(values, rows[-1], columns[-1]):
+        notes.append(f"Left out the last row and column, “{rows[-1]}”, which hold totals.")
+        values, rows, columns = values[:-1, :-1], rows[:-1], columns[:-1]
     if set(rows) != set(columns):
         spellings = {prefix + plain(name): name for prefix in ("x", "") for name in rows}
         exact = set(rows)
@@ -185,6 +227,13 @@ def _aligned(values: Floats, rows: list[str], columns: list[str], notes: list[st
     sources, targets = np.nonzero(values)
     column_places = np.array([places[name] for name in columns])
     return Draft(sources, column_places[targets], values[sources, targets], labels)
+
+
+def _has_margins(values: Floats, row: str, column: str) -> bool:
+    """A pivot table's totals."""
+    if not {plain(row), plain(column)} <= {*TOTAL_NAMES, "all"} or min(values.shape) < 2:
+        return False
+    return bool(np.allclose(np.nansum(values[:-1, :-1], axis=0), np.nan_to_num(values[-1, :-1]), rtol=0.01))
 
 
 def _read_positions(table: Table, decisions: Decisions) -> Network:

@@ -14,7 +14,10 @@ from analysis.limits import check_size
 
 Named = Iterator[tuple[str, Any]]
 _HEADER_BYTES = 128
-_COMPRESSED = 15
+# The codes of version 5: types of element, and then classes of array.
+_ARRAY, _COMPRESSED = 14, 15
+_ELEMENT_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, _ARRAY, 16, 17, 18}
+_CONTAINERS, _SPARSE, _OPAQUE = (1, 2, 3, 16), 5, (17,)
 _DEEPEST = 16
 
 
@@ -28,10 +31,10 @@ def read_matlab(file: IO[bytes]) -> dict[str, Any]:
         with h5py.File(file, "r") as root:
             return dict(_Hdf5(root).fields("", root, 0))
     if version == 1:
-        _check_compressed(file)
-    for _, shape, kind in io.whosmat(file):
-        if kind not in ("sparse", "logical"):
-            check_unpacked(8 * math.prod(shape))
+        _check_variables(file)
+    else:
+        for _, shape, _ in io.whosmat(file):
+            check_size(max(shape))
     variables = io.loadmat(file, spmatrix=False)
     return {
         name: array
@@ -41,20 +44,56 @@ def read_matlab(file: IO[bytes]) -> dict[str, Any]:
     }
 
 
-def _check_compressed(file: IO[bytes]) -> None:
-    """Measure what the variables unpack to, which SciPy would learn only by holding it."""
+def _check_variables(file: IO[bytes]) -> None:
+    """SciPy learns what a variable unpacks to only by holding it, and crashes on some damaged elements."""
     file.seek(_HEADER_BYTES - 2)
     order = "<" if file.read(2) == b"IM" else ">"
     total = 0
-    while len(tag := file.read(8)) == 8:
-        kind, size = struct.unpack(f"{order}II", tag)
-        end = file.tell() + size
-        stream = zlib.decompressobj()
-        while kind == _COMPRESSED and (packed := file.read(min(2**14, end - file.tell()))):
-            total += len(stream.decompress(packed))
-            check_unpacked(total)
-        file.seek(end)
+    for kind, content in _elements(memoryview(file.read()), order):
+        if kind == _COMPRESSED:
+            stream = zlib.decompressobj()
+            for start in range(0, len(content), 2**14):
+                total += len(stream.decompress(content[start : start + 2**14]))
+                check_unpacked(total)
+            content = memoryview(zlib.decompressobj().decompress(content))[8:]
+        _check_array(content, order)
     file.seek(0)
+
+
+def _elements(data: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:
+    """The type and content of each element. One of up to 4 bytes shares 8 bytes with its tag."""
+    start = 0
+    while start + 8 <= len(data):
+        kind, size = struct.unpack_from(f"{order}II", data, start)
+        if kind >> 16:
+            yield kind & 0xFFFF, data[start + 4 : start + 4 + (kind >> 16)]
+            start += 8
+        elif size > len(data) - start and kind != _ARRAY:
+            raise ValueError(f"an element claims {size:,} bytes, more than the file holds")
+        else:
+            yield kind, data[start + 8 : start + 8 + size]
+            start += 8 + size + (0 if kind == _COMPRESSED else -size % 8)
+
+
+def _check_array(data: memoryview, order: str) -> None:
+    """An array is its flags, shape and name, and then either other arrays or its values."""
+    if not data:
+        return
+    parts = list(_elements(data, order))
+    (flags,) = struct.unpack_from(f"{order}I", parts[0][1])
+    family, is_complex = flags & 0xFF, bool(flags & 0x800)
+    if len(parts[0][1]) != 8 or any(kind not in _ELEMENT_TYPES for kind, _ in parts):
+        raise ValueError("it has an element of an unknown type")
+    children = [content for kind, content in parts if kind == _ARRAY]
+    if family not in _OPAQUE:
+        shape = np.frombuffer(parts[1][1], f"{order}i4").tolist()
+        size = math.prod(shape)
+        if len(shape) < 2 or (family != _SPARSE and size > max(len(data), 2**16)):
+            raise ValueError(f"an array claims {size:,} values, more than the file holds")
+        if family not in _CONTAINERS and (children or len(parts) < 4 + 2 * (family == _SPARSE) + is_complex):
+            raise ValueError("an array lacks its values")
+    for child in children:
+        _check_array(child, order)
 
 
 def _flattened(name: str, value: Any) -> Named:

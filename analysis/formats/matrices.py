@@ -16,7 +16,7 @@ from analysis.formats.draft import Draft, is_symmetric, numbered, unique_labels
 from analysis.formats.files import check_cells, ending, open_binary, open_zip, parsing, read_text
 from analysis.formats.headings import LABEL_NAMES, plain
 from analysis.formats.layouts import read_layout
-from analysis.formats.nodes import array_table
+from analysis.formats.node_tables import array_table
 from analysis.formats.options import DecisionNeeded, Decisions
 from analysis.limits import check_size
 from analysis.network import MEANINGS, Network

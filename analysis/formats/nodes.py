@@ -1,30 +1,24 @@
-"""Node files: labels, positions and attributes, joined to a network by label or else by order."""
+"""Joining node files and partitions to a network, by label or else by order."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Ints
 from analysis.errors import UserError
-from analysis.formats.arrays import ARRAY_ENDINGS, read_arrays
-from analysis.formats.cells import cell_text, is_missing, is_number, is_word
+from analysis.formats.cells import loosely
 from analysis.formats.draft import numbered, unique_labels
-from analysis.formats.files import check_cells, ending, read_text
-from analysis.formats.headings import GROUP_NAMES, ID_NAMES, LABEL_NAMES, axis_columns, counts_up, plain
-from analysis.formats.options import DecisionNeeded
-from analysis.formats.tables import Table, read_table
+from analysis.formats.headings import GROUP_NAMES, ID_NAMES, counts_up
+from analysis.formats.node_tables import key_column, label_column, node_columns, read_node_table
+from analysis.formats.tables import Table
 from analysis.limits import check_size
 from analysis.network import Network
 from analysis.text import counted, listed
-
-_BRAINNET_COLUMNS = ("x", "y", "z", "group", "size", "label")
 
 
 def attach_nodes(network: Network, paths: Path | str | Sequence[Path | str]) -> Network:
@@ -37,7 +31,7 @@ def read_partition(path: Path | str, network: Network) -> tuple[NDArray[Any], tu
     """One group a node ("" where the file has none) from the columns node and group; and notes."""
     table = read_node_table(Path(path), network)
     group = table.find(*GROUP_NAMES)
-    key = _key_column(table, network.labels, skip=group)
+    key = key_column(table, network.labels, skip=group)
     others = [place for place in range(len(table.columns)) if place != key]
     if group is None and len(others) == 1 and (key is not None or len(table.columns) == 1):
         group = others[0]
@@ -56,116 +50,6 @@ def read_partition(path: Path | str, network: Network) -> tuple[NDArray[Any], tu
     return groups, tuple(notes)
 
 
-def read_node_table(
-    path: Path, network: Network, decimal: str | None = None, *, from_edge_list: bool = False
-) -> Table:
-    if ending(path) == ".node":
-        return read_brainnet_nodes(path)
-    if ending(path) in ARRAY_ENDINGS:
-        arrays = list(read_arrays(path).values())
-        if len(arrays) != 1:
-            raise UserError(f"As a node file, {path.name} must hold one array, of positions or labels.")
-        return array_table(path.name, arrays[0])
-    table = _text_table(path, network, decimal)
-    if not len(table):
-        raise UserError(f"{path.name} has a header but no rows.")
-    first_is_node = table.has_header and table.columns[0] in set(network.labels) - set(table.text(0))
-    if first_is_node and not axis_columns(table.columns):
-        return _text_table(path, network, decimal, header=False)
-    if not table.has_header and all(map(is_word, table.cells[0])):
-        # An edge list lacks its isolated nodes, so there a spare row proves nothing.
-        one_too_many = len(table) == network.node_count + 1 and not from_edge_list
-        known = set(network.labels)
-        if not known & set(table.cells[0]) and (one_too_many or known >= set(table.cells[1:, 0]) != set()):
-            return _text_table(path, network, decimal, header=True)
-    return table
-
-
-def _text_table(path: Path, network: Network, decimal: str | None, header: bool | None = None) -> Table:
-    """In a list of labels, one a line, spaces are part of the names."""
-    try:
-        table = read_table(path, header=header, decimal=decimal)
-    except DecisionNeeded as question:
-        sheets = [name for name in question.choices if plain(name) in ("nodes", "node", "vertices")]
-        if not sheets:
-            raise UserError(f"{path.name} has several sheets. Call the one with the nodes “Nodes”.") from None
-        return read_table(path, sheet=sheets[0], header=header, decimal=decimal)
-    except UserError:
-        lines = read_table(path, header=header, spaces=False)
-        words = [line.split() for line in lines.text(0)[:20]]
-        if len(lines.columns) > 1 or any(
-            sum(map(is_number, row)) > 1 or re.search("[,;]", row[0]) for row in words
-        ):
-            raise
-        return lines
-    if table.separator != " " or sum(map(table.is_numeric, range(len(table.columns)))) > 1:
-        return table
-    if len(set(table.text(0))) == len(table) and _key_column(table, network.labels) is not None:
-        return table
-    return read_table(path, header=header, spaces=False)
-
-
-def read_brainnet_nodes(path: Path) -> Table:
-    """BrainNet Viewer's .node: x, y, z, colour, size and label, where "-" is no label."""
-    text, notes = read_text(path)
-    rows, lines = [], []
-    for line, content in enumerate(text.split("\n"), 1):
-        if content.strip() and not content.lstrip().startswith("#"):
-            row = content.strip().split(maxsplit=5)
-            if len(row) < 5:
-                raise UserError(f"Line {line:,} of {path.name} needs x, y, z, colour, size and label.")
-            rows.append([*row[:5], "" if row[5:] == ["-"] else "".join(row[5:])])
-            lines.append(line)
-    if not rows:
-        raise UserError(f"{path.name} holds no nodes.")
-    cells = np.array(rows, dtype=object)
-    return Table(path.name, _BRAINNET_COLUMNS, cells, np.array(lines), True, notes, separator=" ")
-
-
-def array_table(name: str, array: Any) -> Table:
-    if (
-        sparse.issparse(array)
-        or array.ndim not in (1, 2)
-        or array.dtype.kind not in "biufU"
-        or not array.size
-    ):
-        raise UserError(f"{name} is not a table of real numbers or text.")
-    check_cells(len(array), array.size // len(array))
-    cells = np.frompyfunc(cell_text, 1, 1)(array.reshape(len(array), -1))
-    return Table(name, tuple(numbered(cells.shape[1])), cells, np.arange(1, len(cells) + 1))
-
-
-def node_columns(
-    table: Table, taken: Collection[int | None], *, any_axes: bool = False
-) -> tuple[Floats | None, dict[str, NDArray[Any]]]:
-    """Positions and attributes from the columns that aren't `taken`.
-
-    Without a header, or with `any_axes`, 2 or 3 columns of numbers are positions whatever their names.
-    """
-    free = [place for place in range(len(table.columns)) if place not in taken and any(table.text(place))]
-    axes = axis_columns(table.columns)
-    if not axes and (any_axes or not table.has_header):
-        numeric = [place for place in free if table.is_numeric(place) and table.columns[place]]
-        axes = numeric if len(numeric) in (2, 3) else []
-    rest = [place for place in free if place not in axes and table.columns[place]]
-    attributes = {}
-    for place in rest:
-        name = (
-            table.columns[place] if table.has_header else "group" if len(rest) == 1 else f"column {place + 1}"
-        )
-        texts = table.text(place)
-        spellings = [cell for cell in set(texts) if not is_missing(cell)]
-        # Codes such as 007 and the words true and false stay text.
-        numbers = all(is_number(cell) and not _is_code(cell) for cell in spellings)
-        name = f"{name} ({place + 1})" if name in attributes else name
-        attributes[name] = table.numbers(place) if spellings and numbers else texts
-    return table.numbers(axes) if axes else None, attributes
-
-
-def _is_code(cell: str) -> bool:
-    return cell.isalpha() or (cell.isdigit() and (len(cell) > 15 or (cell[0] == "0" and len(cell) > 1)))
-
-
 def join_nodes(network: Network, tables: Sequence[Table], *, from_edge_list: bool = False) -> Network:
     """An edge list lacks its isolated nodes, so with `from_edge_list` a node table may add some."""
     ids = network.labels
@@ -180,10 +64,12 @@ def _join(
 ) -> tuple[Network, tuple[str, ...]]:
     notes: list[str] = []
     known = network.labels
-    key = _key_column(table, known)
+    key = key_column(table, known)
     if key is None and ids != known:
-        known, key = ids, _key_column(table, ids)
-    label = _label_column(table, key)
+        known, key = ids, key_column(table, ids)
+    if key is not None and not from_edge_list and _has_other_ids(table, key, known):
+        key = None
+    label = label_column(table, key)
     unnamed = all(map(str.isdecimal, network.labels))
     if key is None:
         if not unnamed and (label is not None or table.find(*ID_NAMES) is not None):
@@ -191,9 +77,10 @@ def _join(
         names = _names_by_order(table, replace(network, labels=known), from_edge_list, notes)
     else:
         names = table.text(key).tolist() if from_edge_list else _names_by_key(table, key, known, notes)
+        _check_first_id(table, names, known)
     if from_edge_list and (key is None or table.has_header):
-        present = {name.casefold() for name in known}
-        if extra := tuple(dict.fromkeys(name for name in names if name and name.casefold() not in present)):
+        present = {loosely(name) for name in known}
+        if extra := tuple(dict.fromkeys(name for name in names if name and loosely(name) not in present)):
             network, known, ids = _with_isolated(network, extra), known + extra, ids + extra
             notes.append(f"Added {counted(len(extra), 'node')} that only {table.name} lists.")
     rows = _rows(table, names, known, notes)
@@ -213,42 +100,11 @@ def _join(
     return network.with_details(**details, notes=(*network.notes, *table.notes, summary, *notes)), ids
 
 
-def _key_column(table: Table, labels: Sequence[str], skip: int | None = None) -> int | None:
-    """The column that names the network's nodes."""
-    known = {label.casefold() for label in labels}
-    axes = axis_columns(table.columns)
-    named = [place for name in (*ID_NAMES, *LABEL_NAMES) if (place := table.find(name)) is not None]
-    matches = {}
-    for place in dict.fromkeys([*named, *range(min(len(table.columns), 20))]):
-        if place == skip or place in axes or plain(table.columns[place]) in (*GROUP_NAMES, "size"):
-            continue
-        values = {value.casefold() for value in table.text(place)}
-        found = len(values & known)
-        if place in named or not table.is_numeric(place):
-            matches[place] = found if place in named or place == 0 or 2 * found > len(values) else 0
-        elif place == 0 and len(values) == len(table):
-            # Coordinates and groups can equal a few numeric ids by chance.
-            counted_from_zero = values == set(map(str, range(len(known))))
-            matches[place] = found if found == min(len(values), len(known)) or counted_from_zero else 0
-    best = max(matches, key=matches.__getitem__, default=None)
-    return best if best is not None and matches[best] else None
-
-
-def _label_column(table: Table, key: int | None) -> int | None:
-    """The column of names to show, if it isn't the key itself."""
-    if key is not None and plain(table.columns[key]) in LABEL_NAMES[:2]:
-        return None
-    names = LABEL_NAMES if key is None or table.is_numeric(key) else LABEL_NAMES[:2]
-    place = table.find(*names, *(ID_NAMES if key is None else ()))
-    if place is not None and place != key:
-        distinct = set(table.text(place))
-        explicit = plain(table.columns[place]) in LABEL_NAMES[:5]
-        return place if any(distinct) and (explicit or len(distinct) == len(table)) else None
-    if key is None or (table.is_numeric(key) and not table.has_header):
-        for place in range(len(table.columns)):
-            if not table.is_numeric(place) and len(set(table.text(place))) > 0.75 * len(table):
-                return place
-    return None
+def _has_other_ids(table: Table, key: int, labels: Sequence[str]) -> bool:
+    """One row for each node of a bare matrix, under an atlas's codes, a few of which are among 1 to n."""
+    if len(table) != len(labels) or list(labels) != numbered(len(labels)):
+        return False
+    return 2 * len(set(table.text(key)) & {"0", *labels}) <= len(labels)
 
 
 def _names_by_key(table: Table, key: int, labels: Sequence[str], notes: list[str]) -> list[str]:
@@ -256,12 +112,21 @@ def _names_by_key(table: Table, key: int, labels: Sequence[str], notes: list[str
     names: list[str] = table.text(key).tolist()
     if (
         "0" in names
-        and set(names) == set(map(str, range(len(labels))))
+        and set(names) <= set(map(str, range(len(labels))))
         and list(labels) == numbered(len(labels))
     ):
         notes.append(f"The ids in {table.name} count from 0, so id 0 was taken as node 1, and so on.")
         return [str(int(name) + 1) for name in names]
     return names
+
+
+def _check_first_id(table: Table, names: Sequence[str], labels: Sequence[str]) -> None:
+    from_zero, from_one = set(map(str, range(len(labels)))), set(numbered(len(labels)))
+    if (set(names), set(labels)) in ((from_zero, from_one), (from_one, from_zero)):
+        raise UserError(
+            f"The ids in {table.name} count from {min(names)}, and the network's from {min(labels)}. "
+            "Number the nodes the same way in both."
+        )
 
 
 def _names_by_order(table: Table, network: Network, from_edge_list: bool, notes: list[str]) -> list[str]:
@@ -299,9 +164,9 @@ def _rows(table: Table, names: list[str], labels: Sequence[str], notes: list[str
         if name and (table.cells[places.setdefault(name, row)] != table.cells[row]).any():
             raise UserError(f"{table.name} lists “{name}” twice, with different details.")
     spare = set(places) - set(labels)
-    spellings = Counter(name.casefold() for name in (*spare, *labels))
-    loose = {name.casefold(): places[name] for name in spare if spellings[name.casefold()] == 2}
-    rows = np.array([places.get(label, loose.get(label.casefold(), -1)) for label in labels])
+    spellings = Counter(loosely(name) for name in (*spare, *labels))
+    loose = {loosely(name): places[name] for name in spare if spellings[loosely(name)] == 2}
+    rows = np.array([places.get(label, loose.get(loosely(label), -1)) for label in labels])
     if missing := [label for label, row in zip(labels, rows, strict=True) if row < 0]:
         notes.append(f"{table.name} has no row for {counted(len(missing), 'node')}: {listed(missing, 10)}.")
     used = set(rows.tolist())

@@ -15,6 +15,7 @@ CHOICES: dict[str, dict[Any, str]] = {
     "meaning": {"follows": "A follows B", "drives": "A drives B"},
     "transpose": {False: "As written (row = source)", True: "Reversed (row = target)"},
     "negative": {"drop": "Drop them", "absolute": "Take absolute values"},
+    "similar_names": {"merge": "One node", "keep": "Different nodes"},
     "decimal": {"point": "Point (1,234.5)", "comma": "Comma (1.234,5)"},
 }
 
@@ -48,6 +49,11 @@ class ReadOptions(Parameters):
         None, "Weight column", f"The column or edge attribute with the weights, or “{NO_WEIGHTS}”."
     )
     decimal: str | None = _choice("decimal", "Decimal mark", "Settles numbers such as 1,234.")
+    similar_names: str | None = _choice(
+        "similar_names",
+        "Names such as Bob and bob",
+        "For names in an edge list that are spelled almost alike.",
+    )
     k: int | None = parameter(
         None, "Neighbours k", "Build the network from positions: each node follows its k nearest.", low=1
     )

@@ -16,7 +16,8 @@ from analysis.formats.graphs import read_gexf, read_gml, read_graphml
 from analysis.formats.headings import end_columns, is_known_header, plain
 from analysis.formats.layouts import guess_layout, read_layout
 from analysis.formats.matrices import read_array_file, read_matrix_market
-from analysis.formats.nodes import join_nodes, read_brainnet_nodes, read_node_table
+from analysis.formats.node_tables import read_brainnet_nodes, read_node_table
+from analysis.formats.nodes import join_nodes
 from analysis.formats.options import DecisionNeeded, Decisions, ReadOptions
 from analysis.formats.pajek import read_pajek
 from analysis.formats.tables import TEXT_ENDINGS, read_table
@@ -26,6 +27,7 @@ from analysis.text import counted, listed
 
 Paths = Path | str | Sequence[Path | str]
 _DEFAULTS = ReadOptions()
+_PAIRED_SHEETS = {"edges", "nodes"}
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def _read_table_file(path: Path, decisions: Decisions) -> Draft | Network:
         table = read_table(path, sheet=options.variable, header=options.header, decimal=options.decimal)
     except DecisionNeeded as question:
         sheets = {plain(name): name for name in question.choices}
-        if options.variable or sheets.keys() != {"edges", "nodes"}:
+        if options.variable or not sheets.keys() >= _PAIRED_SHEETS:
             raise
         table = read_table(path, sheet=sheets["edges"], header=options.header, decimal=options.decimal)
     if len(table.sheets) > 1:
@@ -109,8 +111,13 @@ def read(paths: Paths, options: ReadOptions = _DEFAULTS, *, nodes_file: Path | s
     network = _finished(found, decisions)
     if options.k and "k" not in decisions.decided and options.layout is None:
         decisions.notes.append("The file has edges of its own, so k was not used.")
-    if {plain(name) for name in decisions.choices.get("variable", ())} == {"edges", "nodes"}:
-        companions += [main] if ending(main) == ".xlsx" and "k" not in decisions.decided else []
+    sheets = {plain(name) for name in decisions.choices.get("variable", ())}
+    if (
+        ending(main) == ".xlsx"
+        and sheets >= _PAIRED_SHEETS
+        and plain(decisions.decided["variable"]) == "edges"
+    ):
+        companions.append(main)
     tables = [
         read_node_table(file, network, options.decimal, from_edge_list=from_edge_list) for file in companions
     ]

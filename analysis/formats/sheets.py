@@ -21,7 +21,7 @@ _EXCEL_ROWS = 2**20
 
 
 def read_sheet(path: Path, sheet: str | None) -> tuple[Grid, str, tuple[str, ...]]:
-    """The grid, the name of its sheet, and the names of all the sheets that hold a table."""
+    """The grid, the name of its sheet, and the names of all the sheets that are not empty."""
     import openpyxl
 
     with open_binary(path) as file:
@@ -30,14 +30,28 @@ def read_sheet(path: Path, sheet: str | None) -> tuple[Grid, str, tuple[str, ...
             if name.endswith((".xml", ".rels")):
                 refuse_entities(archive.open(name))
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-        heights = {}
+        ranks = {}
         for page in book.worksheets:
             page.reset_dimensions()  # some programs write wrong ones
-            heights[page.title] = sum(any(row) for row in _rows(page, SAMPLE_ROWS))
-        names = [name for name in heights if heights[name] > 1] or [name for name in heights if heights[name]]
-        sheet = _chosen_sheet(path, sheet, names, list(heights))
+            ranks[page.title] = _rank([row for row in _rows(page, SAMPLE_ROWS) if row])
+        filled = [name for name in ranks if ranks[name]]
+        sheet = _chosen_sheet(
+            path, sheet, [name for name in filled if ranks[name] == max(ranks.values())], filled
+        )
         rows = _rows(book[sheet], _EXCEL_ROWS)
-    return _sheet_grid(rows), sheet, tuple(names)
+    return _sheet_grid(rows), sheet, tuple(filled)
+
+
+def _rank(rows: list[list[str]]) -> int:
+    """A table ranks above a sheet of remarks, which has one column or one row."""
+    return bool(rows) + (len(rows) > 1 and (max(map(len, rows)) > 1 or _is_pasted_text(rows)))
+
+
+def _is_pasted_text(rows: list[list[str]]) -> bool:
+    """A CSV that Excel left in one column."""
+    return max(map(len, rows), default=0) == 1 and all(
+        re.search("[,;\t]", row[0]) for row in rows[-3:] if row
+    )
 
 
 def _chosen_sheet(path: Path, sheet: str | None, tables: list[str], every: list[str]) -> str:
@@ -66,8 +80,8 @@ def _rows(page: Any, most: int) -> list[list[str]]:
 
 
 def _sheet_grid(rows: list[list[str]]) -> Grid:
-    if max(map(len, rows), default=0) == 1 and all(re.search("[,;\t]", row[0]) for row in rows[-3:] if row):
-        return split_text("\n".join("".join(row) for row in rows))  # a CSV that Excel left in one column
+    if _is_pasted_text(rows):
+        return split_text("\n".join("".join(row) for row in rows))
     comments = [row[0].lstrip("#% ") for row in rows if _is_comment(row)]
     cells = _padded([[] if _is_comment(row) else row for row in rows])
     sample = cells[:SAMPLE_ROWS, np.argmax((cells != "").any(axis=0)) :].tolist() if cells.size else []

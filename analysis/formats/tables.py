@@ -18,7 +18,7 @@ from analysis.formats import cells as cell
 from analysis.formats.cells import Texts
 from analysis.formats.delimited import SAMPLE_ROWS, Grid, split_text
 from analysis.formats.files import ending, parsing, read_text
-from analysis.formats.headings import has_header, plain
+from analysis.formats.headings import TOTAL_NAMES, has_header, plain
 from analysis.formats.options import DecisionNeeded
 from analysis.formats.sheets import read_arff, read_sheet
 from analysis.text import counted, listed
@@ -93,7 +93,7 @@ class Table:
             with suppress(ValueError):
                 return block.astype(float)
         codes, spellings = pd.factorize(block.ravel())
-        # A sheet's or an array's own numbers always arrive with a point, whatever the mark in cells typed as text.
+        # A sheet's own numbers arrive with a point, whatever the mark in cells that were typed as text.
         fixed = [not self.separator and "," not in spelling for spelling in spellings]
         mark = self._decimal_mark(spellings[~np.array(fixed, dtype=bool)])
         values = [
@@ -208,11 +208,13 @@ def _trimmed(cells: Texts) -> tuple[Texts, Ints]:
 
 
 def _footer_rows(cells: Texts) -> int:
-    """How many rows at the end are a remark, such as "Source: field notes"."""
+    """How many rows at the end are a total, or a remark such as "Source: field notes"."""
     count = 0
-    while cells.shape[1] > 2 and count < min(10, len(cells) - 2):
-        row = cells[-1 - count]
-        if any(row[1:]) or not re.search(r": |\S+ \S+ \S", row[0]) or row[0] in cells[0]:
+    while cells.shape[1] > 1 and count < min(10, len(cells) - 2):
+        first, *rest = cells[-1 - count]
+        total = plain(first) in TOTAL_NAMES and not any(map(cell.is_word, rest))
+        remark = len(rest) > 1 and not any(rest) and re.search(r": |\S \S+ \S", first)
+        if not (total or remark) or first in cells[0] or first in cells[: -1 - count, :2]:
             break
         count += 1
     return count

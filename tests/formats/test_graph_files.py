@@ -38,7 +38,8 @@ def test_files_from_networkx(tmp_path, links, ending, kind, expected):
         (
             "g.gexf",
             '<gexf xmlns="http://gexf.net/1.3" version="1.3"><graph defaultedgetype="directed"><nodes>'
-            '<node id="0" label="a"/><node id="1" label="b"/></nodes><edges><edge id="0" source="0" target="1"/>'
+            '<node id="0" label="a"/><node id="1" label="b"/></nodes><edges>'
+            '<edge id="0" source="0" target="1"/>'
             '<edge id="0" source="0" target="1" type="mutual" weight="2"/></edges></graph></gexf>',
             "a>b:3 b>a:2",
         ),

@@ -26,6 +26,8 @@ def test_joined_by_label_with_the_missing_named(saved):
     "content",
     [
         "Left A / Left B / Right C",
+        "Left A,Left B,Right C",
+        "id,label / 2,Left A / 1002,Left B / 1003,Right C",
         "Area / Left A / Left B / Right C",
         "id,label / 3,Right C / 1,Left A / 2,Left B",
         "id,label / 2,Right C / 0,Left A / 1,Left B",
@@ -100,6 +102,11 @@ def test_rows_are_numeric_ids_for_an_edge_list(saved, links):
 def test_named_edges_are_never_joined_by_order(saved):
     with pytest.raises(UserError, match="holds the network's labels"):
         read_network(saved("a,b / b,c"), nodes_file=saved("0.5,1 / 2,3 / 4,5", "xy.csv"))
+
+
+def test_ids_that_are_off_by_one_are_refused(saved):
+    with pytest.raises(UserError, match="count from 1, and the network's from 0"):
+        read_network(saved("0 1 5 / 1 2 7"), nodes_file=saved("id,label / 1,p / 2,q / 3,r", "n.csv"))
 
 
 def test_two_networks_are_refused(saved):

@@ -8,11 +8,12 @@ from contextlib import suppress
 import numpy as np
 import openpyxl
 import pytest
+from scipy import sparse
 from scipy.io import savemat
 
 from analysis import limits
 from analysis.errors import UserError
-from analysis.formats import WRITE_ENDINGS, read_network, write_network
+from analysis.formats import WRITE_ENDINGS, read_arrays, read_network, write_network
 from analysis.network import Network
 
 ENTITY = '<?xml version="1.0"?><!DOCTYPE g [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><graphml>&b;</graphml>'
@@ -24,7 +25,7 @@ SAMPLES = {
     "matrix.csv": b";A;B;C\nA;0;1,5;0\nB;0,5;0;0\nC;0;0;0\n",
     "bare.txt": b"0 1 0 2\n1 0 3 0\n0 1 0 1\n1 1 0 0\n",
     "g.net": b'*Vertices 3\n1 "a" 0.1 0.2\n2 "b" 0.3 0.4\n*Arcs\n1 2 2\n*Edgeslist\n2 3\n',
-    "g.gml": b'graph [ node [ id 1 label "a" graphics [ x 1 y 2 ] ] node [ id 2 ] edge [ source 1 target 2 ] ]',
+    "g.gml": b"graph [ node [ id 1 graphics [ x 1 y 2 ] ] node [ id 2 ] edge [ source 1 target 2 ] ]",
     "g.mtx": b"%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 1.5\n3 1 2\n",
     "g.arff": b"@relation r\n@attribute from string\n@attribute to string\n@data\na,b\n'b',c\n",
     "g.csv.gz": gzip.compress(b"a,b\nb,c\n", mtime=0),
@@ -63,6 +64,19 @@ def test_a_sparse_shape_that_claims_too_much(tmp_path):
     np.savez(tmp_path / "m.npz", format=b"coo", shape=[10**9] * 2, data=[1.0], row=[0], col=[1])
     with pytest.raises(UserError, match="limit"):
         read_network(tmp_path / "m.npz")
+
+
+def test_no_damaged_byte_crashes_the_matlab_reader(saved):
+    cells = np.array(["a", "b"], dtype=object)
+    savemat(file := io.BytesIO(), {"s": {"W": np.eye(2), "c": cells, "S": sparse.csc_array(np.eye(2))}})
+    content, refused = file.getvalue(), 0
+    for place in range(128, len(content)):
+        try:
+            read_arrays(saved(content[:place] + b"\x7f" + content[place + 1 :], "m.mat"))
+        except UserError as error:
+            assert not isinstance(error.__cause__, MemoryError)
+            refused += 1
+    assert refused > 100
 
 
 def test_a_large_id_is_only_a_name(opened):

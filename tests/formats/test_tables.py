@@ -46,6 +46,15 @@ def test_several_sheets(tmp_path, links):
     assert links(read_network(path, variable="june")) == "b>a c>b"
 
 
+def test_a_sheet_of_remarks_is_passed_over(tmp_path, links):
+    path = workbook(tmp_path / "m.xlsx", About=[["From the lab"], ["May"]], Data=[["a", "b"], ["b", "c"]])
+    assert links(read_network(path)) == "a>b b>c"
+
+
+def test_another_separator_inside_every_row(saved):
+    assert read_table(saved("id,tags / a,x;y / b,y;z")).text("tags").tolist() == ["x;y", "y;z"]
+
+
 def test_sheets_of_edges_and_nodes(tmp_path, links):
     nodes, edges = [["Id", "Label"], [1, "Al"], [2, "Bo"]], [["Source", "Target"], [1, 2]]
     assert links(read_network(workbook(tmp_path / "m.xlsx", Nodes=nodes, Edges=edges))) == "Al-Bo"
