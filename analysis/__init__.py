@@ -1,1 +1,10 @@
-"""Who leads a network, and how it divides."""
+"""Who leads a network, and how it divides.
+
+>>> from analysis import cdi, generate
+>>> cdi(generate("knnr", nodes=100, k=10)).community.shape
+(100,)
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

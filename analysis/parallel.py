@@ -2,6 +2,8 @@
 
 import multiprocessing
 import os
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
@@ -16,6 +18,9 @@ from analysis.progress import listening, report
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+SPAWN = multiprocessing.get_context("spawn")  # a fork can hang inside OpenBLAS
+SECONDS_WORTH_NEW_PROCESSES = 3.0
+
 _executor: ContextVar[Executor | None] = ContextVar("executor", default=None)
 
 
@@ -26,10 +31,21 @@ def workers(scheduler: str | None = None, processes: int | None = None) -> Itera
         if scheduler:
             executor = _cluster_executor(scheduler, stack)
         else:
-            spawn = multiprocessing.get_context("spawn")  # a fork can hang inside OpenBLAS
-            executor = stack.enter_context(ProcessPoolExecutor(processes or os.cpu_count(), spawn))
+            executor = stack.enter_context(ProcessPoolExecutor(processes, SPAWN, end_with_parent))
         stack.callback(_executor.reset, _executor.set(executor))
         yield
+
+
+def end_with_parent() -> None:
+    """Run in a new worker, so that it does not outlive a parent that is killed."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def parallel_map(
@@ -40,26 +56,44 @@ def parallel_map(
     `function` must be importable. Use `batch` to send many quick items as one task.
     """
     pending = list(items)
-    batches = [pending[start : start + batch] for start in range(0, len(pending), batch)]
     executor = _executor.get()
+    results: list[Result] = []
     report(message, 0.0)
-    if executor is None or len(batches) < 2:
-        results: list[Result] = []
+    if executor is None or isinstance(executor, ProcessPoolExecutor):
+        # Begin here, and hand over once the rest promises to take longer than starting processes does.
+        started = time.perf_counter()
         with threadpool_limits(1):
             for item in pending:
-                with listening(None):
+                with listening(None), _unshared():
                     results.append(function(item))
                 report(message, len(results) / len(pending))
+                left = len(pending) - len(results)
+                expected = (time.perf_counter() - started) / len(results) * left
+                if executor and left > batch and expected > SECONDS_WORTH_NEW_PROCESSES:
+                    break
+    if executor is None:
         return results
-    futures = [executor.submit(_run_batch, function, part) for part in batches]
+    starts = range(len(results), len(pending), batch)
+    futures = [executor.submit(_run_batch, function, pending[start : start + batch]) for start in starts]
     try:
-        for finished, future in enumerate(as_completed(futures), start=1):
-            future.result()
-            report(message, finished / len(futures))
+        finished = len(results)
+        for future in as_completed(futures):
+            finished += len(future.result())
+            report(message, finished / len(pending))
     finally:
         for future in futures:
             future.cancel()
-    return [result for future in futures for result in future.result()]
+    return results + [result for future in futures for result in future.result()]
+
+
+@contextmanager
+def _unshared() -> Iterator[None]:
+    """A map inside a mapped function stays in its process, here as in a worker."""
+    token = _executor.set(None)
+    try:
+        yield
+    finally:
+        _executor.reset(token)
 
 
 def _run_batch(function: Callable[[Item], Result], items: list[Item]) -> list[Result]:

@@ -1,11 +1,12 @@
 """Wording shared by notes and messages."""
 
 from collections.abc import Sequence
+from typing import SupportsInt
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
+def counted(count: SupportsInt, noun: str, plural: str | None = None) -> str:
     """``counted(1200, "node")`` is "1,200 nodes"."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return f"{int(count):,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:

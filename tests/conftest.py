@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -15,3 +16,13 @@ def real_data():
     if not folder:
         pytest.skip("EIGENSCOPE_TEST_DATA does not name the folder of real files")
     return Path(folder).resolve()
+
+
+def pytest_setup_options():
+    """dash.testing's hook for the browser's options."""
+    from tests.browser.driving import chrome_options
+
+    if shutil.which("chromedriver"):
+        os.environ["SE_OFFLINE"] = "true"
+    os.environ["SE_AVOID_STATS"] = "true"
+    return chrome_options()

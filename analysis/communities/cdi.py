@@ -90,6 +90,10 @@ class Communities:
             groups[number].add(label)
         return groups[1:]
 
+    def node_attributes(self) -> dict[str, Numbers]:
+        """What an export adds to each node."""
+        return {"community": self.community, "influence": self.influence, "distance": self.distance}
+
     def path_to_leader(self, network: Network, node: int) -> list[int]:
         """The nodes on a rising path from `node` to its leader. Empty if it has no community."""
         number = self.community[node]
@@ -158,7 +162,7 @@ def _by_precedence(rising: RisingGraph, labels: tuple[str, ...]) -> Ints:
         min(labels[node] for node in blocks.members(blocks.of_node[leader])) if is_tied else ""
         for leader, is_tied in zip(rising.leaders, tied, strict=True)
     ]
-    return rising.leaders[np.lexsort((names, ranks))]
+    return rising.leaders[np.lexsort((np.array(names), ranks))]
 
 
 def _notes(axes: Axes, asked: int, communities: int, unassigned: int, directed: bool) -> tuple[str, ...]:
@@ -175,7 +179,12 @@ def _notes(axes: Axes, asked: int, communities: int, unassigned: int, directed: 
             "The network has no cycle, so every eigenvalue of its adjacency matrix is 0 and the axes only "
             "mark nodes that follow nobody. The Laplacian says more."
         )
-    if axes.count < asked:
+    if axes.count < asked and axes.cut_short:
+        notes.append(
+            f"Eigenvector {axes.count + 1} can't be found accurately in floating point, "
+            f"so {counted(axes.count, 'axis is', 'axes are')} used of the {asked} asked for."
+        )
+    elif axes.count < asked:
         notes.append(
             f"This matrix has only {counted(axes.count, 'axis', 'axes')} of the {asked} asked for: a complex "
             "pair of eigenvalues gives one axis, and so do all the zeros of a Laplacian."

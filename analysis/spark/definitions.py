@@ -71,7 +71,8 @@ _ALL = (
 )
 
 _ORDER = """
-cut_ab cut_ba cut association_a association_b conductance_a conductance_b normalized_cut normalized_association
+cut_ab cut_ba cut association_a association_b conductance_a conductance_b
+normalized_cut normalized_association
 flow_ab flow_ba flow_aa flow_bb edge_measure bottleneck_a bottleneck_b
 algebraic_connectivity spectral_gap relaxation_time inverse_second_eigenvalue
 """

@@ -6,7 +6,8 @@ extended downstream by a solve.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Literal, TypeAlias
@@ -33,7 +34,8 @@ class Axes:
     """One column of `coordinates` for each eigenvalue: the real part of its unit left eigenvector.
 
     `repeated` marks the axes that are not unique. `residuals` are relative to the matrix norm.
-    `closed_groups` counts the strong components with no way out.
+    `closed_groups` counts the strong components with no way out. `cut_short` says that the next axis
+    failed the residual check.
     """
 
     matrix: Matrix
@@ -42,6 +44,7 @@ class Axes:
     repeated: Bools
     residuals: Floats
     closed_groups: int
+    cut_short: bool
 
     @property
     def count(self) -> int:
@@ -53,9 +56,13 @@ class Axes:
         return self.coordinates[:, 0] / self.coordinates[:, 0].sum()
 
     def first(self, count: int) -> "Axes":
-        parts = (self.eigenvalues, self.coordinates, self.repeated, self.residuals)
-        values, coordinates, repeated, residuals = (part[..., :count] for part in parts)
-        return Axes(self.matrix, values, coordinates, repeated, residuals, self.closed_groups)
+        return replace(
+            self,
+            eigenvalues=self.eigenvalues[:count],
+            coordinates=self.coordinates[:, :count],
+            repeated=self.repeated[:count],
+            residuals=self.residuals[:count],
+        )
 
 
 @dataclass(frozen=True)
@@ -78,18 +85,21 @@ def eigenvector_axes(network: Network, matrix: Matrix, count: int, *, solver: So
     report(f"Finding {counted(count, 'eigenvector')}")
     problem = _Problem(network, matrix, solver)
     modes = problem.lowest_modes(count)
-    vectors = [
-        problem.influence() if matrix != "adjacency" and not axis else problem.eigenvector(mode)
-        for axis, mode in enumerate(modes)
-    ]
-    values = np.array([mode.value for mode in modes], dtype=complex)
-    residuals = np.array([problem.residual(v, mode.value) for v, mode in zip(vectors, modes, strict=True)])
-    if not (residuals <= RESIDUAL_LIMIT).all():
-        axis = int(np.argmin(residuals <= RESIDUAL_LIMIT)) + 1
+    vectors: list[Numbers] = []
+    residuals = []
+    with suppress(np.linalg.LinAlgError), np.errstate(all="ignore"):
+        for mode in modes:
+            vector = problem.eigenvector(mode) if vectors or matrix == "adjacency" else problem.influence()
+            if not (residual := problem.residual(vector, mode.value)) <= RESIDUAL_LIMIT:
+                break
+            vectors.append(vector)
+            residuals.append(residual)
+    if not vectors:
         raise UserError(
-            f"Eigenvector {axis} can't be found accurately: its entries span more than floating point holds. "
-            "Try fewer eigenvectors, or another matrix."
+            "The first eigenvector can't be found accurately in floating point. Try another matrix."
         )
+    cut_short, modes = len(vectors) < len(modes), modes[: len(vectors)]
+    values = np.array([mode.value for mode in modes], dtype=complex)
     coordinates = np.column_stack([oriented(problem.unscaled(vector)).real for vector in vectors])
     coordinates[:, 0] = coordinates[:, 0].clip(min=0)  # a Perron vector is negative only by rounding
     return Axes(
@@ -97,8 +107,9 @@ def eigenvector_axes(network: Network, matrix: Matrix, count: int, *, solver: So
         0 - values.conj() if matrix == "adjacency" else values,
         coordinates,
         np.array([mode.repeated for mode in modes]),
-        residuals,
+        np.array(residuals),
         int(problem.blocks.closed.sum()) if network.directed else problem.blocks.count,
+        cut_short,
     )
 
 

@@ -44,7 +44,7 @@ def spectral_radius(operator: Operator, size: int, solver: Solver) -> float:
 
 
 def _radius_from_power(operator: Operator, size: int, power: int) -> float:
-    vector = np.random.default_rng(0).standard_normal(size)
+    vector: Floats = np.random.default_rng(0).standard_normal(size)
     growth = []
     for _ in range(2 * power):
         vector = operator(vector / np.linalg.norm(vector))

@@ -1,6 +1,8 @@
 """Sparse linear solves, by factorisation where it stays sparse and by iteration where it would not."""
 
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -43,12 +45,19 @@ class Extent:
 
 def factorise(matrix: Sparse, *, pivot: bool = False) -> linalg.SuperLU:
     """Sparse LU. A non-singular M-matrix, such as a shifted Laplacian, needs no pivoting."""
-    return linalg.splu(
-        sparse.csc_array(matrix),
+    return _lu(
+        matrix,
         permc_spec="MMD_AT_PLUS_A",
         diag_pivot_thresh=0.01 if pivot else 0.0,
         options={"SymmetricMode": True},
     )
+
+
+def _lu(matrix: Sparse, **settings: Any) -> linalg.SuperLU:
+    try:
+        return linalg.splu(sparse.csc_array(matrix), **settings)
+    except RuntimeError as error:  # SuperLU's word for a singular matrix
+        raise np.linalg.LinAlgError(str(error)) from error
 
 
 def solve(matrix: Sparse, right_side: Numbers) -> Numbers:
@@ -58,14 +67,14 @@ def solve(matrix: Sparse, right_side: Numbers) -> Numbers:
     large = np.flatnonzero(blocks.sizes > SMALL_BLOCK)
     cuts = np.unique([0, *blocks.starts[large], *blocks.starts[large + 1], matrix.shape[0]])
     solution = np.zeros(matrix.shape[0], dtype=np.result_type(matrix.dtype, right_side.dtype))
-    for start, end in zip(cuts[:-1], cuts[1:], strict=True):
+    for start, end in pairwise(cuts):
         rows = ordered[start:end].astype(solution.dtype)
         remainder = right_side[blocks.order[start:end]] - rows @ solution
         if start in blocks.starts[large]:
             solution[start:end] = _solve_connected(rows[:, start:end], remainder)
         else:
             # A run of small blocks is nearly triangular already. Its transpose factorises with no fill.
-            factors = linalg.splu(sparse.csc_array(rows[:, start:end].T), permc_spec="NATURAL")
+            factors = _lu(rows[:, start:end].T, permc_spec="NATURAL")
             solution[start:end] = factors.solve(remainder, "T")
     return solution[np.argsort(blocks.order)]
 

@@ -125,6 +125,10 @@ class ShiftInvert:
             basis_size=10 if roughly else 20,
             most_products=3_000,
         )
+        if not roughly:
+            # One more solve damps the rounding noise that the large first eigenvalue leaves in the others.
+            solved = self.factors.solve(np.hstack([vectors.real, vectors.imag]))
+            vectors = (solved[:, : values.size] + 1j * solved[:, values.size :]) / values
         return self.shift + 1 / values, vectors
 
     def is_past(self, values: Numbers, wanted: Numbers, slack: float) -> bool:
@@ -181,7 +185,7 @@ def _search(block: Block, strategy: Products | ShiftInvert, count: int) -> Eigen
 
     One Krylov run sees a single copy of a repeated eigenvalue, and can miss one in a crowd.
     """
-    basis = np.empty((block.size, 0))
+    basis: Floats = np.empty((block.size, 0))
     batch = count if block.symmetric or count == 1 else 2 * count
     previous = np.inf
     while basis.shape[1] + batch <= LARGEST_BASIS:
@@ -207,7 +211,7 @@ def _search(block: Block, strategy: Products | ShiftInvert, count: int) -> Eigen
 
 def _through_ties(pairs: Eigenpairs, count: int, norm: float) -> Eigenpairs:
     last = pairs.values[:count][-1].real
-    return pairs.lowest(np.count_nonzero(pairs.values.real <= last + tie_tolerance(last, norm)))
+    return pairs.lowest(int(np.count_nonzero(pairs.values.real <= last + tie_tolerance(last, norm))))
 
 
 def _with_fixed_bases(pairs: Eigenpairs, norm: float) -> Eigenpairs:

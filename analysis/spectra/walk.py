@@ -109,11 +109,11 @@ class Walk:
         rest = self.along_edges[~jumpers][:, ~jumpers] if jumpers.any() else self.along_edges
         blocks = Blocks.of(rest)
         closed = np.flatnonzero(blocks.closed)
-        if closed.size > 1 or period(blocks.diagonal_block(rest, closed[0])) > 1:
+        if closed.size > 1 or period(blocks.diagonal_block(rest, int(closed[0]))) > 1:
             return self.alpha
         radii = [
             self._radius(blocks.diagonal_block(rest, block), None, closed=blocks.closed[block])
-            for block in np.flatnonzero(blocks.sizes > 1)
+            for block in np.flatnonzero(blocks.sizes > 1).tolist()
         ]
         if jumpers.any():
             radii.append(self._radius(self.along_edges[jumpers][:, jumpers], self.dangling[jumpers], False))

@@ -1,0 +1,14 @@
+from .communities.cdi import Communities as Communities
+from .communities.cdi import cdi as cdi
+from .communities.tables import community_table as community_table
+from .communities.tables import node_table as node_table
+from .errors import UserError as UserError
+from .formats import read_network as read_network
+from .formats import write_network as write_network
+from .generators.catalogue import generate as generate
+from .generators.neighbours import nearest_neighbours as nearest_neighbours
+from .network import Network as Network
+from .parallel import workers as workers
+from .spark.indices import Indices as Indices
+from .spark.indices import spark_indices as spark_indices
+from .spectra.axes import eigenvector_axes as eigenvector_axes

@@ -1,0 +1,80 @@
+"""The built-in examples, and recipes: short texts from which any machine rebuilds a generated network."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from analysis.errors import UserError
+from analysis.generators.catalogue import GENERATORS, generate
+from analysis.network import Network, Origin
+from analysis.parameters import Parameters
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    description: str
+
+
+def recipe(kind: str, **values: Any) -> str:
+    """Such as "flock:nodes=1200,k=7,...". Defaults are spelled out, so that a link outlives them."""
+    settings = asdict(GENERATORS[kind].parameters.from_mapping(values))
+    return f"{kind}:" + ",".join(f"{name}={value}" for name, value in settings.items() if value is not None)
+
+
+def is_recipe(text: str) -> bool:
+    return ":" in text
+
+
+def recipe_parameters(text: str) -> Parameters | None:
+    """The checked settings of a recipe, without building anything. None for a classic network."""
+    kind, _, settings = text.partition(":")
+    if kind == "classic" and settings in _CLASSICS:
+        return None
+    if kind not in GENERATORS:
+        raise UserError(f"“{text[:80]}” does not describe a network that can be generated.")
+    values = dict(setting.partition("=")[::2] for setting in settings.split(","))
+    return GENERATORS[kind].parameters.from_mapping(values)
+
+
+def recipe_title(text: str) -> str:
+    if text in EXAMPLES:
+        return EXAMPLES[text].title
+    parameters = recipe_parameters(text)
+    assert parameters is not None
+    changed = [
+        f"{setting.name} = {value}"
+        for setting in parameters.settings()
+        if (value := getattr(parameters, setting.name)) != setting.default
+    ]
+    return ", ".join([GENERATORS[text.partition(":")[0]].title, *changed])
+
+
+def build(text: str) -> Network:
+    """The network that a recipe describes."""
+    kind, _, settings = text.partition(":")
+    if parameters := recipe_parameters(text):
+        return generate(kind, **asdict(parameters))
+    import networkx as nx
+
+    graph = getattr(nx, _CLASSICS[settings])()
+    return Network.from_networkx(graph, name=EXAMPLES[text].title, origin=Origin(kind, {"name": settings}))
+
+
+_CLASSICS = {"karate": "karate_club_graph", "les-miserables": "les_miserables_graph"}
+
+EXAMPLES: Mapping[str, Example] = {
+    recipe("knnr", nodes=400): Example(
+        "Nearest neighbours", "400 points in a square, each following its 10 nearest."
+    ),
+    recipe("flock"): Example("Starling flock", "1,200 birds in 3D, each watching 7 others."),
+    recipe("knnr", k_min=3): Example("Uneven neighbours", "100 points that follow from 3 to 10 others."),
+    recipe("knnr", nodes=200, k=4): Example(
+        "Closed groups", "With only 4 neighbours, some groups stop listening."
+    ),
+    recipe("random", k_min=3): Example("Random network", "100 nodes that follow others at random."),
+    recipe("two-cluster"): Example("Two clusters", "The SPARK paper's model: 75% of edges stay inside."),
+    "classic:karate": Example("Karate club", "34 members of a club that split (Zachary 1977)."),
+    "classic:les-miserables": Example("Les Misérables", "77 characters who share chapters (Knuth 1993)."),
+}
+DEFAULT_EXAMPLE = next(iter(EXAMPLES))

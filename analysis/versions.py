@@ -1,0 +1,14 @@
+"""The version of the methods, which is part of every result's key."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+
+@cache
+def code_version() -> str:
+    """A hash of the library's source, so that no change to a method can leave a stale result in use."""
+    source = hashlib.sha256()
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        source.update(path.read_bytes())
+    return source.hexdigest()[:12]

@@ -1,0 +1,1 @@
+"""What a user keeps, what is cached for them, and the jobs that fill that cache."""

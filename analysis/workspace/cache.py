@@ -1,0 +1,90 @@
+"""Results on disk, by key, up to a size cap. Everything here can be computed again."""
+
+import os
+import pickle
+import re
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from analysis.errors import UserError
+from analysis.workspace.files import replacing
+
+MEMORY_BYTES = 2**31
+MEMORY_ITEMS = 256
+
+_in_memory: OrderedDict[Path, tuple[int, Any]] = OrderedDict()
+_lock = threading.Lock()
+
+
+def remembered(path: Path, load: Callable[[Path], Any]) -> Any:
+    """The contents of a file that never changes, kept in memory while it is among the recently used."""
+    with _lock:
+        if path in _in_memory:
+            _in_memory.move_to_end(path)
+            return _in_memory[path][1]
+    size, value = path.stat().st_size, load(path)
+    with _lock:
+        _in_memory[path] = (size, value)
+        while len(_in_memory) > 1 and (
+            len(_in_memory) > MEMORY_ITEMS or sum(size for size, _ in _in_memory.values()) > MEMORY_BYTES
+        ):
+            _in_memory.popitem(last=False)
+    return value
+
+
+def forget_all() -> None:
+    with _lock:
+        _in_memory.clear()
+
+
+def checked_key(key: object) -> str:
+    """Keys come back from the browser, and name files."""
+    if not isinstance(key, str) or not re.fullmatch(r"[0-9a-f]{24}", key):
+        raise UserError("This link does not name anything in your workspace.")
+    return key
+
+
+@dataclass(frozen=True)
+class Cache:
+    """Only our own results are pickled. No upload or project file can put anything in this folder."""
+
+    folder: Path
+    most_bytes: int
+
+    def __contains__(self, key: str) -> bool:
+        try:
+            os.utime(self._path(key))  # asking counts as using
+        except FileNotFoundError:
+            return False
+        return True
+
+    def __getitem__(self, key: str) -> Any:
+        try:
+            return remembered(self._path(key), lambda path: pickle.loads(path.read_bytes()))
+        except (FileNotFoundError, EOFError, pickle.UnpicklingError):
+            self._path(key).unlink(missing_ok=True)
+            raise UserError("That result is no longer stored. Reload the page to compute it again.") from None
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        with replacing(self._path(key), durable=False) as file:
+            pickle.dump(value, file, protocol=5)
+        self._evict(sparing=self._path(key))
+
+    def _path(self, key: str) -> Path:
+        return self.folder / f"{checked_key(key)}.result"
+
+    def _evict(self, sparing: Path) -> None:
+        results = []
+        for path in self.folder.glob("*.result"):
+            with suppress(FileNotFoundError):
+                results.append((path.stat(), path))
+        total = 0
+        for facts, path in sorted(results, key=lambda result: -result[0].st_mtime):
+            total += facts.st_size
+            if total > self.most_bytes and path != sparing:
+                path.unlink(missing_ok=True)

@@ -1,0 +1,50 @@
+"""The nodes that a user has selected. One selection is current, and every page shares it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analysis.arrays import Bools, Floats, Ints
+from analysis.workspace.store import Workspace, digest
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """`focus` is set where one node was picked: views then show its path to its leader."""
+
+    network: str
+    nodes: Ints
+    focus: int | None = None
+
+
+def select(workspace: Workspace, selection: Selection | None) -> str | None:
+    """Make a selection current, and give the key by which the browser holds it."""
+    key = None
+    if selection is not None and selection.nodes.size:
+        key = digest(selection.network, selection.nodes.tobytes(), selection.focus)
+        workspace.results[key] = selection
+    workspace.remember(selection=key)
+    return key
+
+
+def selection_of(workspace: Workspace, network: str, key: str | None) -> Selection | None:
+    """The selection with this key, if it was made on this network."""
+    selection = workspace.results[key] if key and key in workspace.results else None
+    return selection if isinstance(selection, Selection) and selection.network == network else None
+
+
+def current_selection_key(workspace: Workspace) -> str | None:
+    return workspace.settings().get("selection")
+
+
+def inside_polygon(points: Floats, corners: ArrayLike) -> Bools:
+    """Which 2D points a lasso encloses, by the even-odd rule. It takes nodes that weren't drawn, too."""
+    polygon = np.asarray(corners, dtype=float).reshape(-1, 2)
+    near = np.flatnonzero(((points >= polygon.min(axis=0)) & (points <= polygon.max(axis=0))).all(axis=1))
+    x, y = points[near].T
+    inside = np.zeros(len(points), dtype=bool)
+    for (x0, y0), (x1, y1) in zip(polygon, np.roll(polygon, 1, axis=0), strict=True):
+        if y0 != y1:
+            inside[near] ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
+    return inside

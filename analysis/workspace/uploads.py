@@ -1,0 +1,83 @@
+"""Files as users sent them, in batches. They stay until the user removes them."""
+
+import re
+import shutil
+import time
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+from typing import IO
+
+from analysis.errors import UserError
+from analysis.workspace.cache import checked_key
+from analysis.workspace.files import UNFINISHED, read_json, replacing, write_json
+
+MOST_FILES = 1_000
+
+
+@dataclass(frozen=True)
+class Upload:
+    """Files that were dropped together. `kind` says which page's box took them."""
+
+    key: str
+    kind: str
+    added: float
+    paths: tuple[Path, ...]
+
+    @property
+    def names(self) -> list[str]:
+        return [path.name for path in self.paths]
+
+
+@dataclass(frozen=True)
+class Uploads:
+    folder: Path
+
+    def receive(self, key: str, name: str, stream: IO[bytes]) -> None:
+        """Add one file to a batch that is not finished yet."""
+        batch = self.folder / checked_key(key)
+        path = batch / "files" / plain_name(name)
+        if (batch / "upload.json").exists():
+            raise UserError("This upload is finished already. Drop the files again.")
+        if path.exists():
+            raise UserError(f"Two of the files are called {path.name}. Rename one and drop them again.")
+        if len(self._paths(key)) >= MOST_FILES:
+            raise UserError(f"At most {MOST_FILES:,} files can be dropped together.")
+        with replacing(path) as file:
+            shutil.copyfileobj(stream, file, 2**20)
+
+    def finish(self, key: str, kind: str) -> Upload:
+        if not self._paths(key):
+            raise UserError("No file arrived. Drop the files again.")
+        write_json(self.folder / key / "upload.json", {"kind": kind, "added": time.time()})
+        return self[key]
+
+    def __getitem__(self, key: str) -> Upload:
+        facts = read_json(self.folder / checked_key(key) / "upload.json")
+        if facts is None:
+            raise UserError("Those files are not in your workspace. Drop them here again.")
+        return Upload(key, facts["kind"], facts["added"], self._paths(key))
+
+    def all(self, kind: str | None = None) -> list[Upload]:
+        """The finished batches, newest first."""
+        found = (self[path.parent.name] for path in self.folder.glob("*/upload.json"))
+        return sorted((upload for upload in found if kind in (None, upload.kind)), key=lambda u: -u.added)
+
+    def remove(self, key: str) -> None:
+        (self.folder / checked_key(key) / "upload.json").unlink(missing_ok=True)
+        shutil.rmtree(self.folder / key, ignore_errors=True)
+
+    def abandon(self, key: str) -> None:
+        """Remove a batch, unless it is finished."""
+        if not (self.folder / checked_key(key) / "upload.json").exists():
+            self.remove(key)
+
+    def _paths(self, key: str) -> tuple[Path, ...]:
+        files = (self.folder / checked_key(key) / "files").glob("*")
+        return tuple(sorted(path for path in files if path.suffix != UNFINISHED))
+
+
+def plain_name(name: str) -> str:
+    """A name with no folder and no special meaning on any system. Readers need its ending."""
+    plain = re.sub(r"[^\w.+ ()-]", "_", PureWindowsPath(name).name)
+    plain = plain.encode()[-200:].decode(errors="ignore").strip(". ") or "file"
+    return f"_{plain}" if re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", plain) else plain

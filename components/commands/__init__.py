@@ -1,0 +1,35 @@
+"""The command line. Each module here that defines `add_command` is a command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from analysis.errors import UserError
+from analysis.progress import listening
+from components.commands.output import ProgressLine, note
+from components.discovery import defined_in
+
+
+def run(arguments: Sequence[str]) -> int:
+    """The exit status: 0, or 2 after a refusal. With no command, the dashboard is served."""
+    parser = argparse.ArgumentParser("eigenscope", description="See who leads a network and how it divides.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for add_command in defined_in(__name__, "add_command"):
+        add_command(commands)
+    if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
+        arguments = ["serve", *arguments]
+    given = parser.parse_args(arguments)
+    try:
+        with listening(ProgressLine()):
+            given.run(given)
+    except UserError as refusal:
+        note(f"eigenscope: {refusal}")
+        return 2
+    except BrokenPipeError:
+        sys.stdout = None  # the reader, such as head, has had enough; don't flush to it again on exit
+    except OSError as error:
+        note(f"eigenscope: {error.filename}: {error.strerror}." if error.filename else f"eigenscope: {error}")
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0

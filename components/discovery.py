@@ -1,0 +1,12 @@
+"""Pages, commands and reproductions are found by their folder, so adding one edits no list."""
+
+import pkgutil
+from importlib import import_module
+from typing import Any
+
+
+def defined_in(package: str, name: str) -> list[Any]:
+    """The attribute `name` of each module in `package` that has one."""
+    found = pkgutil.iter_modules(import_module(package).__path__)
+    modules = [import_module(f"{package}.{module.name}") for module in found]
+    return [getattr(module, name) for module in modules if hasattr(module, name)]

@@ -1,0 +1,278 @@
+"""Nodes as points in 2D or 3D, with their edges. Every picture of a network is drawn here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from analysis.arrays import Bools, Floats, Ints, Sparse
+from components.figures.colouring import Colouring
+from components.figures.style import (
+    HIGHLIGHT,
+    INK,
+    PALETTE,
+    as_text,
+    as_texts,
+    caption,
+    compact,
+    figure,
+    translucent,
+)
+
+MOST_NODES = {2: 20_000, 3: 10_000}
+MOST_EDGES = {2: 10_000, 3: 3_000}
+MOST_VECTOR_NODES = 2_000
+MOST_LEADERS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class NodeDrawing:
+    """What to draw. Rows of `points` with NaN are left out, and counted in the caption.
+
+    `edges[i, j]` is drawn as a line. `leaders` get diamonds, the first few with names. Nodes outside
+    `selected` fade, and `path` is traced. `sizes` are multiples of the usual marker.
+    """
+
+    points: Floats
+    labels: Sequence[str]
+    colouring: Colouring
+    edges: Sparse | None = None
+    directed: bool = True
+    leaders: Ints = field(default_factory=lambda: np.empty(0, dtype=int))
+    selected: Ints | None = None
+    path: Sequence[int] = ()
+    sizes: Floats | None = None
+
+    @property
+    def dimensions(self) -> int:
+        return int(self.points.shape[1])
+
+    @cached_property
+    def placed(self) -> Bools:
+        return np.asarray(np.isfinite(self.points).all(axis=1))
+
+    @cached_property
+    def is_selected(self) -> Bools:
+        mask = np.full(len(self.points), self.selected is None)
+        if self.selected is not None:
+            mask[self.selected] = True
+        return mask
+
+    @cached_property
+    def shown(self) -> Ints:
+        """All the nodes, or a fixed sample in which a selection gets up to half the places."""
+        nodes, most = np.flatnonzero(self.placed), MOST_NODES[self.dimensions]
+        if nodes.size <= most:
+            return nodes
+        shuffled = np.random.default_rng(0).permutation(nodes)
+        favoured = np.zeros(len(self.points), dtype=bool)
+        favoured[shuffled[self.is_selected[shuffled]][: most // 2]] = True
+        return np.sort(shuffled[np.argsort(~favoured[shuffled], kind="stable")[:most]])
+
+    @cached_property
+    def edge_ends(self) -> tuple[Ints, int]:
+        """The edges to draw, as rows of two nodes, and how many there are in all. The strongest go first."""
+        if self.edges is None:
+            return np.empty((0, 2), dtype=int), 0
+        among = self.edges if self.shown.size == len(self.points) else self.edges[self.shown][:, self.shown]
+        entries, most = among.tocoo(), MOST_EDGES[self.dimensions]
+        chosen = np.arange(entries.nnz) if self.directed else np.flatnonzero(entries.row < entries.col)
+        if chosen.size > most:
+            chosen = np.random.default_rng(0).permutation(chosen)
+            chosen = chosen[np.argsort(-entries.data[chosen], kind="stable")[:most]]
+        ends = self.shown[np.column_stack([entries.row[chosen], entries.col[chosen]])]
+        return ends, self.edges.nnz // (1 if self.directed else 2)
+
+    def omissions(self) -> str:
+        ends, edges = self.edge_ends
+        counts = [
+            (self.shown.size, len(self.points), "nodes"),
+            (len(ends), edges, "edges"),
+            (min(self.leaders.size, MOST_LEADERS), self.leaders.size, "leaders"),
+        ]
+        parts = [f"{drawn:,} of {total:,} {what}" for drawn, total, what in counts if drawn < total]
+        unplaced = np.count_nonzero(~self.placed)
+        return "; ".join(
+            (["Showing " + ", ".join(parts)] if parts else [])
+            + ([f"{unplaced:,} have no position"] if unplaced else [])
+        )
+
+    def trace(self, points: Floats, **style: Any) -> dict[str, Any]:
+        """A trace in this drawing's space. Small 2D drawings are SVG, so they export as vectors."""
+        flat = "scatter" if len(self.points) <= MOST_VECTOR_NODES else "scattergl"
+        place = dict(zip("xyz", compact(points).T, strict=False))
+        return {"type": "scatter3d" if self.dimensions == 3 else flat, "showlegend": False, **place, **style}
+
+    def traces(self) -> list[dict[str, Any]]:
+        """Each node's index travels as `customdata`, which is how a click finds it."""
+        faded, bright = (self.shown[self.is_selected[self.shown] == state] for state in (False, True))
+        return [
+            self._edge_trace(),
+            self._node_trace(faded, "Other nodes", 0.16),
+            self._node_trace(bright, "Nodes", 0.92),
+            self._path_trace(),
+            self._leader_trace(),
+            *self._legend_traces(),
+        ]
+
+    @property
+    def marker_size(self) -> float:
+        size = float(np.clip(150 / np.sqrt(max(self.shown.size, 1)), 3, 13))
+        return size * (0.68 if self.dimensions == 3 else 1)
+
+    def _edge_trace(self) -> dict[str, Any]:
+        ends = self.edge_ends[0]
+        segments = np.full((len(ends), 3, self.dimensions), np.nan)
+        segments[:, :2] = self.points[ends]
+        opacity = float(np.clip(12 / np.sqrt(len(ends) + 1), 0.16, 0.5)) * (
+            1 if self.selected is None else 0.6
+        )
+        line = {"color": translucent(INK, round(opacity, 2)), "width": 0.7 if self.dimensions == 2 else 2}
+        points = segments.reshape(-1, self.dimensions)
+        return self.trace(points, name="Edges", mode="lines", line=line, hoverinfo="skip")
+
+    def _identity(self, nodes: Ints) -> dict[str, Any]:
+        words = zip(nodes.tolist(), self.colouring.describe(nodes), strict=True)
+        hover = [f"<b>{as_text(self.labels[node])}</b><br>{detail}" for node, detail in words]
+        return {
+            "customdata": nodes.astype(np.int32),
+            "hovertext": np.array(hover, dtype=object),
+            "hoverinfo": "text",
+        }
+
+    def _node_trace(self, nodes: Ints, name: str, opacity: float) -> dict[str, Any]:
+        size = self.marker_size if self.sizes is None else compact(self.marker_size * self.sizes[nodes])
+        marker = self.colouring.marker(nodes, with_bar=name == "Nodes")
+        marker |= {"size": size, "opacity": opacity, "line": {"width": 0}}
+        if self.dimensions == 3 and self.shown.size > 5_000:
+            marker["symbol"] = "square"  # six times faster than circles, and alike at this size
+        return self.trace(
+            self.points[nodes], name=name, mode="markers", marker=marker, **self._identity(nodes)
+        )
+
+    def _path_trace(self) -> dict[str, Any]:
+        nodes = np.array(self.path, dtype=int)
+        marker = self.colouring.marker(nodes) | {"size": self.marker_size + 2}
+        return self.trace(
+            self.points[nodes],
+            name="Path",
+            mode="lines+markers",
+            line={"color": HIGHLIGHT, "width": 2.5 if self.dimensions == 2 else 6},
+            marker=marker | {"line": {"color": HIGHLIGHT, "width": 1.5}},
+            **self._identity(nodes),
+        )
+
+    @cached_property
+    def _marked_leaders(self) -> Ints:
+        return self.leaders[self.is_selected[self.leaders] & self.placed[self.leaders]][:MOST_LEADERS]
+
+    def name_tags(self) -> list[dict[str, Any]]:
+        """Leaders' names as annotations of a 3D scene, where text in a trace would be lost among points."""
+        look = {"font": {"size": 11}, "arrowcolor": INK, "arrowwidth": 1, "arrowhead": 0, "ax": 0, "ay": -20}
+        return [
+            {"text": name, **dict(zip("xyz", self.points[node].tolist(), strict=True)), **look}
+            for node, name in zip(
+                self._marked_leaders, self._names_that_fit(self._marked_leaders), strict=True
+            )
+            if name
+        ]
+
+    def _leader_trace(self) -> dict[str, Any]:
+        nodes = self._marked_leaders
+        size = self.marker_size + 5 if self.dimensions == 2 else self.marker_size + 1.5
+        outline = {"color": "#30343c", "width": 1.2}
+        return self.trace(
+            self.points[nodes],
+            name="Leaders",
+            mode="markers+text" if self.dimensions == 2 else "markers",
+            marker=self.colouring.marker(nodes) | {"symbol": "diamond", "size": size, "line": outline},
+            text=self._names_that_fit(nodes),
+            textposition="top center",
+            **self._identity(nodes),
+        )
+
+    def _names_that_fit(self, nodes: Ints) -> list[str]:
+        """Names for the leading nodes, but for any that would sit on an earlier one."""
+        names = [""] * nodes.size
+        if not nodes.size:
+            return names
+        span = np.ptp(self.points[self.shown], axis=0)
+        places = (
+            self.points[nodes]
+            / (np.where(span > 0, span, 1) if self.dimensions == 2 else span.max() or 1)
+            / ((0.14, 0.06) if self.dimensions == 2 else 0.16)
+        )
+        named: list[int] = []
+        for rank, node in enumerate(nodes[: len(PALETTE)]):
+            if (np.abs(places[named] - places[rank]).max(axis=1) > 1).all():
+                named.append(rank)
+                names[rank] = as_text(shortened(self.labels[node]))
+        return names
+
+    def _legend_traces(self) -> list[dict[str, Any]]:
+        nowhere = np.full((1, self.dimensions), np.nan)
+        return [
+            self.trace(
+                nowhere, name=as_text(shortened(name)), mode="markers", marker={"color": colour, "size": 9}
+            )
+            | {"showlegend": True}
+            for name, colour in self.colouring.legend.items()
+        ]
+
+
+def shortened(label: str, most: int = 20) -> str:
+    return label if len(label) <= most else label[: most - 1] + "…"
+
+
+def node_figure(
+    drawing: NodeDrawing,
+    axis_titles: Sequence[str] | None = "xyz",
+    *,
+    view: str = "view",
+    extra_traces: Sequence[Any] = (),
+    equal_scales: bool = True,
+    with_origin: bool = False,
+) -> go.Figure:
+    """The drawing with named axes, or with none for a layout whose coordinates mean nothing."""
+    axes: dict[str, dict[str, Any]] = {
+        f"{axis}axis": {"title": {"text": title}, "visible": axis_titles is not None}
+        for axis, title in zip("xyz"[: drawing.dimensions], as_texts(axis_titles or "xyz"), strict=False)
+    }
+    omissions = drawing.omissions()
+    layout: dict[str, Any] = {
+        "annotations": [caption(omissions)] if omissions else [],
+        "margin": {"t": 22},
+        "legend": {
+            "y": 0,
+            "yanchor": "bottom",
+            "yref": "container",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
+    }
+    if drawing.dimensions == 3:
+        held = drawing.points[drawing.placed]
+        layout["scene"] = scene(np.vstack([held, np.zeros(3)]) if with_origin else held, axes)
+        layout["scene"]["annotations"] = drawing.name_tags()
+        layout["margin"] |= {"l": 0, "r": 0, "b": 0}
+    else:
+        axes["yaxis"] |= {"scaleanchor": "x"} if equal_scales else {}
+        layout |= axes | {"dragmode": "lasso"}
+    return figure([*drawing.traces(), *extra_traces], view=view, **layout)
+
+
+def scene(points: Floats, axes: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """A 3D scene with equal scales that holds `points`, and stays the same as traces come and go."""
+    low, high = (points.min(axis=0), points.max(axis=0)) if len(points) else (np.zeros(3), np.ones(3))
+    longest = (high - low).max() or 1.0
+    sides = np.maximum(high - low + 0.06 * longest, 0.2 * longest)
+    ranged = {
+        name: axis | {"range": [float(middle - side / 2), float(middle + side / 2)], "tickfont": {"size": 10}}
+        for (name, axis), middle, side in zip(axes.items(), (low + high) / 2, sides, strict=True)
+    }
+    ratio = dict(zip("xyz", (1.85 * sides / np.linalg.norm(sides)).tolist(), strict=True))
+    camera = {"eye": {"x": 0.75, "y": -1.6, "z": 1.4}, "center": {"x": 0, "y": 0, "z": -0.2}}
+    return ranged | {"aspectmode": "manual", "aspectratio": ratio, "camera": camera}

@@ -1,0 +1,105 @@
+"""What every figure shares. Backgrounds are clear and inks are mid-toned, so one figure suits both themes."""
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike, NDArray
+
+INK = "#7b8494"
+GRID = "rgba(123, 132, 148, 0.22)"
+ACCENT = "#4c6ef5"
+HIGHLIGHT = "#f0308c"
+CLEAR = "rgba(0, 0, 0, 0)"
+FONT = "Inter, system-ui, sans-serif"
+
+# Okabe and Ito's colours, then three of Paul Tol's: distinct with the common kinds of colour blindness.
+PALETTE = ("#1f7fc4", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#7a5fd0", "#c9bb2e", "#a03864")
+MUTED = ("#9aa9bd", "#bcae97", "#93b3a8", "#bda39c", "#ada3bd", "#a7b096", "#8fa8b0")
+NO_GROUP = "#858585"
+SEQUENTIAL = ("#46409b", "#31688e", "#21918c", "#35b779", "#90d743", "#f2d91f")
+
+_AXIS = {
+    "gridcolor": GRID,
+    "zerolinecolor": GRID,
+    "linecolor": GRID,
+    "automargin": True,
+    "title": {"standoff": 6},
+}
+_SCENE_AXIS = {"gridcolor": INK, "zeroline": False, "showbackground": False, "showspikes": False, "nticks": 5}
+_POLAR_AXIS = {"gridcolor": GRID, "linecolor": GRID}
+NO_TOOLBAR = {"remove": ["select", "lasso", "zoom", "pan", "resetScale"]}
+TEMPLATE = {
+    "layout": {
+        "font": {"family": FONT, "size": 12, "color": INK},
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "colorway": PALETTE,
+        "margin": {"l": 8, "r": 12, "t": 8, "b": 8},
+        "hovermode": "closest",
+        "hoverlabel": {
+            "bgcolor": "#25272c",
+            "bordercolor": "#25272c",
+            "font": {"color": "white"},
+            "align": "left",
+        },
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "bgcolor": CLEAR},
+        "modebar": {"bgcolor": CLEAR, "color": "rgba(123, 132, 148, 0.6)", "activecolor": ACCENT},
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+        "scene": {"xaxis": _SCENE_AXIS, "yaxis": _SCENE_AXIS, "zaxis": _SCENE_AXIS},
+        "polar": {"bgcolor": CLEAR, "angularaxis": _POLAR_AXIS, "radialaxis": _POLAR_AXIS},
+    }
+}
+
+
+def figure(traces: Sequence[Any] = (), *, view: str = "view", **layout: Any) -> go.Figure:
+    """A figure in our style. The camera and zoom stay as the user left them until `view` changes."""
+    return go.Figure(list(traces), {"template": TEMPLATE, "uirevision": view, **layout})
+
+
+def empty_figure(message: str = "") -> go.Figure:
+    note = {"text": as_text(message), "showarrow": False, "font": {"size": 14}}
+    return figure(xaxis={"visible": False}, yaxis={"visible": False}, annotations=[note] if message else [])
+
+
+def as_text(text: object) -> str:
+    """Plotly reads tags, links, $TeX$ and %{templates} in labels. This keeps a user's words as they are."""
+    return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
+
+
+def as_texts(texts: Iterable[object]) -> list[str]:
+    return [as_text(text) for text in texts]
+
+
+def compact(values: ArrayLike) -> NDArray[np.float32]:
+    """Half the bytes on the way to the browser, and still finer than any screen."""
+    return np.asarray(values, dtype=np.float32)
+
+
+GROUP_COLOURS = (NO_GROUP, *PALETTE, *MUTED)
+
+
+def colour_slots(numbers: ArrayLike) -> NDArray[np.uint8]:
+    """Places in `GROUP_COLOURS`: 0 for no group, distinct colours for the leading groups, then muted ones."""
+    number = np.asarray(numbers, dtype=np.int64)
+    later = len(PALETTE) + 1 + (number - len(PALETTE) - 1) % len(MUTED)
+    return np.where(number <= len(PALETTE), number, later).astype(np.uint8)
+
+
+def group_colour(number: int) -> str:
+    """The colour of community `number`, the same in every view."""
+    return GROUP_COLOURS[int(colour_slots(number))]
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
+    return f"rgba({red}, {green}, {blue}, {opacity})"
+
+
+def caption(text: str) -> dict[str, Any]:
+    """A small annotation in the top left corner, for what a drawing leaves out."""
+    place = {"x": 0, "y": 1, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+    return {"text": as_text(text), "showarrow": False, "font": {"size": 11}, "borderpad": 4, **place}

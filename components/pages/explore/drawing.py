@@ -1,0 +1,152 @@
+"""Computing the communities, and drawing them. Only the two jobs run a solver."""
+
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+from dash import Input, Output, State, callback, dcc, html, no_update
+
+from analysis.communities.cdi import MATRICES, CdiParameters
+from analysis.communities.splitting import describe_way, ways_to_split
+from analysis.communities.survey import USUAL_DEPTH, covering, survey
+from analysis.communities.tables import community_table, node_table
+from analysis.text import counted
+from analysis.workspace.tasks import StoredNetwork, Task
+from components.figures.communities import (
+    eigenvector_figure,
+    eigenvector_points,
+    network_figure,
+    ordered_matrix_figure,
+    spectrum_figure,
+    splitting_figure,
+)
+from components.pages.explore import layout as page
+from components.pages.explore.scene import Scene
+from components.widgets.forms import options
+from components.widgets.job import result_of
+from components.widgets.page import folded, hint, notes_list
+from components.widgets.repeat import Lines, network_lines
+from components.widgets.session import workspace
+
+Done = dict[str, Any]
+SELECTION = Input(page.SELECTION, "data")
+COLOUR = Input(page.COLOUR, "value")
+AXES = Input(page.AXES, "value")
+
+
+@page.SURVEY.runs(Input(page.NETWORK, "value"), Input(page.EIGENVECTORS, "value"), page.MATRIX.inputs)
+def find_communities(reference: str, eigenvectors: int, values: dict[str, Any]) -> tuple[Task, Done]:
+    parameters = page.MATRIX.read(values, eigenvectors=eigenvectors)
+    task = Task(survey, StoredNetwork(reference), covering(parameters), quick=workspace().is_small(reference))
+    return task, {"network": reference, "eigenvectors": parameters.eigenvectors}
+
+
+@callback(page.EIGENVECTOR_SPACE.figure, page.SURVEY.done, SELECTION, COLOUR, AXES)
+def draw_eigenvector_space(done: Done, selection: str | None, colour: str, axes: list[str]) -> go.Figure:
+    scene = Scene.of(done, selection)
+    return eigenvector_figure(scene.result, scene.drawing(colour), scene.axes(axes), scene.reference)
+
+
+@callback(page.NETWORK_SPACE.figure, page.SURVEY.done, SELECTION, COLOUR)
+def draw_network(done: Done, selection: str | None, colour: str) -> go.Figure:
+    scene = Scene.of(done, selection)
+    return network_figure(scene.network, scene.drawing(colour), scene.reference)
+
+
+@callback(page.STRIP.figure, Output(page.STRIP_KEY, "data"), page.SURVEY.done, State(page.STRIP_KEY, "data"))
+def draw_strip(done: Done, drawn: str | None) -> tuple[Any, Any]:
+    found = result_of(done)
+    if done["key"] == drawn:
+        return no_update, no_update
+    return splitting_figure(found.steps[:USUAL_DEPTH], found.positions), done["key"]
+
+
+@callback(page.SPECTRUM.figure, page.SURVEY.done)
+def draw_spectrum(done: Done) -> go.Figure:
+    return spectrum_figure(result_of(done).steps[-1], done["eigenvectors"])
+
+
+@callback(page.ORDERED_MATRIX.figure, page.SURVEY.done, SELECTION)
+def draw_matrix(done: Done, selection: str | None) -> go.Figure:
+    scene = Scene.of(done, selection)
+    return ordered_matrix_figure(scene.network, scene.result, scene.selected)
+
+
+@page.COMMUNITY_TABLE.shows(page.SURVEY.done, SELECTION)
+def list_communities(done: Done, selection: str | None) -> pd.DataFrame:
+    scene = Scene.of(done, selection)
+    table = community_table(scene.result)
+    if scene.selected is not None:
+        table.attrs["marked"] = set(scene.result.community[scene.selected].tolist())
+    return table
+
+
+@page.NODE_TABLE.shows(page.SURVEY.done, SELECTION)
+def list_nodes(done: Done, selection: str | None) -> pd.DataFrame:
+    scene = Scene.of(done, selection)
+    table = node_table(scene.network, scene.result)
+    if scene.selected is not None:
+        table = table.iloc[scene.selected]
+    if scene.path:
+        table.attrs["marked"] = scene.path[:1]
+        return table
+    return table.sort_values("Influence", ascending=False, kind="stable")
+
+
+@callback(
+    Output(page.SUMMARY, "children"),
+    Output(page.COLOUR, "data"),
+    Output(page.AXES, "data"),
+    Output(page.AXES, "placeholder"),
+    Output(page.MATRIX.inputs["matrix"].component_id, "placeholder"),
+    page.SURVEY.done,
+    AXES,
+    State(page.COLOUR, "value"),
+)
+def describe_result(done: Done, axes: list[str], colour: str) -> tuple[Any, ...]:
+    scene = Scene.of(done)
+    network, result = scene.network, scene.result
+    found = counted(result.count, "community", "communities")
+    summary = [
+        html.P([html.Strong(found), f". The first is led by {result.leader_labels[0]}."]),
+        hint(network.summary()),
+        notes_list(result.notes),
+        folded("How it was read", notes_list(network.notes)) if network.notes else None,
+    ]
+    colours = scene.colour_choices()
+    drawn = " and ".join(title.split()[0] for title in eigenvector_points(result, scene.axes(axes))[1])
+    return (
+        summary,
+        options(colours if colour in colours else {colour: "Community"} | colours),
+        options(page.axis_choices(result.axes.count)),
+        "" if axes else drawn,
+        f"Automatic: {MATRICES[CdiParameters().matrix_for(network)]}",
+    )
+
+
+@page.REPEAT.shows(page.SURVEY.done)
+def repeat(done: Done) -> Lines:
+    settings = {"eigenvectors": done["eigenvectors"], "matrix": Scene.of(done).result.axes.matrix}
+    return network_lines(done["network"], "communities", "cdi", settings)
+
+
+@page.SPLITS.runs(page.SURVEY.done)
+def look_for_splits(done: Done | None) -> tuple[Task, Done] | None:
+    if done is None or (result := Scene.of(done).result).count > 1:
+        return None
+    parameters = CdiParameters(done["eigenvectors"], result.axes.matrix)
+    quick = workspace().is_small(done["network"])
+    return Task(ways_to_split, StoredNetwork(done["network"]), parameters, quick=quick), {"of": done}
+
+
+@callback(Output(page.SPLIT_OFFERS, "children"), page.SPLITS.done, page.SURVEY.done)
+def offer_splits(splits: Done | None, done: Done) -> Any:
+    if not splits or splits["of"] != done:
+        return None
+    links = [
+        html.Li(dcc.Link(describe_way(way, count), page.PAGE.link(network=done["network"], **vars(way))))
+        for way, count in result_of(splits)
+    ]
+    if not links:
+        return hint("Neither more eigenvectors nor another matrix splits it.")
+    return [hint("These settings split it:"), html.Ul(links, className="notes")]

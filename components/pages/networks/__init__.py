@@ -1,0 +1,20 @@
+"""Networks: examples, generators, upload, and the list of what the user keeps."""
+
+from dash import html
+
+from components.pages.networks import gallery, generating, importing, library
+from components.widgets.page import Page, View, row
+
+
+def layout(view: View) -> html.Div:
+    return html.Div(
+        [
+            row(importing.layout(), generating.layout(view), library.layout()),
+            gallery.layout(),
+            *importing.preview_layout(),
+        ],
+        className="content wide",
+    )
+
+
+PAGE = Page("/networks", "Networks", "Upload a network, generate one, or start from an example.", 10, layout)

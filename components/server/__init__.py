@@ -1,0 +1,1 @@
+"""The web server: the Dash app, its frame, its guards and its file routes."""

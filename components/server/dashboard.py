@@ -1,0 +1,110 @@
+"""Builds the Dash app. Dash keeps pages and callbacks globally, so a process builds it once."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import dash
+import dash_mantine_components as dmc
+import flask
+from dash import ClientsideFunction, Input, dcc, html
+
+from analysis.workspace.jobs import Jobs, explained
+from analysis.workspace.visitors import Workspaces
+from components.discovery import defined_in
+from components.figures.style import FONT
+from components.server import guards, routes
+from components.widgets.page import Page, aria
+from components.widgets.session import MESSAGES, NAVIGATION, notify
+
+ASSETS = Path(__file__).resolve().parents[2] / "assets"
+VISIT = "visit"
+_SMALL = (
+    "Select",
+    "MultiSelect",
+    "NumberInput",
+    "TextInput",
+    "Button",
+    "Switch",
+    "SegmentedControl",
+    "Checkbox",
+)
+THEME: Any = {
+    "fontFamily": FONT,
+    "primaryColor": "indigo",
+    "primaryShade": 7,
+    "defaultRadius": "md",
+    "components": {name: {"defaultProps": {"size": "xs"}} for name in _SMALL},
+}
+
+
+def all_pages() -> list[Page]:
+    return sorted(defined_in("components.pages", "PAGE"), key=lambda page: page.order)
+
+
+def build_dashboard(workspaces: Workspaces, jobs: Jobs, hosts: Collection[str] = ()) -> dash.Dash:
+    """`hosts` are the names, beyond this machine's own, by which browsers may reach the server."""
+    server = flask.Flask("eigenscope", static_folder=None)
+    guards.install(server, workspaces, jobs, hosts)
+    server.register_blueprint(routes.blueprint)
+    dmc.pre_render_color_scheme()
+    app = dash.Dash(
+        "eigenscope",
+        server=server,  # type: ignore[arg-type]
+        use_pages=True,
+        pages_folder="",
+        assets_folder=str(ASSETS),
+        title="Eigenscope",
+        update_title=None,
+        include_pages_meta=False,
+        suppress_callback_exceptions=True,
+        routing_callback_inputs={VISIT: Input(VISIT, "data")},
+        on_error=lambda error: notify(explained(error), problem=True),
+        enable_mcp=False,
+    )
+    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
+        "{%favicon%}", '{%favicon%}<link rel="icon" type="image/svg+xml" href="/assets/icons/logo.svg">'
+    )
+    pages = all_pages()
+    for page in pages:
+        _register(page)
+    dash.register_page("not_found_404", path="/not-found", title="Eigenscope", layout=_not_found())
+    app.layout = _frame(pages)
+    app.clientside_callback(ClientsideFunction("address", "markCurrentPage"), Input(NAVIGATION, "pathname"))
+    return app
+
+
+def _register(page: Page) -> None:
+    def layout(**query: Any) -> Any:
+        return page.render(query)
+
+    dash.register_page(page.title, path=page.path, title=f"{page.title} · Eigenscope", layout=layout)
+
+
+def _frame(pages: list[Page]) -> dmc.MantineProvider:
+    brand = dcc.Link([html.Img(src="/assets/icons/logo.svg", alt=""), "Eigenscope"], "/", className="brand")
+    links = [dcc.Link(page.title, page.path, title=page.description) for page in pages if page.path != "/"]
+    theme = dmc.ColorSchemeToggle(
+        id="theme",
+        lightIcon=html.Span(className="glyph sun"),
+        darkIcon=html.Span(className="glyph moon"),
+        color="gray",
+        **aria(label="Switch between light and dark"),
+    )
+    return dmc.MantineProvider(
+        [
+            html.Header([brand, html.Nav(links, **aria(label="Pages")), theme], className="top"),
+            html.Main(dash.page_container),
+            dmc.NotificationContainer(id=MESSAGES, position="bottom-right"),
+            dcc.Location(NAVIGATION, refresh="callback-nav"),
+            dcc.Store(VISIT),
+        ],
+        theme=THEME,
+        defaultColorScheme="auto",
+    )
+
+
+def _not_found() -> html.Div:
+    return html.Div(
+        [html.H1("There is no such page"), dcc.Link("Go to the start", "/")], className="content wide"
+    )

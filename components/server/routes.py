@@ -1,0 +1,70 @@
+"""What doesn't fit in a callback: streamed uploads, and the examples' pictures."""
+
+from functools import cache
+
+import flask
+
+from analysis.communities.cdi import cdi
+from analysis.errors import UserError
+from analysis.generators.examples import EXAMPLES, build
+from analysis.layout import drawing_positions
+from analysis.limits import MAX_FILE_BYTES
+from analysis.workspace.jobs import explained
+from components.figures.thumbnail import thumbnail_svg
+from components.widgets.session import workspace
+
+blueprint = flask.Blueprint("files", __name__)
+
+
+@blueprint.errorhandler(UserError)
+@blueprint.errorhandler(OSError)
+def refuse(error: Exception) -> flask.Response:
+    return flask.Response(explained(error), 400, mimetype="text/plain")
+
+
+@blueprint.post("/uploads/check")
+def check_sizes() -> str:
+    """Asked before sending, so that a file past the limits is refused at once."""
+    sizes = flask.request.get_json()
+    for name, size in sizes:
+        _check_file(name, size)
+    workspace().check_room(sum(size for _, size in sizes))
+    return ""
+
+
+@blueprint.put("/uploads/<key>")
+def receive_file(key: str) -> str:
+    request = flask.request
+    name, size = request.args.get("name", ""), request.content_length or 0
+    try:
+        _check_file(name, size)
+        workspace().check_room(size)
+        request.max_content_length = MAX_FILE_BYTES
+        workspace().uploads.receive(key, name, request.stream)
+    except UserError:
+        workspace().uploads.abandon(key)
+        raise
+    return ""
+
+
+@blueprint.post("/uploads/<key>")
+def finish_upload(key: str) -> str:
+    return workspace().uploads.finish(key, flask.request.args.get("kind", "network")).key
+
+
+def _check_file(name: str, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise UserError(f"{name} is {size / 2**30:.1f} GB, past the limit of {MAX_FILE_BYTES // 2**30} GB.")
+
+
+@blueprint.get("/examples/<int:place>.svg")
+def example_picture(place: int) -> flask.Response:
+    if place >= len(EXAMPLES):
+        flask.abort(404)
+    return flask.Response(_picture(list(EXAMPLES)[place]), mimetype="image/svg+xml")
+
+
+@cache
+def _picture(reference: str) -> str:
+    network = build(reference)
+    return thumbnail_svg(network, cdi(network), drawing_positions(network))

@@ -1,0 +1,76 @@
+"""The frame that gives every figure a title, an explanation, a loading state and downloads."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import ClientsideFunction, Input, Output, clientside_callback, dcc, html
+
+from components.figures.style import empty_figure
+from components.widgets.page import aria, data
+
+GRAPH_CONFIG: Any = {
+    "displaylogo": False,
+    "showSendToCloud": False,
+    "responsive": True,
+    "modeBarButtonsToRemove": [
+        "toImage",
+        "autoScale2d",
+        "zoomIn2d",
+        "zoomOut2d",
+        "select2d",
+        "resetCameraLastSave3d",
+    ],
+}
+
+
+def explanation(title: str, text: str) -> dmc.Popover:
+    """A question mark that opens our own Markdown, in which $...$ is typeset. Never pass it a user's text."""
+    button = html.Button("?", className="explain", **aria(label=f"About: {title}"))
+    words = dcc.Markdown(text, mathjax="$" in text, className="explanation")
+    return dmc.Popover(
+        [dmc.PopoverTarget(button), dmc.PopoverDropdown(words)], width=380, shadow="md", withArrow=True
+    )
+
+
+def card(title: str, *body: Any, about: str = "", tools: Sequence[Any] = (), **details: Any) -> html.Section:
+    heading = [
+        html.H2(title),
+        explanation(title, about) if about else None,
+        html.Div(list(tools), className="card-tools"),
+    ]
+    return html.Section([html.Div(heading, className="card-heading"), *body], className="card", **details)
+
+
+class FigureCard:
+    """Write to `figure`. A `pickable` card reports clicks and lassos through `picked`:
+
+    ``{"point": customdata}`` for a click on a trace that has it, or ``{"polygon": [[x, y], ...]}``.
+    """
+
+    def __init__(self, id: str, title: str, about: str = "", *, pickable: bool = False) -> None:
+        self.id, self.title, self.about = id, title, about
+        self.figure = Output(id, "figure")
+        self.picked = Input(f"{id}-picked", "data")
+        if pickable:
+            clientside_callback(
+                ClientsideFunction("figures", "pick"),
+                Output(f"{id}-picked", "data"),
+                Input(id, "clickData"),
+                Input(id, "selectedData"),
+                prevent_initial_call=True,
+            )
+
+    def layout(self, height: str = "360px", *, tools: Sequence[Any] = (), below: Any = None) -> html.Section:
+        downloads = [
+            html.Button(
+                kind.upper(),
+                className="download",
+                **aria(label=f"Download {self.title} as {kind.upper()}"),
+                **data(figure=self.id, format=kind),
+            )
+            for kind in ("png", "svg")
+        ]
+        graph = dcc.Graph(self.id, figure=empty_figure(), config=GRAPH_CONFIG, style={"height": height})
+        picked = dcc.Store(f"{self.id}-picked")
+        return card(self.title, graph, below, picked, about=self.about, tools=[*tools, *downloads])

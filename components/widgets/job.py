@@ -1,0 +1,126 @@
+"""A computation on a page: its progress, Cancel, its refusals, and the key of its result."""
+
+from collections.abc import Callable
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import Input, Output, State, callback, ctx, dcc, html, no_update
+from dash.exceptions import PreventUpdate
+
+from analysis.errors import UserError
+from analysis.workspace.jobs import Status
+from analysis.workspace.tasks import Task
+from components.widgets.page import aria
+from components.widgets.session import jobs, workspace
+
+Plan = Callable[..., "Task | tuple[Task, dict[str, Any]] | None"]
+
+
+class Job:
+    """Decorate a function that returns a `Task` with `runs`, and draw from the input `done`.
+
+    `done` holds ``{"key": ...}``, and keeps the last result while the next is computed or refused. The
+    function may return ``(task, facts)`` to have JSON facts travel with the key, so that a drawing never
+    pairs an old result with new controls. It may return None if there is nothing to do, or raise `UserError`.
+    """
+
+    def __init__(self, id: str) -> None:
+        self.id = id
+        self.done = Input(f"{id}-done", "data")
+        self.last_done = State(f"{id}-done", "data")
+        self._register_watcher()
+
+    def layout(self) -> html.Div:
+        """Nothing shows while there is nothing to say."""
+        progress = dmc.Progress(
+            id=f"{self.id}-bar", value=0, size="sm", striped=True, animated=True, **aria(label="Progress")
+        )
+        buttons = [
+            dmc.Button(text, id=f"{self.id}-{name}", className=name, variant="default", size="compact-xs")
+            for name, text in (
+                ("others", "Cancel my other work"),
+                ("cancel", "Cancel"),
+                ("retry", "Try again"),
+            )
+        ]
+        state = [dcc.Store(f"{self.id}-{name}") for name in ("request", "done")]
+        timer = dcc.Interval(id=f"{self.id}-timer", interval=250, max_intervals=0, n_intervals=0)
+        message = html.Span(id=f"{self.id}-message", className="message")
+        return html.Div(
+            [message, progress, *buttons, *state, timer], id=self.id, className="job idle", role="status"
+        )
+
+    def runs(self, *inputs: Any, on_load: bool = True) -> Callable[[Plan], Plan]:
+        """Each of `inputs` is an Input, a State, or a dict of them such as a form's, and is one argument."""
+
+        def register(plan: Plan) -> Plan:
+            @callback(
+                output=Output(f"{self.id}-request", "data"),
+                inputs=[
+                    list(inputs),
+                    Input(f"{self.id}-retry", "n_clicks"),
+                    State(f"{self.id}-request", "data"),
+                ],
+                prevent_initial_call=not on_load,
+            )
+            def start(
+                values: list[Any], _: int | None, before: dict[str, Any] | None
+            ) -> dict[str, Any] | None:
+                superseded = (before or {}).get("key")
+                try:
+                    planned = plan(*values)
+                    task, facts = planned if isinstance(planned, tuple) else (planned, {})
+                    if superseded and (task is None or task.key != superseded):
+                        jobs().cancel(workspace(), superseded)
+                    return {**facts, "key": jobs().start(workspace(), task)} if task else None
+                except UserError as refusal:
+                    return {"refusal": str(refusal)}
+
+            return plan
+
+        return register
+
+    def _register_watcher(self) -> None:
+        @callback(
+            Output(f"{self.id}-done", "data"),
+            Output(self.id, "className"),
+            Output(f"{self.id}-message", "children"),
+            Output(f"{self.id}-bar", "value"),
+            Output(f"{self.id}-timer", "max_intervals"),
+            Input(f"{self.id}-request", "data"),
+            Input(f"{self.id}-timer", "n_intervals"),
+            Input(f"{self.id}-cancel", "n_clicks"),
+            Input(f"{self.id}-others", "n_clicks"),
+            prevent_initial_call=True,
+        )
+        def watch(request: dict[str, Any] | None, ticks: int, *_: int | None) -> tuple[Any, ...]:
+            if request is None:
+                return no_update, "job idle", "", 0, 0
+            if "refusal" in request:
+                return no_update, "job refused", request["refusal"], 0, 0
+            status = self._status(request["key"])
+            percent = 100 if status.fraction is None else round(100 * status.fraction)
+            message = status.message + ("" if status.fraction is None else f": {percent}%")
+            # One more tick for each answer, so that a slow answer is never overtaken by the next question.
+            limit = ticks + 1 if status.state in ("waiting", "running") else 0
+            return (
+                request if status.state == "done" else no_update,
+                f"job {status.state}",
+                message,
+                percent,
+                limit,
+            )
+
+    def _status(self, key: str) -> Status:
+        if ctx.triggered_id == f"{self.id}-cancel":
+            jobs().cancel(workspace(), key)
+        if ctx.triggered_id == f"{self.id}-others":
+            jobs().cancel_others(workspace(), key)
+        return jobs().status(workspace(), key)
+
+
+def result_of(done: dict[str, Any] | None) -> Any:
+    """The result that a job's `done` names. Before there is one, the callback is skipped."""
+    if not done:
+        raise PreventUpdate
+    return workspace().results[done["key"]]

@@ -1,0 +1,38 @@
+"""What a callback can reach: the visitor's workspace, the jobs, and the message area."""
+
+from typing import Any
+
+import flask
+from dash import set_props
+
+from analysis.network import Network
+from analysis.workspace.jobs import Jobs
+from analysis.workspace.store import Workspace
+
+MESSAGES = "messages"
+NAVIGATION = "navigation"
+
+
+def workspace() -> Workspace:
+    return flask.g.workspace
+
+
+def jobs() -> Jobs:
+    return flask.g.jobs
+
+
+def network(reference: str) -> Network:
+    return workspace().network(reference)
+
+
+def notify(message: str, *, problem: bool = False) -> None:
+    """Show a passing message. A problem stays until it is closed or replaced."""
+    shown: dict[str, Any] = {"action": "show", "id": message, "message": message}
+    shown |= {"color": "red", "autoClose": 15_000} if problem else {"color": "teal"}
+    shown |= {"closeButtonProps": {"aria-label": "Close"}, "withBorder": True}
+    set_props(MESSAGES, {"sendNotifications": [shown]})
+
+
+def go_to(address: str) -> None:
+    """Open another page or view once this callback returns."""
+    set_props(NAVIGATION, {"href": address})

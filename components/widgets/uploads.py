@@ -1,0 +1,93 @@
+"""Drag-and-drop upload. Files stream to the server, and the page only ever holds their key."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import Input, Output, State, callback, ctx, dcc, html
+
+from analysis.text import listed
+from components.widgets.forms import options, select
+from components.widgets.page import data
+from components.widgets.session import workspace
+
+
+class Dropzone:
+    """`dropped` holds the key of the latest batch, for ``workspace().uploads[key]``. `kind` files it."""
+
+    def __init__(self, id: str, kind: str) -> None:
+        self.id, self.kind = id, kind
+        self.dropped = Input(f"{id}-dropped", "data")
+        self.last_dropped = State(f"{id}-dropped", "data")
+
+    def layout(self, invitation: str, formats: str = "") -> html.Div:
+        words = [
+            html.Strong(invitation),
+            html.Span(formats, className="hint"),
+            html.Span(className="sending"),
+        ]
+        return html.Div(
+            [
+                html.Button(words, id=self.id, className="dropzone", **data(kind=self.kind)),
+                dcc.Store(f"{self.id}-dropped"),
+            ]
+        )
+
+
+class FilePicker:
+    """A dropzone with a list of the batches of its kind, for files that aren't networks themselves.
+
+    `value` is an upload's key, or the name of one of the `built_in` choices. With `several`, it is a list.
+    """
+
+    def __init__(
+        self, id: str, kind: str, label: str, built_in: Mapping[str, str], *, several: bool = False
+    ) -> None:
+        self.id, self.label, self.built_in, self.several = id, label, built_in, several
+        self.dropzone = Dropzone(f"{id}-dropzone", kind)
+        self.value = Input(id, "value")
+
+        @callback(
+            Output(id, "data"),
+            Output(id, "value"),
+            self.dropzone.dropped,
+            Input(f"{id}-remove", "submit_n_clicks"),
+            State(id, "value"),
+            prevent_initial_call=True,
+        )
+        def refresh(dropped: str | None, _: int | None, value: Any) -> tuple[Any, Any]:
+            own = [key for key in (value if several else [value]) if key and key not in built_in]
+            if ctx.triggered_id == f"{id}-remove":
+                for key in own:
+                    workspace().uploads.remove(key)
+                return options(self.choices()), self._valid([])
+            return options(self.choices()), self._valid([*own, dropped] if several else [dropped])
+
+        @callback(Output(f"{id}-removal", "hidden"), self.value)
+        def offer_removal(value: Any) -> bool:
+            return all(key in built_in or not key for key in (value if several else [value]))
+
+    def choices(self) -> dict[str, str]:
+        uploads = workspace().uploads.all(self.dropzone.kind)
+        return {upload.key: listed(upload.names, 2) for upload in uploads} | dict(self.built_in)
+
+    def layout(self, wanted: Sequence[str | None], invitation: str, formats: str = "") -> html.Div:
+        """Starts on those of `wanted` that exist, or else on the built-in choices."""
+        value, choices = self._valid(wanted), self.choices()
+        picker = (
+            dmc.MultiSelect(id=self.id, label=self.label, data=options(choices), value=value)
+            if self.several
+            else select(self.id, self.label, choices, value)
+        )
+        remove = dcc.ConfirmDialogProvider(
+            dmc.Button("Delete the chosen files", variant="subtle", color="red", size="compact-xs"),
+            id=f"{self.id}-remove",
+            message="Delete these files from your workspace? Your originals are not touched.",
+        )
+        removal = html.Div(remove, id=f"{self.id}-removal", hidden=True)
+        return html.Div([picker, self.dropzone.layout(invitation, formats), removal], className="section")
+
+    def _valid(self, wanted: Sequence[str | None]) -> Any:
+        choices = self.choices()
+        keys = [key for key in wanted if key in choices] or list(self.built_in)
+        return keys if self.several else next(iter(keys), None)

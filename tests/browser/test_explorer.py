@@ -1,0 +1,167 @@
+import json
+from pathlib import Path
+
+import numpy as np
+
+from analysis import cdi, generate
+from analysis.generators.examples import DEFAULT_EXAMPLE, build, recipe
+from tests.browser.driving import until
+
+FIRST_COMMUNITY = "#communities [row-id='1']"
+
+
+def selected(visitor, figure):
+    return sorted(visitor.trace(figure, "Nodes"))
+
+
+def sees_the_radar(visitor, name):
+    visitor.click("nav a", "SPARK")
+    until(lambda: visitor.trace("spark-radar", name, "x"))
+    assert len(visitor.trace("spark-radar", "Random counterparts", "x")) > 3
+
+
+def test_worm_from_upload_to_radar(visitor, real_data):
+    visitor.open("/networks")
+    visitor.screenshot("networks")
+    visitor.upload("#network-dropzone", real_data / "celegans/herm_full_edgelist.csv")
+    visitor.sees("#import-preview", "448 nodes, 6,579 edges")
+    visitor.screenshot("import")
+    assert not visitor.find("#import-accept").is_enabled()
+    visitor.choose(".option-meaning input", "drives")
+    visitor.sees("#import-preview em", " drives ")
+    visitor.click("#import-accept")
+
+    visitor.sees(FIRST_COMMUNITY, "AINL")
+    visitor.sees("#explore-summary", "448 nodes")
+    visitor.settle()
+    assert selected(visitor, "explore-space") == selected(visitor, "explore-positions") == list(range(448))
+    visitor.screenshot("worm")
+
+    visitor.drag("explore-positions", (0.1, 0.1), (0.5, 0.1), (0.5, 0.9), (0.1, 0.9))
+    visitor.sees("#explore-inspector", "nodes selected")
+    visitor.settle()
+    chosen = selected(visitor, "explore-positions")
+    assert 0 < len(chosen) < 448 and selected(visitor, "explore-space") == chosen
+    assert {int(row.get_attribute("row-id")) for row in visitor.all("#nodes .ag-row")} <= set(chosen)
+    assert visitor.all("#communities .marked")
+    visitor.set_theme("dark")
+    visitor.screenshot("worm-lasso-dark")
+    sees_the_radar(visitor, "herm_full_edgelist")
+    visitor.screenshot("radar-dark")
+
+
+def test_flock_from_generator_to_radar(visitor):
+    flock = generate("flock", seed=4)
+    expected = cdi(flock)
+    visitor.open("/networks")
+    visitor.type("#generate-flock-seed", 4)
+    visitor.find("#generate-flock-k").click()
+    visitor.click("#generate")
+    visitor.sees(
+        "#explore-summary", f"{expected.count} communities. The first is led by {expected.leader_labels[0]}."
+    )
+    visitor.settle()
+    np.testing.assert_allclose(
+        visitor.trace("explore-positions", "Nodes", "z"), flock.positions[:, 2], atol=1e-6
+    )
+    visitor.screenshot("flock")
+
+    visitor.click_point("explore-positions", "Nodes", int(np.argmin(flock.positions @ [-1, 1, -1])))
+    until(lambda: visitor.trace("explore-space", "Path"))
+    visitor.settle()
+    path = visitor.trace("explore-positions", "Path")
+    assert path == visitor.trace("explore-space", "Path") == expected.path_to_leader(flock, path[0])
+    visitor.screenshot("flock-path")
+
+    visitor.click(f"{FIRST_COMMUNITY} .ag-cell")
+    until(lambda: selected(visitor, "explore-positions") == np.flatnonzero(expected.community == 1).tolist())
+    visitor.screenshot("flock-tables")
+    sees_the_radar(visitor, flock.name)
+    visitor.screenshot("radar")
+
+
+def test_moving_the_eigenvectors_keeps_the_camera(visitor):
+    visitor.open(f"/explore?network={recipe('flock', nodes=300)}&axes=1|2|3")
+    camera = "plot._fullLayout.scene._scene.getCamera().eye"
+    before = visitor.plot("explore-positions", camera)
+    visitor.drag("explore-positions", (0.5, 0.5), (0.6, 0.55), (0.7, 0.6))
+    visitor.settle()
+    turned = visitor.plot("explore-positions", camera)
+    assert abs(turned["x"] - before["x"]) > 0.05
+    visitor.slide("#explore-eigenvectors", 5)
+    visitor.sees("#explore-summary", f"{cdi(generate('flock', nodes=300), 8).count} communities")
+    visitor.settle()
+    np.testing.assert_allclose(
+        list(visitor.plot("explore-positions", camera).values()), list(turned.values()), atol=1e-6
+    )
+    visitor.screenshot("both-3d")
+
+
+def test_strip_colours_sorting_and_downloads(visitor):
+    network = build(DEFAULT_EXAMPLE)
+    visitor.open("/explore")
+    visitor.screenshot("explore")
+    titles = visitor.plot("explore-strip", "plot.layout.annotations.map(note => note.text)")
+    assert titles == [f"y = {y}: {cdi(network, y).count} communities" for y in range(1, 7)]
+    visitor.drag("explore-strip", (0.75, 0.55))
+    until(lambda: "eigenvectors=5" in visitor.driver.current_url)
+
+    expected = cdi(network, 5)
+    visitor.choose("#explore-colour", "Influence")
+    until(lambda: np.allclose(visitor.trace("explore-space", "Nodes", "marker.color"), expected.influence))
+    visitor.click("#nodes .ag-header-cell", "Distance")
+    visitor.sees("#nodes [row-index='0']", network.labels[expected.distance.argmin()])
+
+    for selector in (
+        "#nodes-csv",
+        *(f"[data-figure=explore-space][data-format={kind}]" for kind in ("png", "svg")),
+    ):
+        visitor.click(selector)
+    folder = Path(visitor.browser.download_path)
+    until(lambda: {path.suffix for path in folder.iterdir()} == {".csv", ".png", ".svg"})
+    assert len((folder / "nodes.csv").read_text().splitlines()) == 401
+    assert (folder / "explore-space.png").read_bytes().startswith(b"\x89PNG")
+    assert (folder / "explore-space.svg").read_text().count('class="point') >= 400
+
+
+def test_one_community_offers_settings_that_split_it(visitor):
+    visitor.open("/explore?network=classic:karate&eigenvectors=1")
+    visitor.sees("#explore-summary", "There is one community")
+    visitor.click("#explore-split-offers a", "Laplacian, y = ")
+    visitor.sees("#explore-summary strong", "communities")
+    visitor.choose("#explore-colour", "club")
+    visitor.screenshot("karate")
+
+
+def test_bad_input_names_its_cause_and_loses_nothing(visitor, tmp_path):
+    (tmp_path / "bad.csv").write_text("0,Inf,1\n1,0,1\n1,1,0\n")
+    visitor.open("/networks")
+    visitor.click("#generate")
+    visitor.sees("#explore-summary", "1,200 nodes")
+    visitor.click("nav a", "Networks")
+    visitor.type("#generate-flock-k", 5000)
+    visitor.find("#generate-flock-nodes").click()
+    visitor.click("#generate")
+    visitor.sees("#generating", "k must be from 1 to 1,199, not 5,000")
+    visitor.upload("#network-dropzone", tmp_path / "bad.csv")
+    visitor.sees("#reading", "(row 1, column 2 of the matrix) is infinite")
+    visitor.click("#import-discard")
+    visitor.screenshot("refusal")
+    visitor.sees("#library", "1,200 nodes")
+
+
+def test_a_large_flock_runs_while_the_page_stays_usable(visitor):
+    visitor.driver.get(f"{visitor.url}/explore?network={recipe('flock', nodes=100_000)}")
+    visitor.click("#explore-survey-cancel")
+    visitor.sees("#explore-survey", "Cancelled")
+    visitor.click("#explore-survey-retry")
+    visitor.find("#explore-survey.running")
+    visitor.click("nav a", "Networks")
+    visitor.sees("#examples", "Starling flock")
+    visitor.click("nav a", "Explore")
+    visitor.sees("#explore-summary", "100,000 nodes")
+    visitor.settle()
+    assert "10,000 of 100,000 nodes" in json.dumps(
+        visitor.plot("explore-positions", "plot.layout.annotations")
+    )
+    visitor.screenshot("large-flock")
