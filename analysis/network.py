@@ -49,8 +49,9 @@ class Network:
 
     In a directed network `meaning` says who leads: with "follows", i watches j; with "drives", i acts on j.
     `positions` has 2 or 3 columns, and NaN where a node has none. Each of `attributes` holds one float
-    (NaN if missing) or one string ("" if missing) a node. Build networks with the ``from_`` methods,
-    which check their input.
+    (NaN if missing) or one string ("" if missing) a node. A voxel graph may keep its `incidence` B, one
+    row a streamline: `adjacency` is BᵀB without its diagonal, and two products with B are quicker than one
+    with that. Build networks with the ``from_`` methods, which check their input.
 
     >>> chain = Network.from_edges([0, 1], [1, 2], labels="abc")
     >>> chain.directed, chain.edge_count
@@ -64,6 +65,7 @@ class Network:
     positions: Floats | None = None
     attributes: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     grid: VoxelGrid | None = None
+    incidence: Sparse | None = None
     name: str = "Network"
     origin: Origin = field(default_factory=Origin)
     notes: tuple[str, ...] = ()
@@ -221,7 +223,7 @@ class Network:
         """The same nodes with other edges."""
         directed = self.directed if directed is None else directed
         checked = Network.from_matrix(matrix, labels=self.labels, directed=directed)
-        return replace(self, adjacency=checked.adjacency, directed=directed, origin=Origin())
+        return replace(self, adjacency=checked.adjacency, directed=directed, incidence=None, origin=Origin())
 
     def subnetwork(self, nodes: ArrayLike) -> Network:
         """The chosen nodes (indices or a mask), in the given order, with the edges among them."""
@@ -232,6 +234,7 @@ class Network:
             labels=tuple(self.labels[node] for node in chosen),
             positions=None if self.positions is None else self.positions[chosen],
             attributes={name: values[chosen] for name, values in self.attributes.items()},
+            incidence=None if self.incidence is None else self.incidence[:, chosen],
             origin=Origin(),
         )
 
