@@ -78,3 +78,16 @@ algebraic_connectivity spectral_gap relaxation_time inverse_second_eigenvalue
 """
 
 INDICES: Mapping[str, Definition] = {key: _ALL[key] for key in _ORDER.split()}
+
+PRESETS: Mapping[str, tuple[str, ...]] = {
+    # The paper's "relaxation time" is the toolbox's, which is our inverse second eigenvalue.
+    "fig-6": (
+        "normalized_association",
+        "edge_measure",
+        "inverse_second_eigenvalue",
+        "normalized_cut",
+        "algebraic_connectivity",
+    ),
+    "fig-9": ("normalized_association", "edge_measure", "normalized_cut", "cut_ab", "cut_ba"),
+}
+"""The axes of the paper's two radar charts."""
