@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -12,8 +13,10 @@ from analysis.errors import UserError
 from analysis.formats.cells import Texts, is_number, is_word, shortened, unescaped
 from analysis.formats.files import check_cells
 from analysis.formats.headings import is_known_header, lacks_corner, title_rows, usual_width
+from analysis.progress import report
 
 SAMPLE_ROWS = 200
+_BLOCK_ROWS = 8192
 _SAMPLE_CHARACTERS = 2**20
 # A line that starts with # or %, unless that is a spreadsheet's error value; or a Markdown fence.
 _MARKED = r"^[ \t]*(?:#(?!N/A|[A-Z/0]+[!?])|%|```).*"
@@ -169,11 +172,28 @@ def _is_tag(cell: str) -> bool:
 
 
 def _parse(text: str, separator: str, width: int, widest: int) -> Texts:
+    lines = text.count("\n") + 1
+    check_cells(lines, widest)
+    cells = np.empty((lines, width), dtype=object)
+    done = 0
+    has_guards = "'" in text
+    for block in _blocks(text, separator, width, widest):
+        block = np.frompyfunc(str.strip, 1, 1)(block)
+        for row in np.flatnonzero((block[:, width:] != "").any(axis=1))[:1]:
+            raise _too_long(text, done + int(row) + 1, width)
+        block = block[:, :width]
+        cells[done : done + len(block)] = np.frompyfunc(unescaped, 1, 1)(block) if has_guards else block
+        done += len(block)
+        report("Reading rows", done / lines)
+    return cells[:done]
+
+
+def _blocks(text: str, separator: str, width: int, widest: int) -> Iterator[Texts]:
+    """Blocks small enough to stay in the processor's cache, with a spare column to catch long rows."""
     import pandas as pd
 
-    check_cells(text.count("\n"), widest)
     try:
-        frame = pd.read_csv(
+        with pd.read_csv(
             io.BytesIO(text.encode()),
             sep=r"\s+" if separator == " " else separator,
             names=range(widest + 1),
@@ -182,19 +202,15 @@ def _parse(text: str, separator: str, width: int, widest: int) -> Texts:
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
-        )
+            chunksize=_BLOCK_ROWS,
+        ) as frames:
+            yield from (frame.to_numpy() for frame in frames)
     except pd.errors.ParserError as error:
         if found := re.search(r"in line (\d+), saw", str(error)):
             raise _too_long(text, int(found[1]), width) from None
         if found := re.search(r"EOF inside string starting at row (\d+)", str(error)):
             raise UserError(f"Line {int(found[1]) + 1:,} opens a quotation mark that never closes.") from None
         raise
-    cells = frame.to_numpy(copy=False)
-    cells = np.frompyfunc(str.strip, 1, 1)(cells)
-    overlong = np.flatnonzero((cells[:, width:] != "").any(axis=1))
-    if overlong.size:
-        raise _too_long(text, int(overlong[0]) + 1, width)
-    return np.frompyfunc(unescaped, 1, 1)(cells[:, :width]) if "'" in text else cells[:, :width]
 
 
 def _too_long(text: str, line: int, width: int) -> UserError:

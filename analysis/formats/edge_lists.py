@@ -49,7 +49,7 @@ def choose_weight(candidates: Sequence[str], default: str | None, decisions: Dec
     """Which of the numeric columns or edge attributes has the weights, if any."""
     choices = {name: name for name in candidates} | {NO_WEIGHTS: "None: every edge weighs 1"}
     given = decisions.options.weight_column
-    if not candidates and given is None:
+    if not candidates and given in (None, NO_WEIGHTS):
         return None
     if given is not None:
         matches = [name for name in choices if name.casefold() == given.casefold()]
@@ -158,6 +158,8 @@ def _named_nodes(table: Table, source: int, target: int, decisions: Decisions) -
 
 def _one_spelling(names: list[str], decisions: Decisions) -> list[str]:
     """Names that look the same are one node. Whether Bob and bob are, only the user knows."""
+    if len(set(map(loosely, names))) == len(names):
+        return names
     seen: dict[str, str] = {}
     names = [seen.setdefault(as_seen(name), name) for name in names]
     first: dict[str, str] = {}

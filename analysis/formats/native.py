@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
+from zipfile import ZipFile
 
 import numpy as np
 from scipy import sparse
@@ -22,6 +23,8 @@ from analysis.network import Network, Origin, VoxelGrid
 
 VERSION = 1
 FACTS = "eigenscope"
+_PARTS = ("data", "indices", "indptr")
+_INCIDENCE = "incidence_"
 File = Path | str | IO[bytes]
 
 
@@ -32,10 +35,11 @@ def save(network: Network, file: File) -> None:
         "format": np.array(b"csr"),
         "_is_array": np.array(True),
         "shape": np.array(matrix.shape),
-        "data": matrix.data,
-        "indices": matrix.indices,
-        "indptr": matrix.indptr,
+        **{part: getattr(matrix, part) for part in _PARTS},
     }
+    if network.incidence is not None:
+        incidence = sparse.csr_array(network.incidence)
+        arrays |= {_INCIDENCE + part: getattr(incidence, part) for part in _PARTS}
     if network.positions is not None:
         arrays["positions"] = network.positions
     texts = {}
@@ -77,8 +81,7 @@ def load(file: File) -> Network:
         check_size(len(labels), archive.getinfo("data.npy").file_size // 8)
         if not labels or len(set(labels)) < len(labels):
             raise ValueError("its labels are missing or repeated")
-        parts = tuple(read_member(archive, part) for part in ("data", "indices", "indptr"))
-        matrix = sparse.csr_array(parts, shape=(len(labels), len(labels)))
+        matrix = _read_matrix(archive, "", len(labels))
         _check_matrix(matrix, facts["directed"])
         attributes = {
             key: np.array(facts["texts"][key], dtype=object)
@@ -87,23 +90,33 @@ def load(file: File) -> Network:
             for place, key in enumerate(facts["attributes"])
         }
         grid = facts["grid"]
+        members = archive.namelist()
         return Network(
-            matrix,
-            labels,
-            bool(facts["directed"]),
-            facts["meaning"],
-            read_member(archive, "positions") if "positions.npy" in archive.namelist() else None,
-            attributes,
-            grid and VoxelGrid(tuple(grid["shape"]), tuple(map(tuple, grid["affine"]))),
-            str(facts["name"]),
-            Origin(**facts["origin"]),
-            tuple(map(str, facts["notes"])),
+            adjacency=matrix,
+            labels=labels,
+            directed=bool(facts["directed"]),
+            meaning=facts["meaning"],
+            positions=read_member(archive, "positions") if "positions.npy" in members else None,
+            attributes=attributes,
+            grid=grid and VoxelGrid(tuple(grid["shape"]), tuple(map(tuple, grid["affine"]))),
+            incidence=_read_matrix(archive, _INCIDENCE, len(labels))
+            if f"{_INCIDENCE}data.npy" in members
+            else None,
+            name=str(facts["name"]),
+            origin=Origin(**facts["origin"]),
+            notes=tuple(map(str, facts["notes"])),
         )
+
+
+def _read_matrix(archive: ZipFile, prefix: str, columns: int) -> sparse.csr_array:
+    data, indices, starts = (read_member(archive, prefix + part) for part in _PARTS)
+    matrix = sparse.csr_array((data, indices, starts), shape=(len(starts) - 1, columns))
+    matrix.check_format()
+    return matrix
 
 
 def _check_matrix(matrix: sparse.csr_array, directed: bool) -> None:
     """The archive's checksums catch damage. This catches an edited matrix, without copying it."""
-    matrix.check_format()
     weights = matrix.data
     if weights.dtype != np.float64 or not 0 < weights.min(initial=1) <= weights.max(initial=1) < np.inf:
         raise ValueError("its weights are not all positive and finite")

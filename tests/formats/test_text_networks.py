@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from analysis.communities.cdi import cdi
 from analysis.errors import UserError
 from analysis.formats import DecisionNeeded, ReadOptions, read, read_network
 
@@ -255,6 +256,30 @@ def test_any_script_in_utf8(tmp_path_factory, name):
 def test_gzip_and_letter_case_of_the_ending(opened, links):
     network = opened(gzip.compress(b"a,b,2\n"), "Calls.CSV.gz").network
     assert (network.name, links(network)) == ("Calls", "a>b:2")
+
+
+@pytest.mark.parametrize("place", [8190, 8191, 8192, 8193])
+def test_odd_rows_at_the_seam_between_blocks(opened, place):
+    rows = [f"n{row},n{row + 1},1" for row in range(8200)]
+    assert opened("\n".join([*rows[:place], "", *rows[place:]])).network.edge_count == 8200
+    assert opened("\n".join(rows[:place]) + "\n\n\n\n").network.edge_count == place
+    with pytest.raises(UserError, match=f"Line {place + 1:,}"):
+        opened("\n".join([*rows[:place], "a,b,1,5,5", *rows[place:]]))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_shuffled_rows_give_the_same_communities(opened, seed):
+    rows = np.random.default_rng(seed).permutation(["a,b", "b,c", "c,a", "d,e", "e,f", "f,d", "c,d"])
+    network = opened("\n".join(rows), direction="undirected").network
+    community = dict(zip(network.labels, cdi(network, 2).community, strict=True))
+    assert (
+        community["a"]
+        == community["b"]
+        == community["c"]
+        != community["d"]
+        == community["e"]
+        == community["f"]
+    )
 
 
 def test_a_fault_far_down_a_long_file_is_found(opened):

@@ -104,8 +104,10 @@ def test_a_failed_export_leaves_the_old_file(tmp_path, network):
 def test_the_native_file_keeps_every_field(network):
     grid = VoxelGrid((2, 3, 4), tuple(map(tuple, np.eye(4).tolist())))
     network = replace(network, grid=grid, name="Zoë", notes=("One.",), origin=Origin("flock", {"seed": 3}))
+    network = replace(network, incidence=sparse.csr_array([[1.0, 1, 0, 0], [0, 1, 1, 0]]))
     native.save(network, file := io.BytesIO())
     back = native.load(file)
+    np.testing.assert_array_equal(back.incidence.toarray(), network.incidence.toarray())
     for field in ("fingerprint", "grid", "name", "notes", "origin"):
         assert getattr(back, field) == getattr(network, field)
 
