@@ -178,7 +178,7 @@ def _parse(text: str, separator: str, width: int, widest: int) -> Texts:
     done = 0
     has_guards = "'" in text
     for block in _blocks(text, separator, width, widest):
-        block = np.frompyfunc(str.strip, 1, 1)(block)
+        block = np.asarray(np.frompyfunc(str.strip, 1, 1)(block))
         for row in np.flatnonzero((block[:, width:] != "").any(axis=1))[:1]:
             raise _too_long(text, done + int(row) + 1, width)
         block = block[:, :width]
