@@ -43,6 +43,15 @@ class Indices:
     def __getitem__(self, key: str) -> float | None:
         return self.values[key]
 
+    def as_row(self) -> Floats:
+        """The values in the order of `INDICES`, with NaN where undefined."""
+        return np.array(list(self.values.values()), dtype=float)
+
+
+def index_column(key: str) -> int:
+    """Where an index stands in a row."""
+    return list(INDICES).index(key)
+
 
 def walk_on(network: Network, parameters: IndexParameters, solver: Solver = "auto") -> Walk:
     """The random walk along the network's edges, whatever they mean."""
@@ -83,6 +92,12 @@ def indices_of_walk(walk: Walk, labels: tuple[str, ...], in_a: ArrayLike | None 
     undefined = {key: value for key, value in found.items() if isinstance(value, str)}
     values = {key: None if key in undefined else float(found[key]) for key in INDICES}
     return Indices(values, undefined, labels, side, walk.stationary, walk.fiedler.vector, tuple(notes))
+
+
+def partition_indices(walk: Walk, in_a: Bools) -> dict[str, float | None]:
+    """Only the indices that depend on the partition, which need no eigenvalue."""
+    found = _cuts(walk.adjacency, in_a) | _flows(walk, in_a)
+    return {key: None if isinstance(value, str) else float(value) for key, value in found.items()}
 
 
 def _cuts(adjacency: Sparse, in_a: Bools) -> dict[str, float | str]:

@@ -1,19 +1,34 @@
-"""A network's indices beside those of random counterparts."""
+"""A network's indices beside those of null networks."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
+import pandas as pd
 
 from analysis.arrays import Bools, Floats
-from analysis.generators.null_models import random_counterpart
+from analysis.generators.null_models import degree_preserving, random_counterpart
 from analysis.generators.outdegree import seed_parameter
 from analysis.network import Network
 from analysis.parallel import parallel_map
 from analysis.parameters import parameter
 from analysis.progress import report
 from analysis.spark.definitions import INDICES
-from analysis.spark.indices import IndexParameters, Indices, indices_of_walk, walk_on
+from analysis.spark.indices import IndexParameters, Indices, index_column, indices_of_walk, walk_on
+from analysis.spark.significance import empirical_p, standardised
+
+
+@dataclass(frozen=True)
+class NullModel:
+    title: str
+    draw: Callable[[Network, np.random.Generator], Network]
+
+
+NULL_MODELS: Mapping[str, NullModel] = {
+    "random": NullModel("Random counterparts", random_counterpart),
+    "rewired": NullModel("Degree-preserving", degree_preserving),
+}
 
 
 @dataclass(frozen=True)
@@ -30,29 +45,57 @@ class NullParameters(IndexParameters):
 
 @dataclass(frozen=True, eq=False)
 class NullComparison:
-    """`nulls` has one row a counterpart and one column for each of `INDICES`, with NaN where undefined."""
+    """`nulls` has one row a null network and one column for each of `INDICES`, with NaN where undefined."""
 
     observed: Indices
     nulls: Floats
 
     def null_values(self, key: str) -> Floats:
-        column = self.nulls[:, list(INDICES).index(key)]
+        column = self.nulls[:, index_column(key)]
         return column[~np.isnan(column)]
+
+    @cached_property
+    def statistics(self) -> pd.DataFrame:
+        """By index key: Value, Null mean, Null SD, z, p and Corrected p. z is NaN if the nulls don't vary."""
+        value, nulls = self.observed.as_row(), pd.DataFrame(self.nulls)
+        mean, spread = nulls.mean().to_numpy(), nulls.std().to_numpy()
+        spread = np.where(spread <= 1e-9 * np.abs(mean), 0, spread)
+        # The network is standardised together with its nulls, so that under chance no row is special.
+        plain, corrected = empirical_p(standardised(np.vstack([value, self.nulls])))
+        z = (value - mean) / np.where(spread > 0, spread, np.nan)
+        columns = {"Value": value, "Null mean": mean, "Null SD": spread, "z": z}
+        return pd.DataFrame(columns | {"p": plain, "Corrected p": corrected}, index=list(INDICES))
+
+
+def affordable_nulls(nodes: int, edges: int) -> int:
+    """How many null networks take a few seconds. With 19, 39 or 199, p can reach 0.05, 0.025 or 0.005."""
+    work = nodes + edges / 10
+    return 199 if work <= 200 else 39 if work <= 1_200 else 19 if work <= 12_000 else 0
 
 
 def compare_with_nulls(
-    network: Network, parameters: NullParameters, in_a: Bools | None = None
+    network: Network, parameters: NullParameters, in_a: Bools | None = None, model: str = "random"
 ) -> NullComparison:
     """With no `in_a`, each network is cut along its own Fiedler vector, so that like meets like."""
     report("Computing the indices")
     observed = indices_of_walk(walk_on(network, parameters), network.labels, in_a)
+    return NullComparison(observed, null_indices(network, parameters, in_a, model))
+
+
+def null_indices(network: Network, parameters: NullParameters, in_a: Bools | None, model: str) -> Floats:
+    """One row of indices for each null network."""
     seeds = np.random.SeedSequence(parameters.seed).spawn(parameters.counterparts)
-    rows = parallel_map(partial(_null_row, network, parameters, in_a), seeds, "Random counterparts")
-    return NullComparison(observed, np.array(rows, dtype=float))
+    one = partial(_null_row, network, parameters, in_a, model)
+    batch = max(1, min(len(seeds) // 8, 20_000 // (network.node_count + network.edge_count)))
+    return np.array(parallel_map(one, seeds, NULL_MODELS[model].title, batch=batch))
 
 
 def _null_row(
-    network: Network, parameters: IndexParameters, in_a: Bools | None, seed: np.random.SeedSequence
-) -> list[float | None]:
-    counterpart = random_counterpart(network, np.random.default_rng(seed))
-    return list(indices_of_walk(walk_on(counterpart, parameters), network.labels, in_a).values.values())
+    network: Network,
+    parameters: IndexParameters,
+    in_a: Bools | None,
+    model: str,
+    seed: np.random.SeedSequence,
+) -> Floats:
+    null = NULL_MODELS[model].draw(network, np.random.default_rng(seed))
+    return indices_of_walk(walk_on(null, parameters), network.labels, in_a).as_row()

@@ -1,12 +1,27 @@
 """`eigenscope indices`."""
 
 from argparse import Namespace
+from pathlib import Path
+from typing import Any
 
-from analysis.formats import read_partition
-from analysis.spark.indices import IndexParameters, spark_indices
-from analysis.spark.partitions import partition_by_groups
-from components.commands.arguments import Commands, add_network, add_parameters, network_from, new_command
-from components.commands.output import emit
+from analysis.communities.cdi import CdiParameters
+from analysis.experiments.spark_networks import Divided, Sides, SparkParameters, divide
+from analysis.parallel import workers
+from analysis.spark.indices import indices_of_walk, walk_on
+from analysis.spark.nulls import NULL_MODELS, NullComparison, null_indices
+from analysis.spark.partitions import compare_with_minimum_cut
+from analysis.spectra.walk import Walk
+from components.commands.arguments import (
+    Commands,
+    add_network,
+    add_parameters,
+    add_scheduler,
+    network_from,
+    new_command,
+)
+from components.commands.output import emit, table_text
+
+ATTRIBUTE = "attribute:"
 
 
 def add_command(commands: Commands) -> None:
@@ -14,24 +29,31 @@ def add_command(commands: Commands) -> None:
     parser.add_argument(
         "--partition",
         default="fiedler",
-        metavar="FILE|fiedler",
-        help="A file has the columns node and group.",
+        metavar=f"FILE|fiedler|hemispheres|community|{ATTRIBUTE}NAME",
+        help="A file has the columns node and group. Default: fiedler.",
     )
-    add_parameters(parser, IndexParameters)
+    parser.add_argument(
+        "--side-a", metavar="GROUP", help="The group to set against the rest. Default: the first, or left."
+    )
+    add_parameters(parser, SparkParameters)
+    nulls = parser.add_argument_group("comparing with null networks")
+    nulls.add_argument("--nulls", type=int, default=0, metavar="N", help="How many. Default: none.")
+    nulls.add_argument(
+        "--null-model", choices=NULL_MODELS, default="random", help="rewired keeps the degrees."
+    )
+    add_scheduler(parser)
+    add_parameters(parser.add_argument_group("with --partition community"), CdiParameters)
     add_network(parser)
 
 
 def compute(given: Namespace) -> None:
-    parameters = IndexParameters.from_mapping(vars(given))
+    parameters = SparkParameters.from_mapping(vars(given))
+    ensemble = parameters.for_nulls(given.nulls) if given.nulls else None
     network = network_from(given)
-    notes, in_a = list(network.notes), None
-    if given.partition != "fiedler":
-        groups, file_notes = read_partition(given.partition, network)
-        partition = partition_by_groups(network, groups)
-        network, in_a = partition.network, partition.in_a
-        notes += [*file_notes, *partition.notes]
-    result = spark_indices(network, in_a, alpha=parameters.alpha, binary=parameters.binary)
-    notes += result.notes
+    divided = divide(network, _sides(given), parameters)
+    walk = walk_on(divided.network, parameters)
+    result = indices_of_walk(walk, divided.network.labels, divided.in_a)
+    notes = [*network.notes, *divided.notes, *result.notes]
     vectors = {"in_a": result.in_a, "stationary": result.stationary, "fiedler": result.fiedler}
     fields = {
         **result.values,
@@ -44,4 +66,31 @@ def compute(given: Namespace) -> None:
         f"{key:27}" + (f"undefined: {result.undefined[key]}" if value is None else f"{value:.8g}")
         for key, value in result.values.items()
     ]
+    if ensemble:
+        with workers(given.scheduler):
+            rows = null_indices(divided.network, ensemble, divided.in_a, given.null_model)
+        table = NullComparison(result, rows).statistics
+        fields["nulls"] = table.rename(columns=lambda name: name.lower().replace(" ", "_")).to_dict("index")
+        lines = [table_text(table.reset_index(names="Index"))]
+    fields["minimum_cut"] = _minimum_cut(walk, divided)
     emit(given, fields, lambda: "\n".join(lines), notes)
+
+
+def _sides(given: Namespace) -> Sides:
+    partition = given.partition
+    if partition.lower() in ("fiedler", "hemispheres", "community"):
+        return Sides(partition.lower(), given.side_a, communities=CdiParameters.from_mapping(vars(given)))
+    if partition.startswith(ATTRIBUTE):
+        return Sides("attribute", given.side_a, attribute=partition.removeprefix(ATTRIBUTE))
+    return Sides("file", given.side_a, file=Path(partition))
+
+
+def _minimum_cut(walk: Walk, divided: Divided) -> dict[str, Any] | None:
+    if divided.in_a is None:
+        return None
+    comparison = compare_with_minimum_cut(walk, divided.in_a)
+    return {
+        "cosine": comparison.cosine,
+        "differing": [divided.network.labels[node] for node in comparison.differing],
+        "contrast": {key: comparison.contrast(key) for key in comparison.given},
+    }

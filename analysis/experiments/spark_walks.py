@@ -1,0 +1,57 @@
+"""The random walk on a user's network, and the matrices behind it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.errors import UserError
+from analysis.experiments.spark_networks import Sides, SparkParameters, divide
+from analysis.layout import drawing_positions
+from analysis.network import Network
+from analysis.progress import report
+from analysis.spark.indices import walk_on
+from analysis.spark.matrices import Spectrum, laplacian_spectrum
+from analysis.spark.mixing import Spread, spread_from
+
+
+@dataclass(frozen=True, eq=False)
+class WalkStudy:
+    """What does not depend on where the walker starts."""
+
+    network: Network
+    parameters: SparkParameters
+    stationary: Floats
+    second_modulus: float
+    positions: Floats
+
+    @property
+    def relaxation_time(self) -> float:
+        return 1 / (1 - self.second_modulus)
+
+
+def study_walk(network: Network, parameters: SparkParameters) -> WalkStudy:
+    network = divide(network, Sides(), parameters).network
+    report("Finding the relaxation time")
+    walk = walk_on(network, parameters)
+    return WalkStudy(network, parameters, walk.stationary, walk.second_modulus, drawing_positions(network))
+
+
+def release_walker(study: WalkStudy, start: str) -> Spread:
+    """From the node with this label, or with "" from the most visited one."""
+    labels = study.network.labels
+    alike = [node for node, label in enumerate(labels) if label.casefold() == start.strip().casefold()]
+    if start in labels:
+        node = labels.index(start)
+    elif len(alike) == 1:
+        node = alike[0]
+    elif start.strip():
+        raise UserError(f"No node is called “{start}”. Type a whole name, or click a node.")
+    else:
+        node = int(np.argmax(study.stationary))
+    return spread_from(walk_on(study.network, study.parameters), node)
+
+
+def study_matrix(network: Network, parameters: SparkParameters, kind: str) -> Spectrum:
+    network = divide(network, Sides(), parameters).network
+    return laplacian_spectrum(network, kind, alpha=parameters.alpha, binary=parameters.binary)

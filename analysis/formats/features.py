@@ -1,0 +1,175 @@
+"""Tables with one case a row: numeric features, and one column that gives its class."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.errors import UserError
+from analysis.formats import cells as cell
+from analysis.formats.cells import Texts
+from analysis.formats.headings import plain
+from analysis.formats.options import CHOICES, DecisionNeeded
+from analysis.formats.tables import Table, read_table
+from analysis.parameters import Parameters, parameter
+from analysis.text import counted, listed
+
+CLASS_NAMES = ("class", "label", "target", "diagnosis", "outcome", "species", "variety", "group", "category")
+_IDENTIFIER = re.compile(
+    r"(sample|patient|subject|participant|case|record|row)?(id|no|nr|number|code|codenumber|index)"
+    r"|subject|patient|participant|sample|row|unnamed0|"
+)
+
+
+@dataclass(frozen=True)
+class FeatureOptions(Parameters):
+    """Columns go by name, or by their number from 1."""
+
+    label_column: str | None = parameter(
+        None, "Class column", "By default one named class or label, or the one with two values."
+    )
+    sheet: str | None = parameter(None, "Sheet", "The sheet of a workbook.", advanced=True)
+    header: bool | None = parameter(
+        None, "First row", "Whether it names the columns.", choices=CHOICES["header"], advanced=True
+    )
+    decimal: str | None = parameter(
+        None, "Decimal mark", "Settles numbers such as 1,234.", choices=CHOICES["decimal"], advanced=True
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureTable:
+    """`values` has a row for each of `classes` and a column for each of `features`, with no gaps.
+
+    `rows` says where each row was in the file.
+    """
+
+    name: str
+    features: tuple[str, ...]
+    values: Floats
+    label_column: str
+    classes: Texts
+    rows: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+
+
+def read_features(
+    path: Path | str,
+    options: FeatureOptions | None = None,
+    ignore: Sequence[str] = (),
+    use: Sequence[str] = (),
+) -> FeatureTable:
+    """Rows with gaps are dropped. Identifiers are left out, unless they are in `use`."""
+    options = options or FeatureOptions()
+    table = read_table(path, sheet=options.sheet, header=options.header, decimal=options.decimal)
+    if len(table) < 4:
+        raise UserError(f"{table.name} has {counted(len(table), 'row')}, and a classifier needs at least 4.")
+    ignored, wanted = ({_place(table, name) for name in names} for names in (ignore, use))
+    label = _place(table, options.label_column) if options.label_column else _class_column(table, ignored)
+    others = [place for place in range(len(table.columns)) if place != label and place not in ignored]
+    numeric = [place for place in others if table.is_numeric(place)]
+    values = table.numbers(numeric)
+    identifiers = [
+        place
+        for column, place in enumerate(numeric)
+        if place not in wanted and _is_identifier(table, place, values, column)
+    ]
+    features = [place for place in numeric if place not in identifiers]
+    values = values[:, np.isin(numeric, features)]
+    if not features:
+        raise UserError(f"{table.name} has no column of numbers to classify by.")
+    if np.isinf(values).any():
+        row, column = np.argwhere(np.isinf(values))[0]
+        raise UserError(f"{table.where(row, features[column])} is infinite.")
+
+    notes = [*table.notes, f"The classes are in column {_names(table, [label])}."]
+    if identifiers:
+        notes.append(f"Left out what looks like an identifier: column {_names(table, identifiers)}.")
+    if words := [place for place in others if place not in numeric]:
+        notes.append(f"Left out {counted(len(words), 'column')} without numbers: {_names(table, words)}.")
+    classes = _classes(table.text(label))
+    gaps = np.column_stack([np.isnan(values), classes == ""])
+    whole = ~gaps.any(axis=1)
+    if not whole.all():
+        worst = _names(table, [[*features, label][gaps.sum(axis=0).argmax()]])
+        if whole.sum() < 4:
+            raise UserError(f"Nearly every row of {table.name} has a gap, most in column {worst}. Ignore it.")
+        notes.append(f"Dropped {counted((~whole).sum(), 'row')} with gaps, most in column {worst}.")
+    return FeatureTable(
+        table.name,
+        tuple(table.columns[place] for place in features),
+        values[whole],
+        table.columns[label],
+        classes[whole],
+        tuple(f"line {line}" for line in table.lines[whole]),
+        tuple(notes),
+    )
+
+
+def _place(table: Table, column: str) -> int:
+    column = column.strip()
+    if table.find(column) is None and column.isdecimal() and 1 <= int(column) <= len(table.columns):
+        return int(column) - 1
+    return table.index(column)
+
+
+def _names(table: Table, places: Sequence[int]) -> str:
+    return listed([f"“{table.columns[place] or place + 1}”" for place in places])
+
+
+def _classes(cells: Texts) -> Texts:
+    """Spellings of one class, such as Yes and yes or 2 and 2.0, all become the commonest. A gap is ""."""
+    usual: dict[str, str] = {}
+    spelled = {}
+    for text, _ in Counter(cells).most_common():
+        key = re.sub(r"(?<=\d)[.,]0*$", "", cell.loosely(text))
+        # "None" and "-" are classes as often as gaps, as in a column of treatments or test results.
+        gap = cell.is_missing(text) and key not in ("none", "-")
+        spelled[text] = "" if gap else usual.setdefault(key, text)
+    if len(usual) > 2:
+        spelled = {text: "" if cell.is_missing(text) else name for text, name in spelled.items()}
+    return np.array([spelled[text] for text in cells], dtype=object)
+
+
+def _class_column(table: Table, ignored: set[int]) -> int:
+    named = table.find(*CLASS_NAMES) if table.has_header else None
+    if named is not None and named not in ignored:
+        return named
+    places = [place for place in range(len(table.columns)) if place not in ignored]
+    twofold = [
+        place
+        for place in places
+        if len(set(table.text(place)[:500])) <= 20 and len(set(_classes(table.text(place))) - {""}) == 2
+    ]
+    if len(twofold) == 1:
+        return twofold[0]
+    if places and not twofold and not table.is_numeric(places[-1]):
+        return places[-1]
+    found = "several have two values" if twofold else "none has exactly two values"
+    choices = {name: name for place in twofold or places for name in [table.columns[place] or str(place + 1)]}
+    raise DecisionNeeded(
+        f"Which column of {table.name} gives the classes? None is named class or label, and {found}.",
+        "label_column",
+        choices,
+    )
+
+
+def _is_identifier(table: Table, place: int, values: Floats, column: int) -> bool:
+    """By its name, by counting the rows, or by being first, long, unique and unrelated to the rest."""
+    name = table.columns[place]
+    if table.has_header and (_IDENTIFIER.fullmatch(plain(name)) or re.search(r"(?i)[\s_.-]id$", name)):
+        return True
+    own = values[:, column]
+    if len(own) >= 10 and (np.diff(own) == 1).all():
+        return True
+    if place or table.has_header or not ((own >= 10_000) & (own == own.round())).all():
+        return False
+    import pandas as pd
+
+    ranks = pd.DataFrame(values).rank()
+    varied = ranks.loc[:, ranks.nunique() > 1].drop(columns=column, errors="ignore")
+    return np.unique(own).size >= 0.9 * len(own) and not (varied.corrwith(ranks[column]).abs() > 0.5).any()

@@ -1,0 +1,49 @@
+"""`eigenscope classify`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from analysis.errors import UserError
+from analysis.experiments.spark_tables import classify_table
+from analysis.formats import csv_text
+from analysis.formats.features import FeatureOptions
+from analysis.spark.classifier import ClassifierParameters
+from analysis.text import counted
+from components.commands.arguments import Commands, add_parameters, naming_the_flag, new_command
+from components.commands.output import emit, table_text
+
+
+def add_command(commands: Commands) -> None:
+    parser = new_command(commands, "classify", "Split a feature table along its Fiedler vector.", run)
+    parser.add_argument("table", type=Path, metavar="TABLE", help="One case a row: text, .xlsx or .arff.")
+    columns = {
+        "--ignore": "Leave out this column, by name or by number from 1. Repeat it for several.",
+        "--use": "Keep this column as a feature, although it looks like an identifier.",
+    }
+    for name, meaning in columns.items():
+        parser.add_argument(name, action="append", default=[], metavar="COLUMN", help=meaning)
+    add_parameters(parser, FeatureOptions)
+    add_parameters(parser, ClassifierParameters)
+    parser.add_argument("--out", type=Path, metavar="FILE", help="Write each row's prediction as CSV.")
+
+
+def run(given: Namespace) -> None:
+    if given.out and given.out.resolve() == given.table.resolve():
+        raise UserError(f"--out would write over {given.table.name}, the table itself. Choose another name.")
+    options = FeatureOptions.from_mapping(vars(given))
+    parameters = ClassifierParameters.from_mapping(vars(given))
+    with naming_the_flag():
+        result = classify_table(given.table, options, given.ignore, given.use, parameters)
+    if given.out:
+        given.out.write_text(csv_text(result.row_table()), encoding="utf-8", newline="")
+    fields = {
+        **result.scores.as_dict(),
+        "folds": [fold.as_dict() | {"confusion": fold.confusion} for fold in result.folds],
+        "confusion": result.scores.confusion,
+        "classes": result.classes,
+        "features": result.table.features,
+        "notes": result.notes,
+    }
+    features = counted(len(result.table.features), "feature")
+    heading = f"“{result.classes[0]}” against “{result.classes[1]}”, by {features}"
+    emit(given, fields, lambda: f"{heading}\n{table_text(result.score_table())}", result.notes)
