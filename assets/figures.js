@@ -1,6 +1,38 @@
-// Picking in figures, downloading them, and giving their WebGL contexts back.
+// Picking and zooming in figures, and downloading them.
 (() => {
+  const CLICK_PIXELS = 4;
+  const REACH_PIXELS = 12;
   const plotOf = (id) => document.getElementById(id).querySelector(".js-plotly-plot");
+  const times = (vector, matrix) => [0, 1, 2, 3].map((i) => vector.reduce((sum, part, j) => sum + matrix[4 * j + i] * part, 0));
+
+  // Four rows that take (x, y, z, 1) to homogeneous screen coordinates, which run from -1 to 1.
+  function projection(scene) {
+    const { model, view, projection: lens } = scene.glplot.cameraParams;
+    const scales = [...scene.dataScale, 1];
+    return scales.map((scale, axis) => [model, view, lens].reduce(times, scales.map((_, i) => (i === axis ? scale : 0))));
+  }
+
+  // Plotly's own 3D click is missed between slow frames, and fires when a turn starts on a point.
+  let pressed;
+  document.addEventListener("pointerdown", (event) => (pressed = event), true);
+  document.addEventListener("pointerup", ({ clientX, clientY, target, button }) => {
+    const graph = target.closest?.(".pickable");
+    if (!graph || button || target.closest(".modebar, .legend")) return;
+    if (Math.hypot(clientX - pressed.clientX, clientY - pressed.clientY) > CLICK_PIXELS) return;
+    const plot = plotOf(graph.id);
+    let nearest = { pixels: REACH_PIXELS };
+    for (const trace of plot._fullData.filter((trace) => trace.type === "scatter3d" && trace.visible === true && trace.customdata)) {
+      const scene = plot._fullLayout[trace.scene]._scene;
+      const box = scene.glplot.canvas.getBoundingClientRect();
+      const matrix = projection(scene).flat();
+      trace.customdata.forEach((point, place) => {
+        const [x, y, , w] = times([trace.x[place], trace.y[place], trace.z[place], 1], matrix);
+        const pixels = Math.hypot(box.x + (box.width * (1 + x / w)) / 2 - clientX, box.y + (box.height * (1 - y / w)) / 2 - clientY);
+        if (w > 0 && pixels < nearest.pixels) nearest = { pixels, point };
+      });
+    }
+    if ("point" in nearest) window.dash_clientside.set_props(`${graph.id}-picked`, { data: { point: nearest.point, at: Date.now() } });
+  }, true);
 
   window.dash_clientside = window.dash_clientside || {};
   window.dash_clientside.figures = {
@@ -11,7 +43,11 @@
       const plot = plotOf(id);
       if (event === "clickData") {
         const point = click?.points[0];
-        const value = point && plot._fullData[point.curveNumber].customdata?.[point.pointNumber];
+        const trace = point && plot._fullData[point.curveNumber];
+        if (!trace?.customdata || trace.type === "scatter3d") return nothing;
+        const value = [point.pointNumber].flat().reduce((values, place) => values[place], trace.customdata);
+        // Dash reports a click only if it differs from the last.
+        setTimeout(() => window.dash_clientside.set_props(id, { clickData: null }));
         return value === undefined || value === null ? nothing : { point: value, at: Date.now() };
       }
       const { lassoPoints: lasso, range: box } = selection || {};
@@ -22,6 +58,22 @@
       // The server draws the selection, so Plotly's own outline and dimming go.
       setTimeout(() => Plotly.update(plot, { selectedpoints: null }, { selections: [] }));
       return { polygon: xs.map((x, corner) => [x, ys[corner]]), at: Date.now() };
+    },
+
+    // The part of a sampled drawing that is on screen, or null while all of it is.
+    visiblePart(_, id, before) {
+      const layout = plotOf(id)?._fullLayout;
+      const scene = layout?.scene?._scene;
+      let matrix = null;
+      if (layout?.meta?.sampled && scene) {
+        const { eye, center } = scene.getCamera();
+        if (Math.hypot(eye.x - center.x, eye.y - center.y, eye.z - center.z) < 1.8) matrix = projection(scene);
+      } else if (layout?.meta?.sampled && !layout.xaxis.autorange) {
+        const [[x0, x1], [y0, y1]] = [layout.xaxis.range, layout.yaxis.range];
+        matrix = [[2 / (x1 - x0), 0, 0, 0], [0, 2 / (y1 - y0), 0, 0], [(x0 + x1) / (x0 - x1), (y0 + y1) / (y0 - y1), 0, 1]];
+      }
+      const part = matrix && { view: layout.uirevision, matrix };
+      return JSON.stringify(part) === JSON.stringify(before ?? null) ? window.dash_clientside.no_update : part;
     },
   };
 
@@ -34,25 +86,4 @@
     const href = await Plotly.toImage({ data: plot.data, layout }, { format, ...size });
     Object.assign(document.createElement("a"), { href, download: `${id}.${format}` }).click();
   });
-
-  // A page gets 16 contexts, and the browser takes the oldest, live or not. Removed graphs must free theirs.
-  const contexts = new Set();
-  const getContext = HTMLCanvasElement.prototype.getContext;
-  HTMLCanvasElement.prototype.getContext = function (kind, ...settings) {
-    const isNew = kind.includes("webgl");
-    for (const old of isNew ? contexts : []) {
-      if (old.canvas.isConnected) old.wasShown = true;
-      else if (old.wasShown) {
-        old.canvas.addEventListener("webglcontextlost", (event) => event.stopImmediatePropagation(), true);
-        old.getExtension("WEBGL_lose_context")?.loseContext();
-        contexts.delete(old);
-      }
-    }
-    const context = getContext.call(this, kind, ...settings);
-    if (isNew && context) {
-      contexts.add(context);
-      setTimeout(() => (context.wasShown ||= this.isConnected));
-    }
-    return context;
-  };
 })();

@@ -32,8 +32,7 @@
       await send("POST", `/uploads/${key}?kind=${zone.dataset.kind}`);
       window.dash_clientside.set_props(`${zone.id}-dropped`, { data: key });
     } catch ({ message }) {
-      const shown = { action: "show", id: key, message, color: "red", autoClose: 15000, withBorder: true };
-      window.dash_clientside.set_props("messages", { sendNotifications: [shown] });
+      window.showProblem(message);
     } finally {
       status.textContent = "";
       zone.disabled = false;

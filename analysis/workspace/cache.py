@@ -16,6 +16,7 @@ from analysis.workspace.files import replacing
 
 MEMORY_BYTES = 2**31
 MEMORY_ITEMS = 256
+MOST_RESULTS = 1_500
 
 _in_memory: OrderedDict[Path, tuple[int, Any]] = OrderedDict()
 _lock = threading.Lock()
@@ -73,18 +74,24 @@ class Cache:
     def __setitem__(self, key: str, value: Any) -> None:
         with replacing(self._path(key), durable=False) as file:
             pickle.dump(value, file, protocol=5)
-        self._evict(sparing=self._path(key))
+        self._evict()
+
+    def file(self, key: str) -> Path:
+        """The place for a download. It counts towards the cap like any result."""
+        return self._path(key).with_suffix(".download")
 
     def _path(self, key: str) -> Path:
         return self.folder / f"{checked_key(key)}.result"
 
-    def _evict(self, sparing: Path) -> None:
-        results = []
-        for path in self.folder.glob("*.result"):
+    def _evict(self) -> None:
+        """Oldest first. The newest two stay whatever their size: a result, and the file that it may name."""
+        found = []
+        for entry in os.scandir(self.folder):
             with suppress(FileNotFoundError):
-                results.append((path.stat(), path))
+                if entry.name.endswith((".result", ".download")):
+                    found.append((entry.stat(), entry.path))
         total = 0
-        for facts, path in sorted(results, key=lambda result: -result[0].st_mtime):
+        for place, (facts, path) in enumerate(sorted(found, key=lambda item: -item[0].st_mtime_ns)):
             total += facts.st_size
-            if total > self.most_bytes and path != sparing:
-                path.unlink(missing_ok=True)
+            if place >= MOST_RESULTS or (total > self.most_bytes and place >= 2):
+                Path(path).unlink(missing_ok=True)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import threading
 import time
 from concurrent.futures import Future
@@ -33,27 +34,35 @@ class Status:
 class Jobs:
     """Jobs are found by workspace and key, so nobody can see or cancel another's.
 
-    On a shared server, `most_jobs` limits each workspace's unfinished jobs, and `most_seconds` each job.
+    On a shared server, `most_jobs` limits each workspace's unfinished jobs, `most_seconds` each job's time
+    and `most_bytes` (on Linux) its memory.
     """
 
     def __init__(
-        self, scheduler: str | None = None, most_jobs: int | None = None, most_seconds: float | None = None
+        self,
+        scheduler: str | None = None,
+        most_jobs: int | None = None,
+        most_seconds: float | None = None,
+        most_bytes: int | None = None,
     ) -> None:
         self.scheduler, self.most_jobs, self.most_seconds = scheduler, most_jobs, most_seconds
         processes = min(max(os.cpu_count() or 1, 3), 8)
-        self._pool = pebble.ProcessPool(processes, initializer=end_with_parent, context=SPAWN)
+        self._pool = pebble.ProcessPool(
+            processes, initializer=_start_worker, initargs=[most_bytes], context=SPAWN
+        )
         self._futures: dict[tuple[Path, str], Future[None]] = {}
         self._lock = threading.Lock()
 
     def start(self, workspace: Workspace, task: Task) -> str:
         """Make sure that the task is done or under way, and give its key."""
         key = task.key
-        if task.reusable and key in workspace.results:
-            return key
-        if task.quick:
+        is_known = task.reusable and key in workspace.results
+        if task.quick and not is_known:
             task.run(workspace)
-            return key
         with self._lock:
+            if is_known or task.quick:
+                self._futures.pop((workspace.folder, key), None)
+                return key
             unfinished = self._unfinished(workspace)
             if key not in unfinished:
                 if self.most_jobs is not None and len(unfinished) >= self.most_jobs:
@@ -81,12 +90,12 @@ class Jobs:
                 if future.running()
                 else Status("waiting", "Waiting for a worker")
             )
-        if key in workspace.results:
-            return Status("done")
         if future and future.cancelled():
             return Status("cancelled", "Cancelled.")
         if future and (error := future.exception()):
             return Status("failed", explained(error))
+        if key in workspace.results:
+            return Status("done")
         return Status("failed", "The server restarted before this finished. Nothing that you stored is lost.")
 
     def cancel(self, workspace: Workspace, key: str) -> None:
@@ -123,13 +132,21 @@ def explained(error: BaseException) -> str:
             "Nothing that you stored is lost."
         )
     if isinstance(error, MemoryError):
-        return "This needs more memory than the machine has free. Nothing that you stored is lost."
+        return "This needs more memory than there is for it. Nothing that you stored is lost."
     if isinstance(error, TimeoutError):
         return "This took longer than the server allows one computation. Try a smaller one."
     logging.getLogger("eigenscope").error("Unexpected error", exc_info=error)
     return (
         f"The disk refused: {error.strerror}." if isinstance(error, OSError) and error.strerror else OUR_FAULT
     )
+
+
+def _start_worker(most_bytes: int | None) -> None:
+    end_with_parent()
+    if most_bytes and sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
 
 
 def _progress_path(workspace: Workspace, key: str) -> Path:

@@ -1,6 +1,7 @@
 """The nodes that a user has selected. One selection is current, and every page shares it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -36,6 +37,22 @@ def selection_of(workspace: Workspace, network: str, key: str | None) -> Selecti
 
 def current_selection_key(workspace: Workspace) -> str | None:
     return workspace.settings().get("selection")
+
+
+def selection_record(workspace: Workspace, key: str | None) -> dict[str, Any] | None:
+    """The selection as JSON values, for a project file."""
+    if not key or key not in workspace.results:
+        return None
+    selection = workspace.results[key]
+    return {"network": selection.network, "nodes": selection.nodes.tolist(), "focus": selection.focus}
+
+
+def restore_selection(workspace: Workspace, record: dict[str, Any] | None) -> None:
+    if record:
+        focus = None if record["focus"] is None else int(record["focus"])
+        select(
+            workspace, Selection(str(record["network"]), np.array(record["nodes"], dtype=int).ravel(), focus)
+        )
 
 
 def inside_polygon(points: Floats, corners: ArrayLike) -> Bools:

@@ -1,6 +1,7 @@
 """One user's networks, uploads, settings and cached results, in one folder."""
 
 import hashlib
+import shutil
 import threading
 import time
 from dataclasses import asdict, dataclass, replace
@@ -13,7 +14,7 @@ from analysis.generators.examples import build, is_recipe, recipe_parameters, re
 from analysis.network import Network
 from analysis.versions import code_version
 from analysis.workspace.cache import Cache, checked_key, remembered
-from analysis.workspace.files import folder_bytes, read_json, replacing, write_json
+from analysis.workspace.files import UNFINISHED, folder_bytes, read_json, replacing, write_json
 from analysis.workspace.uploads import Uploads
 
 CACHE_BYTES = 4 * 2**30
@@ -37,6 +38,12 @@ class Entry:
     nodes: int
     edges: int
     added: float
+
+    @classmethod
+    def of(cls, network: Network, reference: str) -> "Entry":
+        return cls(
+            reference, network.name, network.summary(), network.node_count, network.edge_count, time.time()
+        )
 
 
 @dataclass(frozen=True)
@@ -73,8 +80,7 @@ class Workspace:
         self.check_room(12 * network.adjacency.nnz + 40 * network.node_count)
         with replacing(self.network_path(reference)) as file:
             native.save(network, file)
-        counts = (network.node_count, network.edge_count)
-        return self.list_entry(Entry(reference, network.name, network.summary(), *counts, time.time()))
+        return self.list_entry(Entry.of(network, reference))
 
     def list_entry(self, entry: Entry) -> Entry:
         """Written last: a network whose file was interrupted is never listed."""
@@ -116,6 +122,10 @@ class Workspace:
             return recipe_title(reference)
         return self._kept(reference).name
 
+    def is_at_hand(self, reference: str) -> bool:
+        """Whether the network is stored or built already."""
+        return self.entry(reference) is not None or digest(reference, code_version()) in self.results
+
     def is_small(self, reference: str) -> bool:
         """Whether one eigensolve on this network is quicker than handing it to a worker."""
         if is_recipe(reference) and not self.entry(reference):
@@ -124,10 +134,22 @@ class Workspace:
         entry = self._kept(reference)
         return entry.nodes <= SMALL_NODES and entry.edges <= SMALL_EDGES
 
+    def clear_unfinished(self, older_than: float = 3600) -> None:
+        """Only old leftovers go, because another server may be using this folder."""
+        patterns = (
+            f"tmp*{UNFINISHED}",
+            f"networks/tmp*{UNFINISHED}",
+            f"cache/tmp*{UNFINISHED}",
+            "uploads/" + "[0-9a-f]" * 24,
+        )
+        for path in (path for pattern in patterns for path in self.folder.glob(pattern)):
+            if path.stat().st_mtime < time.time() - older_than and not (path / "upload.json").exists():
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+
     def settings(self) -> dict[str, Any]:
         return read_json(self.folder / "settings.json") or {}
 
-    def remember(self, **settings: Any) -> None:
+    def remember(self, /, **settings: Any) -> None:
         with _settings_lock:
             write_json(self.folder / "settings.json", self.settings() | settings, durable=False)
 

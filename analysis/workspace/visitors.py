@@ -7,11 +7,15 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from analysis.errors import UserError
+from analysis.workspace.files import read_json, write_json
 from analysis.workspace.store import Workspace, digest
 
 VISITOR_BYTES = 500 * 2**20
 VISITOR_JOBS = 4
 VISITOR_JOB_SECONDS = 15 * 60
+VISITOR_JOB_BYTES = 6 * 2**30
+FORMAT = 1
 
 
 def default_folder() -> Path:
@@ -33,6 +37,19 @@ class Workspaces:
     folder: Path
     shared: bool = False
     visitor_bytes: int = VISITOR_BYTES
+
+    def prepare(self) -> None:
+        """Make the folder, refuse one from a newer version, and clear away what a crash left unfinished."""
+        self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        stamp = self.folder / "workspace.json"
+        found = (read_json(stamp) or {}).get("format", FORMAT)
+        if found > FORMAT:
+            raise UserError(
+                f"The workspace {self.folder} is from a newer Eigenscope. Upgrade, or use --workspace."
+            )
+        write_json(stamp, {"format": FORMAT})
+        for folder in (self.folder, *self.folder.glob("visitors/*")):
+            Workspace(folder).clear_unfinished()
 
     def of(self, token: str) -> Workspace:
         if not self.shared:

@@ -14,6 +14,7 @@ from analysis.errors import UserError
 from analysis.limits import MAX_FILE_BYTES
 from analysis.workspace.visitors import (
     VISITOR_BYTES,
+    VISITOR_JOB_BYTES,
     VISITOR_JOB_SECONDS,
     VISITOR_JOBS,
     Workspaces,
@@ -52,9 +53,9 @@ def serve(given: Namespace) -> None:
 
     shared = given.host is not None or bool(given.allow_host)
     host = given.host or "127.0.0.1"
-    given.workspace.mkdir(parents=True, exist_ok=True, mode=0o700)
     workspaces = Workspaces(given.workspace.resolve(), shared, given.visitor_mb * 2**20)
-    jobs = Jobs(given.scheduler, VISITOR_JOBS, VISITOR_JOB_SECONDS) if shared else Jobs(given.scheduler)
+    workspaces.prepare()
+    jobs = Jobs(given.scheduler, *((VISITOR_JOBS, VISITOR_JOB_SECONDS, VISITOR_JOB_BYTES) if shared else ()))
     app = build_dashboard(workspaces, jobs, [host, *given.allow_host])
     largest = min(MAX_FILE_BYTES, workspaces.visitor_bytes) if shared else MAX_FILE_BYTES
     server = _listen(app.server, host, given.port, largest)

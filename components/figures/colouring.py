@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.arrays import Ints
+from analysis.arrays import Bools, Ints
 from components.figures.style import (
     GROUP_COLOURS,
     MUTED,
@@ -36,6 +36,13 @@ class Colouring:
     codes: NDArray[Any]
     scale: Mapping[str, Any]
     legend: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def is_leading(self) -> Bools:
+        """The nodes that have a distinct colour. Along a scale, all do."""
+        if self.scale is GROUP_SCALE:
+            return (self.codes > 0) & (self.codes <= len(PALETTE))
+        return np.ones(self.codes.size, dtype=bool)
 
     def marker(self, nodes: Ints, *, with_bar: bool = False) -> dict[str, Any]:
         return {**self.scale, "color": self.codes[nodes], "showscale": with_bar and "colorbar" in self.scale}

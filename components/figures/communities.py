@@ -43,9 +43,11 @@ def community_drawing(
     )
 
 
-def network_figure(network: Network, drawing: NodeDrawing, view: str = "view") -> go.Figure:
+def network_figure(
+    network: Network, drawing: NodeDrawing, view: str = "view", zoomed: Any = None
+) -> go.Figure:
     own_space = network.positions is not None and bool(np.isfinite(network.positions).all(axis=1).any())
-    return node_figure(drawing, "xyz" if own_space else None, view=view)
+    return node_figure(drawing, "xyz" if own_space else None, view=view, zoomed=zoomed)
 
 
 def eigenvector_points(result: Communities, axes: Sequence[int]) -> tuple[Floats, list[str]]:
@@ -63,13 +65,13 @@ def eigenvector_points(result: Communities, axes: Sequence[int]) -> tuple[Floats
 
 
 def eigenvector_figure(
-    result: Communities, drawing: NodeDrawing, axes: Sequence[int], view: str = "view"
+    result: Communities, drawing: NodeDrawing, axes: Sequence[int], view: str = "view", zoomed: Any = None
 ) -> go.Figure:
     """The same nodes in eigenvector space, where each community trails from its leader to the origin."""
     points, titles = eigenvector_points(result, axes)
     drawing = replace(drawing, points=points, edges=None)
     if titles[0] == "Rank":
-        return node_figure(drawing, titles, view=f"{view} rank", equal_scales=False)
+        return node_figure(drawing, titles, view=f"{view} rank", equal_scales=False, zoomed=zoomed)
     origin = drawing.trace(
         np.zeros((1, drawing.dimensions)),
         name="Origin",
@@ -82,7 +84,12 @@ def eigenvector_figure(
         _trail(drawing, leader, number) for number, leader in enumerate(result.leaders[: len(PALETTE)], 1)
     ]
     return node_figure(
-        drawing, titles, view=f"{view} {titles}", extra_traces=[origin, *trails], with_origin=True
+        drawing,
+        titles,
+        view=f"{view} {titles}",
+        extra_traces=[origin, *trails],
+        with_origin=True,
+        zoomed=zoomed,
     )
 
 

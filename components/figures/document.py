@@ -54,9 +54,11 @@ def facts(pairs: Mapping[str, Any]) -> str:
     return f"<dl>{''.join(rows)}</dl>"
 
 
-def table(title: str, frame: pd.DataFrame) -> str:
+def table(title: str, frame: pd.DataFrame, total: int = 0) -> str:
+    """`total` is the number of rows, where `frame` is itself only the first of them."""
+    total = total or len(frame)
     rows = frame.head(MOST_ROWS).to_html(index=False, border=0, na_rep="–", float_format="{:.5g}".format)
-    rest = paragraph(f"The first {MOST_ROWS} of {len(frame):,} rows.") if len(frame) > MOST_ROWS else ""
+    rest = paragraph(f"The first {MOST_ROWS} of {total:,} rows.") if total > MOST_ROWS else ""
     return f'{heading(title, 3)}<div class="rows">{rows}</div>{rest}'
 
 

@@ -1,7 +1,8 @@
 """Nodes as points in 2D or 3D, with their edges. Every picture of a network is drawn here."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +20,6 @@ from components.figures.style import (
     caption,
     compact,
     figure,
-    translucent,
 )
 
 MOST_NODES = {2: 20_000, 3: 10_000}
@@ -33,7 +33,8 @@ class NodeDrawing:
     """What to draw. Rows of `points` with NaN are left out, and counted in the caption.
 
     `edges[i, j]` is drawn as a line. `leaders` get diamonds, the first few with names. Nodes outside
-    `selected` fade, and `path` is traced. `sizes` are multiples of the usual marker.
+    `selected` fade, and `path` is traced. `sizes` are multiples of the usual marker. A sample favours
+    the nodes that are `on_screen`.
     """
 
     points: Floats
@@ -45,6 +46,7 @@ class NodeDrawing:
     selected: Ints | None = None
     path: Sequence[int] = ()
     sizes: Floats | None = None
+    on_screen: Bools | None = None
 
     @property
     def dimensions(self) -> int:
@@ -61,16 +63,29 @@ class NodeDrawing:
             mask[self.selected] = True
         return mask
 
+    @property
+    def is_sampled(self) -> bool:
+        return bool(self.placed.sum() > MOST_NODES[self.dimensions])
+
+    @cached_property
+    def _stands_out(self) -> Bools:
+        """The selection. In a crowd with none, the leading communities, which the rest would bury."""
+        if self.selected is None and self.is_sampled:
+            return self.colouring.is_leading
+        return self.is_selected
+
     @cached_property
     def shown(self) -> Ints:
-        """All the nodes, or a fixed sample in which a selection gets up to half the places."""
+        """All the nodes, or a fixed sample that favours what is on screen, and in that what stands out."""
         nodes, most = np.flatnonzero(self.placed), MOST_NODES[self.dimensions]
-        if nodes.size <= most:
+        if not self.is_sampled:
             return nodes
         shuffled = np.random.default_rng(0).permutation(nodes)
-        favoured = np.zeros(len(self.points), dtype=bool)
-        favoured[shuffled[self.is_selected[shuffled]][: most // 2]] = True
-        return np.sort(shuffled[np.argsort(~favoured[shuffled], kind="stable")[:most]])
+        near = shuffled if self.on_screen is None else shuffled[self.on_screen[shuffled]]
+        picks = np.concatenate(
+            [near[self._stands_out[near]][: most // 2], near[: most * 4 // 5], shuffled[:most]]
+        )
+        return np.sort(picks[np.sort(np.unique(picks, return_index=True)[1])[:most]])
 
     @cached_property
     def edge_ends(self) -> tuple[Ints, int]:
@@ -95,10 +110,10 @@ class NodeDrawing:
         ]
         parts = [f"{drawn:,} of {total:,} {what}" for drawn, total, what in counts if drawn < total]
         unplaced = np.count_nonzero(~self.placed)
-        return "; ".join(
-            (["Showing " + ", ".join(parts)] if parts else [])
-            + ([f"{unplaced:,} have no position"] if unplaced else [])
-        )
+        sentences = [f"Showing {', '.join(parts)}."] * bool(parts) + [
+            f"{unplaced:,} have no position."
+        ] * bool(unplaced)
+        return textwrap.fill(" ".join(sentences), 62)
 
     def trace(self, points: Floats, **style: Any) -> dict[str, Any]:
         """A trace in this drawing's space. Small 2D drawings are SVG, so they export as vectors."""
@@ -108,11 +123,11 @@ class NodeDrawing:
 
     def traces(self) -> list[dict[str, Any]]:
         """Each node's index travels as `customdata`, which is how a click finds it."""
-        faded, bright = (self.shown[self.is_selected[self.shown] == state] for state in (False, True))
+        faded, bright = (self.shown[self._stands_out[self.shown] == state] for state in (False, True))
         return [
             self._edge_trace(),
-            self._node_trace(faded, "Other nodes", 0.16),
-            self._node_trace(bright, "Nodes", 0.92),
+            self._node_trace(faded, "Other nodes", 0.2 if self.selected is not None else 0.4),
+            self._node_trace(bright, "Nodes", 1),
             self._path_trace(),
             self._leader_trace(),
             *self._legend_traces(),
@@ -130,9 +145,9 @@ class NodeDrawing:
         opacity = float(np.clip(12 / np.sqrt(len(ends) + 1), 0.16, 0.5)) * (
             1 if self.selected is None else 0.6
         )
-        line = {"color": translucent(INK, round(opacity, 2)), "width": 0.7 if self.dimensions == 2 else 2}
+        line = {"color": INK, "width": 0.7 if self.dimensions == 2 else 1}
         points = segments.reshape(-1, self.dimensions)
-        return self.trace(points, name="Edges", mode="lines", line=line, hoverinfo="skip")
+        return self.trace(points, name="Edges", mode="lines", line=line, opacity=opacity, hoverinfo="skip")
 
     def _identity(self, nodes: Ints) -> dict[str, Any]:
         words = zip(nodes.tolist(), self.colouring.describe(nodes), strict=True)
@@ -144,13 +159,19 @@ class NodeDrawing:
         }
 
     def _node_trace(self, nodes: Ints, name: str, opacity: float) -> dict[str, Any]:
-        size = self.marker_size if self.sizes is None else compact(self.marker_size * self.sizes[nodes])
+        usual = self.marker_size * (1.6 if self.is_sampled and nodes.size < 0.1 * self.shown.size else 1)
+        size = usual if self.sizes is None else compact(usual * self.sizes[nodes])
         marker = self.colouring.marker(nodes, with_bar=name == "Nodes")
-        marker |= {"size": size, "opacity": opacity, "line": {"width": 0}}
+        marker |= {"size": size, "opacity": 1, "line": {"width": 0}}
         if self.dimensions == 3 and self.shown.size > 5_000:
             marker["symbol"] = "square"  # six times faster than circles, and alike at this size
         return self.trace(
-            self.points[nodes], name=name, mode="markers", marker=marker, **self._identity(nodes)
+            self.points[nodes],
+            name=name,
+            mode="markers",
+            marker=marker,
+            opacity=opacity,
+            **self._identity(nodes),
         )
 
     def _path_trace(self) -> dict[str, Any]:
@@ -235,8 +256,13 @@ def node_figure(
     extra_traces: Sequence[Any] = (),
     equal_scales: bool = True,
     with_origin: bool = False,
+    zoomed: Mapping[str, Any] | None = None,
 ) -> go.Figure:
     """The drawing with named axes, or with none for a layout whose coordinates mean nothing."""
+    if zoomed and zoomed["view"] == view and len(zoomed["matrix"]) == drawing.dimensions + 1:
+        matrix = np.array(zoomed["matrix"], dtype=float)
+        x, y, _, w = (drawing.points @ matrix[:-1] + matrix[-1]).T
+        drawing = replace(drawing, on_screen=np.maximum(abs(x), abs(y)) <= w)
     axes: dict[str, dict[str, Any]] = {
         f"{axis}axis": {"title": {"text": title}, "visible": axis_titles is not None}
         for axis, title in zip("xyz"[: drawing.dimensions], as_texts(axis_titles or "xyz"), strict=False)
@@ -244,7 +270,8 @@ def node_figure(
     omissions = drawing.omissions()
     layout: dict[str, Any] = {
         "annotations": [caption(omissions)] if omissions else [],
-        "margin": {"t": 22},
+        "meta": {"sampled": drawing.is_sampled},
+        "margin": {"t": 22 + 14 * omissions.count("\n")},
         "legend": {
             "y": 0,
             "yanchor": "bottom",

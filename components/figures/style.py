@@ -28,7 +28,14 @@ _AXIS = {
     "automargin": True,
     "title": {"standoff": 6},
 }
-_SCENE_AXIS = {"gridcolor": INK, "zeroline": False, "showbackground": False, "showspikes": False, "nticks": 5}
+# WebGL takes this colour as already multiplied by its alpha.
+_SCENE_AXIS = {
+    "gridcolor": "rgba(43, 46, 52, 0.35)",
+    "zeroline": False,
+    "showbackground": False,
+    "showspikes": False,
+    "nticks": 5,
+}
 _POLAR_AXIS = {"gridcolor": GRID, "linecolor": GRID}
 NO_TOOLBAR = {"remove": ["select", "lasso", "zoom", "pan", "resetScale"]}
 TEMPLATE = {
@@ -101,5 +108,6 @@ def translucent(colour: str, opacity: float) -> str:
 
 def caption(text: str) -> dict[str, Any]:
     """A small annotation in the top left corner, for what a drawing leaves out."""
+    lines = as_text(text).replace("\n", "<br>")
     place = {"x": 0, "y": 1, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-    return {"text": as_text(text), "showarrow": False, "font": {"size": 11}, "borderpad": 4, **place}
+    return {"text": lines, "align": "left", "showarrow": False, "font": {"size": 11}, "borderpad": 4, **place}

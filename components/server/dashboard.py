@@ -19,6 +19,7 @@ from components.widgets.session import MESSAGES, NAVIGATION, notify
 
 ASSETS = Path(__file__).resolve().parents[2] / "assets"
 VISIT = "visit"
+REPORT = "report"
 _SMALL = (
     "Select",
     "MultiSelect",
@@ -47,7 +48,6 @@ def build_dashboard(workspaces: Workspaces, jobs: Jobs, hosts: Collection[str] =
     server = flask.Flask("eigenscope", static_folder=None)
     guards.install(server, workspaces, jobs, hosts)
     server.register_blueprint(routes.blueprint)
-    dmc.pre_render_color_scheme()
     app = dash.Dash(
         "eigenscope",
         server=server,  # type: ignore[arg-type]
@@ -62,15 +62,17 @@ def build_dashboard(workspaces: Workspaces, jobs: Jobs, hosts: Collection[str] =
         on_error=lambda error: notify(explained(error), problem=True),
         enable_mcp=False,
     )
-    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
-        "{%favicon%}", '{%favicon%}<link rel="icon" type="image/svg+xml" href="/assets/icons/logo.svg">'
-    )
+    icon = '<link rel="icon" type="image/svg+xml" href="/assets/icons/logo.svg">'
+    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace("{%favicon%}", icon)
     pages = all_pages()
     for page in pages:
         _register(page)
     dash.register_page("not_found_404", path="/not-found", title="Eigenscope", layout=_not_found())
     app.layout = _frame(pages)
     app.clientside_callback(ClientsideFunction("address", "markCurrentPage"), Input(NAVIGATION, "pathname"))
+    app.clientside_callback(
+        ClientsideFunction("downloads", "report"), Input(REPORT, "n_clicks"), prevent_initial_call=True
+    )
     return app
 
 
@@ -84,6 +86,8 @@ def _register(page: Page) -> None:
 def _frame(pages: list[Page]) -> dmc.MantineProvider:
     brand = dcc.Link([html.Img(src="/assets/icons/logo.svg", alt=""), "Eigenscope"], "/", className="brand")
     links = [dcc.Link(page.title, page.path, title=page.description) for page in pages if page.path != "/"]
+    about = "Download this page as one HTML file, with its figures, parameters and citations"
+    report = html.Button("Report", id=REPORT, className="download", title=about)
     theme = dmc.ColorSchemeToggle(
         id="theme",
         lightIcon=html.Span(className="glyph sun"),
@@ -93,7 +97,7 @@ def _frame(pages: list[Page]) -> dmc.MantineProvider:
     )
     return dmc.MantineProvider(
         [
-            html.Header([brand, html.Nav(links, **aria(label="Pages")), theme], className="top"),
+            html.Header([brand, html.Nav(links, **aria(label="Pages")), report, theme], className="top"),
             html.Main(dash.page_container),
             dmc.NotificationContainer(id=MESSAGES, position="bottom-right"),
             dcc.Location(NAVIGATION, refresh="callback-nav"),

@@ -1,4 +1,4 @@
-"""What doesn't fit in a callback: streamed uploads, and the examples' pictures."""
+"""What doesn't fit in a callback: streamed uploads and downloads, reports, and the examples' pictures."""
 
 from functools import cache
 
@@ -10,8 +10,12 @@ from analysis.generators.examples import EXAMPLES, build
 from analysis.layout import drawing_positions
 from analysis.limits import MAX_FILE_BYTES
 from analysis.workspace.jobs import explained
+from analysis.workspace.uploads import plain_name
 from components.figures.thumbnail import thumbnail_svg
+from components.server.report import page_report
 from components.widgets.session import workspace
+
+MOST_REPORT_BYTES = 100 * 2**20
 
 blueprint = flask.Blueprint("files", __name__)
 
@@ -55,6 +59,22 @@ def finish_upload(key: str) -> str:
 def _check_file(name: str, size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise UserError(f"{name} is {size / 2**30:.1f} GB, past the limit of {MAX_FILE_BYTES // 2**30} GB.")
+
+
+@blueprint.get("/downloads/<key>")
+def download(key: str) -> flask.Response:
+    name = plain_name(flask.request.args.get("name", ""))
+    if not (path := workspace().results.file(key)).exists():
+        raise UserError("That download is no longer stored. Ask for it again.")
+    return flask.send_file(path, as_attachment=True, download_name=name)
+
+
+@blueprint.post("/report")
+def report() -> flask.Response:
+    flask.request.max_content_length = MOST_REPORT_BYTES
+    return flask.Response(
+        page_report(workspace(), flask.request.get_json()), mimetype="application/octet-stream"
+    )
 
 
 @blueprint.get("/examples/<int:place>.svg")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ClientsideFunction, Input, Output, clientside_callback, dcc, html
+from dash import ClientsideFunction, Input, Output, State, clientside_callback, dcc, html
 
 from components.figures.style import empty_figure
 from components.widgets.page import aria, data
@@ -46,13 +46,23 @@ class FigureCard:
     """Write to `figure`. A `pickable` card reports clicks and lassos through `picked`:
 
     ``{"point": customdata}`` for a click on a trace that has it, or ``{"polygon": [[x, y], ...]}``.
+    Pass its `zoomed` to `node_figure`, and a sampled drawing fills in as the user zooms.
     """
 
     def __init__(self, id: str, title: str, about: str = "", *, pickable: bool = False) -> None:
-        self.id, self.title, self.about = id, title, about
+        self.id, self.title, self.about, self.pickable = id, title, about, pickable
         self.figure = Output(id, "figure")
         self.picked = Input(f"{id}-picked", "data")
+        self.zoomed = Input(f"{id}-zoomed", "data")
         if pickable:
+            clientside_callback(
+                ClientsideFunction("figures", "visiblePart"),
+                Output(f"{id}-zoomed", "data"),
+                Input(id, "relayoutData"),
+                State(id, "id"),
+                State(f"{id}-zoomed", "data"),
+                prevent_initial_call=True,
+            )
             clientside_callback(
                 ClientsideFunction("figures", "pick"),
                 Output(f"{id}-picked", "data"),
@@ -71,6 +81,12 @@ class FigureCard:
             )
             for kind in ("png", "svg")
         ]
-        graph = dcc.Graph(self.id, figure=empty_figure(), config=GRAPH_CONFIG, style={"height": height})
-        picked = dcc.Store(f"{self.id}-picked")
-        return card(self.title, graph, below, picked, about=self.about, tools=[*tools, *downloads])
+        graph = dcc.Graph(
+            self.id,
+            figure=empty_figure(),
+            config=GRAPH_CONFIG,
+            style={"height": height},
+            className="dash-graph pickable" if self.pickable else "dash-graph",
+        )
+        events = [dcc.Store(f"{self.id}-{event}") for event in ("picked", "zoomed")]
+        return card(self.title, graph, below, *events, about=self.about, tools=[*tools, *downloads])

@@ -16,6 +16,9 @@ View: TypeAlias = Mapping[str, str]
 SHARED = ("network", "eigenvectors", "matrix")
 """Settings that follow the user from page to page."""
 
+UNREPORTED: Any = {"data-unreported": ""}
+"""Attributes that keep an element out of the page's report."""
+
 
 @dataclass(frozen=True)
 class Page:

@@ -26,7 +26,7 @@ def chrome_options():
     return options
 
 
-def until(condition, what="the condition", seconds=PATIENCE):
+def until(condition, what="the condition", seconds=PATIENCE, pause=0.05):
     deadline = time.monotonic() + seconds
     while True:
         try:
@@ -35,7 +35,7 @@ def until(condition, what="the condition", seconds=PATIENCE):
         except StaleElementReferenceException:
             pass
         assert time.monotonic() < deadline, f"Gave up waiting for {what() if callable(what) else what}"
-        time.sleep(0.05)
+        time.sleep(pause)
 
 
 class Server:
@@ -175,18 +175,19 @@ class Visitor:
         """Click a point of a trace with the mouse, in 2D or 3D."""
         x, y = self.plot(figure, f"({_SCREEN_POSITION})(plot, {name!r}, {place})")
         actions = ActionChains(self.driver, duration=50)
-        actions.w3c_actions.pointer_action.move_to_location(round(x) + 1, round(y)).pause(0.5)
-        actions.w3c_actions.pointer_action.move_to_location(round(x), round(y)).pause(0.5)
-        actions.w3c_actions.pointer_action.pointer_down().pause(0.3).pointer_up()
+        actions.w3c_actions.pointer_action.move_to_location(round(x) + 1, round(y)).pause(0.2)
+        actions.w3c_actions.pointer_action.move_to_location(round(x), round(y)).pause(0.2)
+        actions.w3c_actions.pointer_action.pointer_down().pause(0.05).pointer_up()
         actions.perform()
 
     def set_theme(self, theme):
         if self.run("return document.documentElement.dataset.mantineColorScheme") != theme:
             self.click("#theme")
 
-    def screenshot(self, name):
+    def screenshot(self, name, settle=True):
         if folder := os.environ.get("EIGENSCOPE_SCREENSHOTS"):
-            self.settle()
+            if settle:
+                self.settle()
             time.sleep(0.5)
             Path(folder).mkdir(parents=True, exist_ok=True)
             self.driver.save_screenshot(Path(folder) / f"{name}.png")

@@ -41,16 +41,20 @@ def find_communities(reference: str, eigenvectors: int, values: dict[str, Any]) 
     return task, {"network": reference, "eigenvectors": parameters.eigenvectors}
 
 
-@callback(page.EIGENVECTOR_SPACE.figure, page.SURVEY.done, SELECTION, COLOUR, AXES)
-def draw_eigenvector_space(done: Done, selection: str | None, colour: str, axes: list[str]) -> go.Figure:
+@callback(
+    page.EIGENVECTOR_SPACE.figure, page.SURVEY.done, SELECTION, COLOUR, AXES, page.EIGENVECTOR_SPACE.zoomed
+)
+def draw_eigenvector_space(
+    done: Done, selection: str | None, colour: str, axes: list[str], zoomed: Any
+) -> go.Figure:
     scene = Scene.of(done, selection)
-    return eigenvector_figure(scene.result, scene.drawing(colour), scene.axes(axes), scene.reference)
+    return eigenvector_figure(scene.result, scene.drawing(colour), scene.axes(axes), scene.reference, zoomed)
 
 
-@callback(page.NETWORK_SPACE.figure, page.SURVEY.done, SELECTION, COLOUR)
-def draw_network(done: Done, selection: str | None, colour: str) -> go.Figure:
+@callback(page.NETWORK_SPACE.figure, page.SURVEY.done, SELECTION, COLOUR, page.NETWORK_SPACE.zoomed)
+def draw_network(done: Done, selection: str | None, colour: str, zoomed: Any) -> go.Figure:
     scene = Scene.of(done, selection)
-    return network_figure(scene.network, scene.drawing(colour), scene.reference)
+    return network_figure(scene.network, scene.drawing(colour), scene.reference, zoomed)
 
 
 @callback(page.STRIP.figure, Output(page.STRIP_KEY, "data"), page.SURVEY.done, State(page.STRIP_KEY, "data"))

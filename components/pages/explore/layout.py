@@ -6,10 +6,22 @@ from dash import Input, dcc, html
 from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters
 from analysis.workspace.selections import current_selection_key
 from components.widgets.cards import FigureCard
+from components.widgets.downloads import Download
 from components.widgets.forms import Form, options, select, slider
 from components.widgets.job import Job
 from components.widgets.network_picker import network_picker
-from components.widgets.page import Page, View, aria, chosen_list, chosen_number, row, section, workbench
+from components.widgets.page import (
+    UNREPORTED,
+    Page,
+    View,
+    aria,
+    chosen_list,
+    chosen_number,
+    folded,
+    row,
+    section,
+    workbench,
+)
 from components.widgets.repeat import Repeat
 from components.widgets.session import workspace
 from components.widgets.tables import TableCard
@@ -28,6 +40,16 @@ MATRIX = Form("explore", CdiParameters, without=["eigenvectors"])
 SURVEY = Job("explore-survey")
 SPLITS = Job("explore-splits")
 REPEAT = Repeat("explore-repeat")
+EXPORT = "explore-export"
+EXPORT_FORMAT = "explore-export-format"
+EXPORT_FORMATS = {
+    ".graphml": "GraphML",
+    ".gexf": "GEXF",
+    ".csv": "CSV",
+    ".npz": "NumPy (.npz)",
+    ".mat": "MATLAB (.mat)",
+}
+EXPORTING = Download("explore-exporting")
 SPLIT_OFFERS = "explore-split-offers"
 STRIP_KEY = "explore-strip-key"
 
@@ -121,6 +143,12 @@ def layout(view: View) -> html.Div:
             dmc.Button("Clear selection", id=CLEAR, variant="default", size="compact-xs"),
         ),
         section("Result", html.Div(id=SUMMARY), SPLITS.layout(), html.Div(id=SPLIT_OFFERS)),
+        folded(
+            "Export with communities",
+            html.Div(select(EXPORT_FORMAT, "Format", EXPORT_FORMATS, ".graphml"), **UNREPORTED),
+            dmc.Button("Export", id=EXPORT, variant="default"),
+            EXPORTING.layout(),
+        ),
         REPEAT.layout(),
     ]
     height = "max(320px, 100vh - 310px)"

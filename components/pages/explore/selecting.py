@@ -13,7 +13,7 @@ from analysis.workspace.selections import Selection, inside_polygon, select
 from components.figures.communities import eigenvector_points
 from components.pages.explore import layout as page
 from components.pages.explore.scene import Scene
-from components.widgets.page import hint
+from components.widgets.page import UNREPORTED, hint
 from components.widgets.session import workspace
 
 
@@ -81,7 +81,9 @@ def inspect(done: dict[str, Any], key: str | None) -> tuple[Any, str]:
     scene = Scene.of(done, key)
     selection, result, labels = scene.selection, scene.result, scene.network.labels
     if selection is None:
-        return hint("Click a node to see its path to its leader, or lasso several."), "none"
+        return html.Div(
+            hint("Click a node to see its path to its leader, or lasso several."), **UNREPORTED
+        ), "none"
     if selection.focus is None:
         share = result.influence[selection.nodes].sum()
         among = counted(

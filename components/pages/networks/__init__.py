@@ -2,14 +2,18 @@
 
 from dash import html
 
-from components.pages.networks import gallery, generating, importing, library
+from components.pages.networks import gallery, generating, importing, library, projects
 from components.widgets.page import Page, View, row
 
 
 def layout(view: View) -> html.Div:
     return html.Div(
         [
-            row(importing.layout(), generating.layout(view), library.layout()),
+            row(
+                importing.layout(),
+                generating.layout(view),
+                html.Div([library.layout(), projects.layout()], className="stack"),
+            ),
             gallery.layout(),
             *importing.preview_layout(),
         ],

@@ -13,6 +13,7 @@ from analysis.limits import MAX_FILE_BYTES
 from analysis.text import listed
 from analysis.workspace.importing import Question, keep_reading, preview
 from analysis.workspace.tasks import StoredResult, Task
+from analysis.workspace.uploads import Upload
 from components.widgets.cards import card
 from components.widgets.forms import control
 from components.widgets.job import Job, result_of
@@ -49,6 +50,8 @@ def layout() -> html.Section:
 
 
 def preview_layout() -> list[Any]:
+    """Files that were dropped, and neither kept nor discarded before a reload, are offered again."""
+    waiting = next(iter(workspace().uploads.all(DROPZONE.kind)), None)
     buttons = [
         dmc.TextInput(id=NAME, label="Name", flex=1),
         dmc.Button("Discard", id=DISCARD, variant="default"),
@@ -63,13 +66,19 @@ def preview_layout() -> list[Any]:
     dialog = dmc.Modal(
         html.Div(body, className="section"),
         id=DIALOG,
+        opened=waiting is not None,
+        title=_title(waiting) if waiting else "",
         size="840px",
         keepMounted=True,
         withCloseButton=False,
         closeOnClickOutside=False,
         closeOnEscape=False,
     )
-    return [dialog, dcc.Store(ANSWERS)]
+    return [dialog, dcc.Store(ANSWERS, data={"upload": waiting.key, "options": {}} if waiting else None)]
+
+
+def _title(upload: Upload) -> str:
+    return f"Check {listed(upload.names, 3)}"
 
 
 @callback(
@@ -93,6 +102,8 @@ def collect_answers(
     done: Answers | None,
 ) -> tuple[Answers | None, bool, str]:
     """Only what the user changed is an answer. The rest stays with the reader, to decide afresh."""
+    if answers and ctx.triggered_id != DROPZONE.dropped.component_id:
+        upload = answers["upload"]
     if ctx.triggered_id == DISCARD:
         workspace().uploads.remove(upload)
         return None, False, ""
@@ -112,11 +123,11 @@ def collect_answers(
     return (
         {"upload": upload, "options": options},
         True,
-        f"Check {listed(workspace().uploads[upload].names, 3)}",
+        _title(workspace().uploads[upload]),
     )
 
 
-@READING.runs(Input(ANSWERS, "data"), on_load=False)
+@READING.runs(Input(ANSWERS, "data"))
 def read_files(answers: Answers | None) -> tuple[Task, Answers] | None:
     if not answers:
         return None
@@ -194,4 +205,5 @@ def keep(_: int, done: Answers, name: str | None) -> Task:
 
 @callback(KEEPING.done, prevent_initial_call=True)
 def explore_it(done: Answers) -> None:
-    go_to(link("/explore", network=result_of(done).reference))
+    reference = result_of(done).reference
+    go_to(link("/explore" if workspace().network(reference).grid is None else "/brain", network=reference))

@@ -1,0 +1,161 @@
+"""A whole workspace as one file: a zip archive with a JSON manifest, and no pickle.
+
+Results are left out. They are computed again from the networks and settings.
+"""
+
+import json
+import shutil
+import tempfile
+import zipfile
+import zlib
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import IO, Any
+
+from analysis.errors import UserError
+from analysis.formats import native
+from analysis.limits import MAX_UNPACKED_BYTES
+from analysis.progress import report
+from analysis.workspace.cache import checked_key
+from analysis.workspace.files import UNFINISHED, replacing
+from analysis.workspace.selections import current_selection_key, restore_selection, selection_record
+from analysis.workspace.store import Entry, Workspace
+
+FORMAT = 1
+KIND = "eigenscope project"
+MANIFEST = "project.json"
+MOST_MANIFEST_BYTES = 64 * 2**20
+
+
+@dataclass(frozen=True)
+class Opened:
+    networks: int
+    files: int
+
+
+def save_project(workspace: Workspace, file: IO[bytes]) -> None:
+    entries = workspace.entries()
+    uploads = [upload for upload in workspace.uploads.all() if upload.kind != "project"]
+    manifest = {
+        "kind": KIND,
+        "format": FORMAT,
+        "networks": [asdict(entry) for entry in entries],
+        "uploads": [{"key": upload.key, "kind": upload.kind, "names": upload.names} for upload in uploads],
+        "settings": {name: view for name, view in workspace.settings().items() if isinstance(view, dict)},
+        "selection": selection_record(workspace, current_selection_key(workspace)),
+    }
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(MANIFEST, json.dumps(manifest))
+        for place, entry in enumerate(entries):
+            report("Saving the networks", place / len(entries))
+            archive.write(workspace.network_path(entry.reference), f"networks/{place}.npz")
+        for place, upload in enumerate(uploads):
+            for number, path in enumerate(upload.paths):
+                archive.write(path, f"uploads/{place}/{number}")
+        # Better to hear it now than on the day that the file is needed.
+        _check_unpacked_size(archive)
+
+
+def open_project(workspace: Workspace, path: Path) -> Opened:
+    """Add a project to the workspace. All of it is unpacked and checked before anything is added."""
+    workspace.folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(UNFINISHED, dir=workspace.folder) as folder:
+        staging = Workspace(Path(folder))
+        try:
+            with zipfile.ZipFile(path) as archive:
+                manifest = _manifest(archive, path.name)
+                workspace.check_room(_check_unpacked_size(archive))
+                _unpack(archive, manifest, staging)
+        except UserError as refusal:
+            raise UserError(f"{refusal} Your current work is untouched.") from None
+        except _DAMAGE as error:
+            raise UserError(
+                f"{path.name} is damaged, or is not an Eigenscope project. Your current work is untouched."
+            ) from error
+        opened = _merge(staging, workspace)
+        restore_selection(workspace, manifest["selection"])
+        return opened
+
+
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    LookupError,
+    ValueError,
+    TypeError,
+    AttributeError,
+    RuntimeError,
+)
+
+
+def _check_unpacked_size(archive: zipfile.ZipFile) -> int:
+    size = sum(member.file_size for member in archive.infolist())
+    if size > MAX_UNPACKED_BYTES:
+        limit = MAX_UNPACKED_BYTES // 2**30
+        raise UserError(f"The project holds {size / 2**30:,.1f} GB, past the limit of {limit} GB.")
+    return size
+
+
+def _manifest(archive: zipfile.ZipFile, name: str) -> dict[str, Any]:
+    with archive.open(MANIFEST) as file:
+        manifest = json.loads(file.read(MOST_MANIFEST_BYTES))
+    if manifest["kind"] != KIND or manifest["format"] < 1:
+        raise ValueError("not a project")
+    if manifest["format"] > FORMAT:
+        raise UserError(
+            f"{name} has project format {manifest['format']}, and this Eigenscope reads up to {FORMAT}. "
+            "Upgrade Eigenscope to open it."
+        )
+    return manifest
+
+
+def _unpack(archive: zipfile.ZipFile, manifest: dict[str, Any], staging: Workspace) -> None:
+    """Members are fetched by names that we make, so no name in the archive becomes a path."""
+    for place, listed in enumerate(manifest["networks"]):
+        report("Checking the networks", place / len(manifest["networks"]))
+        path = staging.network_path(listed["reference"])
+        with archive.open(f"networks/{place}.npz") as source, replacing(path) as target:
+            shutil.copyfileobj(source, target)
+        entry = Entry.of(native.load(path), listed["reference"])
+        staging.list_entry(replace(entry, name=str(listed["name"]), added=float(listed["added"])))
+    for place, listed in enumerate(manifest["uploads"]):
+        for number, name in enumerate(listed["names"]):
+            with archive.open(f"uploads/{place}/{number}") as source:
+                staging.uploads.receive(checked_key(listed["key"]), name, source)
+        staging.uploads.finish(listed["key"], str(listed["kind"]))
+    views = {
+        name: {key: str(text) for key, text in view.items()} for name, view in manifest["settings"].items()
+    }
+    staging.remember(**views)
+    restore_selection(staging, manifest["selection"])
+
+
+def _merge(staging: Workspace, workspace: Workspace) -> Opened:
+    """Whatever the workspace has already stays as it is."""
+    entries, uploads = staging.entries(), staging.uploads.all()
+    for entry in entries:
+        if not workspace.entry(entry.reference):
+            target = workspace.network_path(entry.reference)
+            target.parent.mkdir(exist_ok=True)
+            staging.network_path(entry.reference).replace(target)
+            workspace.list_entry(entry)
+    for upload in uploads:
+        workspace.uploads.abandon(upload.key)
+        target = workspace.uploads.folder / upload.key
+        if not target.exists():
+            target.parent.mkdir(exist_ok=True)
+            (staging.uploads.folder / upload.key).rename(target)
+    workspace.remember(**staging.settings())
+    return Opened(len(entries), sum(len(upload.paths) for upload in uploads))
+
+
+def open_uploaded_project(workspace: Workspace, upload: str) -> Opened:
+    try:
+        paths = workspace.uploads[upload].paths
+        if len(paths) > 1:
+            raise UserError("Open one project file at a time.")
+        return open_project(workspace, paths[0])
+    finally:
+        workspace.uploads.remove(upload)

@@ -1,0 +1,99 @@
+"""A visitor without a browser: it calls the dashboard's callbacks over HTTP, as the page would."""
+
+import json
+import secrets
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import requests
+
+
+class DashClient:
+    def __init__(self, url: str) -> None:
+        self.url, self.session = url, requests.Session()
+        self.session.get(url).raise_for_status()
+        self.callbacks = self.get("/_dash-dependencies")
+
+    def get(self, path: str) -> Any:
+        return self.session.get(self.url + path).json()
+
+    def call(self, output: str, values: Mapping[str, Any]) -> Any:
+        """Run the callback that writes `output`. Both it and the keys of `values` are "id.property"."""
+        callback = next(
+            entry for entry in self.callbacks if output in entry["output"].strip(".").split("...")
+        )
+        ends = [
+            dict(zip(("id", "property"), end.rsplit(".", 1), strict=True))
+            for end in callback["output"].strip(".").split("...")
+        ]
+
+        def filled(end: dict[str, str]) -> Any:
+            name = f"{end['id']}.{end['property']}"
+            return values.get(name, []) if end["id"].startswith("{") else end | {"value": values.get(name)}
+
+        inputs = [filled(end) for end in callback["inputs"]]
+        first = inputs[0][0] if isinstance(inputs[0], list) else inputs[0]
+        changed = (
+            first["id"]
+            if isinstance(first["id"], str)
+            else json.dumps(first["id"], sort_keys=True, separators=(",", ":"))
+        )
+        body = {
+            "output": callback["output"],
+            "outputs": ends if callback["output"].startswith("..") else ends[0],
+            "inputs": inputs,
+            "state": [filled(end) for end in callback["state"]],
+            "changedPropIds": [f"{changed}.{first['property']}"],
+        }
+        answer = self.session.post(f"{self.url}/_dash-update-component", json=body)
+        answer.raise_for_status()
+        return answer.json() if answer.content else {}
+
+    def value(self, output: str, values: Mapping[str, Any]) -> Any:
+        id, name = output.rsplit(".", 1)
+        return self.call(output, values)["response"][id][name]
+
+    def page(self, path: str, search: str = "") -> Any:
+        return self.call(
+            "_pages_content.children", {"_pages_location.pathname": path, "_pages_location.search": search}
+        )
+
+    def job(self, id: str, values: Mapping[str, Any], seconds: float = 300) -> dict[str, Any]:
+        """Start a job, and wait for its `done`, or its refusal."""
+        request = self.value(f"{id}-request.data", values)
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            watched = self.call(
+                f"{id}-done.data", {f"{id}-request.data": request, f"{id}-timer.n_intervals": 0}
+            )["response"]
+            if f"{id}-done" in watched:
+                return request
+            if watched[id]["className"] not in ("job waiting", "job running"):
+                return {"refusal": watched[f"{id}-message"]["children"]}
+            time.sleep(0.1)
+        raise TimeoutError(id)
+
+    def explore(self, reference: str, eigenvectors: int = 3) -> dict[str, Any]:
+        return self.job(
+            "explore-survey", {"explore-network.value": reference, "explore-eigenvectors.value": eigenvectors}
+        )
+
+    def import_network(self, name: str, content: bytes) -> str:
+        """Upload a file, keep it, and give its reference."""
+        key = secrets.token_hex(12)
+        self.session.put(f"{self.url}/uploads/{key}", content, params={"name": name}).raise_for_status()
+        self.session.post(f"{self.url}/uploads/{key}").raise_for_status()
+        read = self.job("reading", {"import-answers.data": {"upload": key, "options": {}}})
+        self.job("keeping", {"import-accept.n_clicks": 1, "reading-done.data": read})
+        return json.dumps(self.page("/networks")).partition('"network": "')[2].partition('"')[0]
+
+    def delete_network(self, reference: str) -> None:
+        clicked = {
+            "id": {"type": "library-delete", "network": reference},
+            "property": "submit_n_clicks",
+            "value": 1,
+        }
+        self.call(
+            "library.children", {'{"network":["ALL"],"type":"library-delete"}.submit_n_clicks': [clicked]}
+        )
