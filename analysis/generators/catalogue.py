@@ -7,6 +7,7 @@ from typing import Any
 from analysis.errors import UserError
 from analysis.generators.neighbours import FlockParameters, KnnrParameters, flock, knnr
 from analysis.generators.outdegree import OutDegreeParameters, random_outdegree
+from analysis.generators.phantom import BrainParameters, phantom
 from analysis.generators.two_cluster import TwoClusterParameters, two_cluster
 from analysis.network import Network
 from analysis.parameters import Parameters
@@ -33,6 +34,12 @@ GENERATORS: Mapping[str, Generator] = {
         "Two groups with a set share of the edges inside them.",
         TwoClusterParameters,
         two_cluster,
+    ),
+    "brain": Generator(
+        "Synthetic brain",
+        "A synthetic voxel graph: made-up fibre bundles inside the MNI brain mask.",
+        BrainParameters,
+        phantom,
     ),
 }
 

@@ -1,0 +1,1 @@
+"""Connectomes: communities in anatomical space, and telling subjects apart by them."""

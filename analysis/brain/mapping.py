@@ -1,0 +1,131 @@
+"""A connectome's communities with all that drawing them needs, so that a page never loads its edges."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial import KDTree
+
+from analysis.arrays import Floats, Ints, Sparse
+from analysis.brain.anatomy import Anatomy, anatomy_for
+from analysis.communities.cdi import CdiParameters, Communities, cdi
+from analysis.errors import UserError
+from analysis.formats import attach_nodes
+from analysis.formats.nifti import ATLAS_VALUE, LabelImage, read_label_image
+from analysis.formats.sides import side_warnings
+from analysis.generators.voxels import grid_around, grid_of, voxel_indices
+from analysis.network import Network
+from analysis.progress import report
+from analysis.text import listed
+
+STRONGEST_EDGES = 2_000
+BALL_RADIUS_MM = 5
+
+
+@dataclass(frozen=True, eq=False)
+class BrainMap:
+    """`nodes` is the network with only its strongest edges, or with none if it is a voxel graph."""
+
+    nodes: Network
+    edge_count: int
+    summary: str
+    communities: Communities
+    anatomy: Anatomy
+    warnings: tuple[str, ...]
+
+    @property
+    def positions(self) -> Floats:
+        assert self.nodes.positions is not None
+        return self.nodes.positions
+
+    @property
+    def is_synthetic(self) -> bool:
+        return is_synthetic(self.nodes)
+
+    @cached_property
+    def entry(self) -> Floats:
+        return largest_entries(self.communities)
+
+
+def largest_entries(communities: Communities) -> Floats:
+    """Each node's largest entry on any axis, in absolute value. Above a threshold, it is in the core."""
+    return np.abs(communities.coordinates).max(axis=1)
+
+
+def is_synthetic(network: Network) -> bool:
+    """A phantom that was saved and read again has a file as its origin, but keeps its note."""
+    return any(note.startswith("Synthetic") for note in network.notes)
+
+
+def has_3d_positions(network: Network) -> bool:
+    points = network.positions
+    return points is not None and points.shape[1] == 3 and bool(np.isfinite(points).all(axis=1).any())
+
+
+def map_brain(network: Network, parameters: CdiParameters, outline: str | None = None) -> BrainMap:
+    if not has_3d_positions(network):
+        raise UserError(
+            f"{network.name} has no 3D positions. Give it a node file with x, y and z, a BrainNet .node "
+            "file or a NIfTI label image, by uploading the two together or with --nodes-file."
+        )
+    assert network.positions is not None
+    network = network.with_details(grid=grid_of(network))
+    communities = cdi(network, parameters.eigenvectors, parameters.matrix)
+    report("Finding the outline")
+    assert network.positions is not None
+    return BrainMap(
+        replace(network, adjacency=_strongest(network), incidence=None),
+        network.edge_count,
+        network.summary(),
+        communities,
+        anatomy_for(network.positions, outline),
+        tuple(side_warnings(network)),
+    )
+
+
+def _strongest(network: Network) -> Sparse:
+    if network.grid:
+        return sparse.csr_array(network.adjacency.shape)
+    sources, targets, weights = network.edges()
+    kept = np.argsort(-weights, kind="stable")[:STRONGEST_EDGES]
+    matrix = sparse.csr_array((weights[kept], (sources[kept], targets[kept])), network.adjacency.shape)
+    return matrix if network.directed else matrix + matrix.T
+
+
+def community_image(network: Network, community: Ints, atlas: Path | str | None = None) -> LabelImage:
+    """Each node's community in its voxel, in its region of `atlas`, or else in a ball round its position."""
+    if grid := grid_of(network):
+        assert network.positions is not None
+        values = np.zeros(grid.shape, dtype=np.int32)
+        values[tuple(voxel_indices(grid.affine, network.positions).T)] = community
+        return LabelImage(values, np.array(grid.affine))
+    return _painted_atlas(network, community, Path(atlas)) if atlas else _balls(network, community)
+
+
+def _painted_atlas(network: Network, community: Ints, atlas: Path) -> LabelImage:
+    image = read_label_image(atlas)
+    placed = network if ATLAS_VALUE in network.attributes else attach_nodes(network, atlas)
+    own = placed.attributes[ATLAS_VALUE]
+    regions, region = np.unique(image.values, return_inverse=True)
+    if absent := [network.labels[node] for node in np.flatnonzero(~np.isin(own, regions))]:
+        raise UserError(f"{atlas.name} has no region for {listed(absent)}. Is it this network's atlas?")
+    painted = np.zeros(regions.size, dtype=np.int32)
+    painted[np.searchsorted(regions, own)] = community
+    return replace(image, values=painted[region])
+
+
+def _balls(network: Network, community: Ints) -> LabelImage:
+    if not has_3d_positions(network):
+        raise UserError(f"{network.name} has no 3D positions, so it has no place in an image.")
+    assert network.positions is not None
+    placed = np.isfinite(network.positions).all(axis=1)
+    points = network.positions[placed]
+    if (span := np.ptp(points, axis=0).max()) > 400:
+        raise UserError(f"The nodes span {span:,.0f} units, so they are not a brain's millimetres.")
+    grid = grid_around(np.vstack([points - BALL_RADIUS_MM, points + BALL_RADIUS_MM]), np.full(3, 2.0))
+    affine = np.array(grid.affine)
+    centres = np.indices(grid.shape).reshape(3, -1).T @ affine[:3, :3] + affine[:3, 3]
+    nearest = KDTree(points).query(centres, distance_upper_bound=BALL_RADIUS_MM)[1]
+    return LabelImage(np.append(community[placed], 0)[nearest].reshape(grid.shape), affine)

@@ -1,0 +1,140 @@
+"""Reading subjects and scan numbers from file names, and pairing the scans by them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from analysis.errors import UserError
+from analysis.formats.files import ending, stem
+from analysis.text import counted, listed
+
+FIRST, SECOND, NODES, UNUSED = ROLES = ("1", "2", "node file", "not used")
+_START = r"(?<![a-z])"
+_SUBJECT = re.compile(
+    _START + r"(?:subject|subj|sub|participant|patient)(?:[-_ ]([a-z0-9]+?)|(\d+))(?=scan|ses|[\W_]|$)"
+)
+_SESSION = re.compile(
+    _START + r"(?:(?:session|ses|visit|scan|run)(?:-([a-z0-9]+)|[_ ]?(\d+))|(rescan|retest))"
+)
+_NODE_FILE = re.compile("centroid|coord|position|nodes|labels|regions")
+_EARLIER = ("", "pre", "before", "baseline", "test", "scan", "first")
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """`role` is one of `ROLES`."""
+
+    file: str
+    subject: str
+    role: str
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """File names, with one of `first` and one of `second` for each subject."""
+
+    subjects: tuple[str, ...]
+    first: tuple[str, ...]
+    second: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def assign(files: Sequence[str]) -> list[Assignment]:
+    """A guess for each file. A subject's scans are numbered in the order of their sessions.
+
+    >>> [(guess.subject, guess.role) for guess in assign(["sub-7_ses-2.csv", "sub-7_ses-1.csv"])]
+    [('7', '1'), ('7', '2')]
+    """
+    scans = [file for file in files if not _describes_nodes(file)]
+    sessions: dict[str, list[tuple[object, str]]] = {}
+    for file, (subject, session) in zip(scans, _subjects_and_sessions(scans), strict=True):
+        sessions.setdefault(subject, []).append(((session not in _EARLIER, _naturally(session)), file))
+    guesses = [
+        Assignment(file, subject, ROLES[rank] if rank < 2 else UNUSED)
+        for subject in sorted(sessions, key=_naturally)
+        for rank, (_, file) in enumerate(sorted(sessions[subject]))
+    ]
+    return guesses + [Assignment(file, "", NODES) for file in files if file not in scans]
+
+
+def _subjects_and_sessions(files: Sequence[str]) -> list[tuple[str, str]]:
+    """By BIDS names and their like. Otherwise, of the words that vary, the last one is the session."""
+    stems = [stem(Path(file)).lower() for file in files]
+    words = [re.findall(r"[^\W\d_]+|\d+", name) for name in stems]
+    shortest = min(map(len, words), default=0)
+    head = next((n for n in range(shortest) if len({own[n] for own in words}) > 1), shortest)
+    tail = next(
+        (n for n in range(shortest - head) if len({own[-1 - n] for own in words}) > 1), shortest - head
+    )
+    found = []
+    for name, own in zip(stems, words, strict=True):
+        varying = own[head : len(own) - tail]
+        subject, session = _SUBJECT.search(name), _SESSION.search(name)
+        if subject:
+            rest = name[subject.end() :]
+            found.append(
+                (subject[subject.lastindex or 0], session[session.lastindex or 0] if session else rest)
+            )
+        elif len(varying) > 1:
+            named = [word for word in varying[:-1] if word not in ("scan", "ses", "session", "visit", "run")]
+            found.append(("-".join(named), varying[-1]))
+        else:
+            found.append(
+                ("1" if len(files) == 2 else "".join(varying) or name, "".join(varying) * (len(files) == 2))
+            )
+    return found
+
+
+def subject_names(first: Sequence[Path], second: Sequence[Path]) -> tuple[list[str], list[str]]:
+    """Names for two lists that pair up in order, and a warning if their files name different subjects."""
+    one, other = ([_stated_subject(path.name) for path in paths] for paths in (first, second))
+    pairs = zip(first, second, one, other, strict=False)
+    crossed = [
+        f"{a.name} with {b.name}" for a, b, ours, theirs in pairs if ours and theirs and ours != theirs
+    ]
+    warnings = [f"The lists pair up in order, which puts {listed(crossed, 2)}. Check their order."]
+    stems = [stem(path) for path in first]
+    distinct = (names for names in (one, stems) if all(names) and len(set(names)) == len(names))
+    return next(distinct, [str(path) for path in first]), warnings if crossed else []
+
+
+def pair_up(assignments: Sequence[Assignment]) -> Pairing:
+    files: dict[str, dict[str, str]] = {}
+    for entry in assignments:
+        if entry.role in (FIRST, SECOND):
+            if not entry.subject:
+                raise UserError(f"{entry.file} needs a subject. Type one in the table of files.")
+            other = files.setdefault(entry.subject, {}).setdefault(entry.role, entry.file)
+            if other != entry.file:
+                raise UserError(
+                    f"Both {other} and {entry.file} are scan {entry.role} of subject {entry.subject}. "
+                    "Change one in the table of files."
+                )
+    subjects = tuple(subject for subject, scans in files.items() if len(scans) == 2)
+    if not subjects:
+        raise UserError("No subject has both a scan 1 and a scan 2. Set them in the table of files.")
+    notes = []
+    if lone := [subject for subject in files if subject not in subjects]:
+        notes.append(f"Left out {counted(len(lone), 'subject')} with one scan: {listed(lone)}.")
+    if unused := [entry.file for entry in assignments if entry.role == UNUSED]:
+        notes.append(f"Not used: {listed(unused, 3)}.")
+    first, second = (tuple(files[subject][role] for subject in subjects) for role in (FIRST, SECOND))
+    return Pairing(subjects, first, second, tuple(notes))
+
+
+def _stated_subject(file: str) -> str:
+    found = _SUBJECT.search(file.lower())
+    return found[found.lastindex or 0] if found else ""
+
+
+def _describes_nodes(file: str) -> bool:
+    name = file.lower()
+    return ending(Path(name)) in (".node", ".nii") or bool(
+        _NODE_FILE.search(name) and not _SUBJECT.search(name)
+    )
+
+
+def _naturally(text: str) -> list[object]:
+    """Orders 2 before 10."""
+    return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"(\d+)", text))]

@@ -1,0 +1,97 @@
+"""Two scans side by side: which communities match, and how well."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from analysis.arrays import Floats, Ints
+from analysis.brain.anatomy import Anatomy, anatomy_for
+from analysis.brain.cohort import prepare, scores_between, shelf_in, summaries_of
+from analysis.brain.matching import Cores, best_pairs, matches_by_threshold, overlaps
+from analysis.brain.measures import MATCHINGS, MEASURES, CompareParameters
+from analysis.brain.scans import Scan, ScanLike
+from analysis.brain.summaries import OpenSummary
+
+_DEFAULTS = CompareParameters()
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """The cores of two scans under one matching measure, with their nodes' positions."""
+
+    cores: tuple[Cores, Cores]
+    positions: tuple[Floats, Floats]
+    overlap: Floats
+
+    @property
+    def counts(self) -> list[int]:
+        return matches_by_threshold(self.overlap)
+
+    def colours(self, scan: int) -> Ints:
+        """For each core node of scan 0 or 1, the first scan's community in its matched pair, or 0."""
+        cores = self.cores[scan]
+        colour = np.zeros(cores.numbers.size, dtype=np.int64)
+        for pair in best_pairs(self.overlap):
+            colour[pair[scan]] = self.cores[0].numbers[pair[0]]
+        return colour[np.searchsorted(cores.numbers, cores.community)]
+
+    def table(self) -> pd.DataFrame:
+        """The matched pairs, then each core without a partner and its best overlap."""
+        one, other = self.cores
+        pairs = best_pairs(self.overlap)
+        rows: list[tuple[object, ...]] = [
+            (one.numbers[i], other.numbers[j], self.overlap[i, j], one.sizes[i], other.sizes[j], "yes")
+            for i, j in pairs
+        ]
+        for i in sorted(set(range(one.numbers.size)) - {i for i, _ in pairs}):
+            rows.append((one.numbers[i], None, self.overlap[i].max(initial=0), one.sizes[i], None, "no"))
+        for j in sorted(set(range(other.numbers.size)) - {j for _, j in pairs}):
+            rows.append(
+                (None, other.numbers[j], self.overlap[:, j].max(initial=0), None, other.sizes[j], "no")
+            )
+        return pd.DataFrame(
+            rows, columns=["First", "Second", "Overlap", "First core", "Second core", "Matched"]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class ScanPair:
+    """`anatomy` is None where the scans have no positions, and `voxel_side` is 0 for atlas graphs."""
+
+    names: tuple[str, str]
+    parameters: CompareParameters
+    matches: Mapping[str, Match]
+    scores: Mapping[str, float]
+    anatomy: Anatomy | None
+    voxel_side: float
+    is_synthetic: bool
+
+
+def compare_scans(
+    first: ScanLike,
+    second: ScanLike,
+    parameters: CompareParameters = _DEFAULTS,
+    folder: Path | str | None = None,
+) -> ScanPair:
+    """Every measure for one pair of files or networks. `folder` is as for `identify`."""
+    scans = [Scan.of(first), Scan.of(second)]
+    with shelf_in(folder) as shelf:
+        summaries = summaries_of(scans, parameters, shelf)
+        is_synthetic, _ = prepare(scans, summaries, ("axes", "bisection", "edges"))
+        one, other = (summary.open() for summary in summaries)
+        scores = scores_between(one, other, MEASURES)
+    matches = {measure: _match(one, other, measure) for measure in MATCHINGS}
+    positions = np.vstack([one["nodes"]["positions"], other["nodes"]["positions"]])
+    anatomy = anatomy_for(positions) if np.isfinite(positions).all(axis=1).any() else None
+    side = float(one["nodes"]["sides"].max())
+    return ScanPair((scans[0].name, scans[1].name), parameters, matches, scores, anatomy, side, is_synthetic)
+
+
+def _match(one: OpenSummary, other: OpenSummary, measure: str) -> Match:
+    first, second = one.cores(measure), other.cores(measure)
+    # Copies, without the neighbourhoods that comparing has cached in them.
+    cores = (replace(first), replace(second))
+    return Match(cores, (one.positions(first), other.positions(second)), overlaps(first, second))

@@ -1,0 +1,71 @@
+"""Where a scan comes from. Its network is loaded only when it is needed."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from analysis.errors import UserError
+from analysis.formats import DecisionNeeded, ReadOptions, read
+from analysis.generators.phantom import BrainParameters, phantom, phantom_name
+from analysis.network import Network
+
+
+@dataclass(frozen=True)
+class Scan:
+    """How to get one scan's network: from a file, from the phantom, or as it is."""
+
+    source: Path | BrainParameters | Network
+    name: str
+    options: ReadOptions = field(default_factory=ReadOptions)
+    nodes_files: tuple[Path, ...] = ()
+
+    @classmethod
+    def of(cls, source: "ScanLike", **details: Any) -> "Scan":
+        if isinstance(source, Scan):
+            return source
+        if isinstance(source, BrainParameters | Network):
+            return cls(source, source.name if isinstance(source, Network) else phantom_name(source))
+        return cls(Path(source).absolute(), Path(source).name, **details)
+
+    def load(self) -> Network:
+        if isinstance(self.source, Path):
+            with self._named():
+                return read([self.source, *self.nodes_files], self.options).network
+        return self.source if isinstance(self.source, Network) else phantom(self.source)
+
+    def identity(self) -> str:
+        """A hash of the content, so that a changed file is summarised again and a moved one is not."""
+        if not isinstance(self.source, Path):
+            return digest(self.source.fingerprint if isinstance(self.source, Network) else self.source)
+        contents = []
+        for path in (self.source, *self.nodes_files):
+            if not path.is_file():
+                raise UserError(
+                    f"{path} is a folder, not a file." if path.is_dir() else f"There is no file {path}."
+                )
+            with path.open("rb") as file:
+                contents.append((path.suffixes, hashlib.file_digest(file, "sha256").hexdigest()))
+        return digest(contents, self.options)
+
+    @contextmanager
+    def _named(self) -> Iterator[None]:
+        """Among many files, a refusal must say which one it is about."""
+        try:
+            yield
+        except UserError as refusal:
+            if self.name in str(refusal):
+                raise
+            message = f"{self.name}: {refusal}"
+            if isinstance(refusal, DecisionNeeded):
+                raise DecisionNeeded(message, refusal.option, refusal.choices) from None
+            raise UserError(message) from None
+
+
+ScanLike: TypeAlias = Scan | Path | str | BrainParameters | Network
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]

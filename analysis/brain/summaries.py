@@ -1,0 +1,208 @@
+"""Summaries of scans, on disk. A graph is in memory only while it is summarised or compared."""
+
+import os
+import uuid
+import zipfile
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from analysis.arrays import Floats, Sparse
+from analysis.brain.mapping import has_3d_positions, is_synthetic, largest_entries
+from analysis.brain.matching import Cores, Keys, voxel_keys
+from analysis.brain.measures import CompareParameters
+from analysis.brain.scans import Scan, digest
+from analysis.communities.bisection import spectral_bisection
+from analysis.communities.cdi import communities_on
+from analysis.errors import UserError
+from analysis.formats.sides import side_warnings
+from analysis.generators.voxels import grid_of, voxel_sides
+from analysis.network import Network
+from analysis.spectra.axes import eigenvector_axes
+
+KEPT_BYTES = 4 * 2**30
+MOST_REGIONS_BY_ROW = 5_000
+Part: TypeAlias = Literal["nodes", "axes", "bisection", "edges"]
+Arrays: TypeAlias = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Arrays in a folder, by name. Each file is whole or absent, so an interrupted cohort picks up."""
+
+    folder: Path
+
+    def __contains__(self, name: str) -> bool:
+        with suppress(FileNotFoundError):
+            os.utime(self._path(name))  # asking counts as using
+            return zipfile.is_zipfile(self._path(name))
+        return False
+
+    def __getitem__(self, name: str) -> Arrays:
+        try:
+            with np.load(self._path(name)) as arrays:
+                return dict(arrays)
+        except (FileNotFoundError, zipfile.BadZipFile):
+            self._path(name).unlink(missing_ok=True)
+            raise UserError(
+                f"A scan's summary is missing from {self.folder}. Run this again. On a cluster, every worker "
+                "must see that folder, and the scans, at the same paths."
+            ) from None
+
+    def __setitem__(self, name: str, arrays: Arrays) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        partial = self._path(f"unfinished-{uuid.uuid4().hex}")
+        np.savez(partial, **arrays)
+        partial.replace(self._path(name))
+
+    def trim(self, most_bytes: int = KEPT_BYTES) -> None:
+        """Delete the summaries that were used longest ago, and nothing else in the folder."""
+        files = []
+        for path in self.folder.glob(self._path("*").name):
+            with suppress(FileNotFoundError):
+                files.append((path.stat(), path))
+        for facts, path in sorted(files, key=lambda file: -file[0].st_mtime):
+            most_bytes -= facts.st_size
+            if most_bytes < 0:
+                path.unlink(missing_ok=True)
+
+    def _path(self, name: str) -> Path:
+        return self.folder / f"{name}.scan-summary.npz"
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Where the parts of one scan's summary are. In each part, the nodes are in the order of their keys."""
+
+    name: str
+    identity: str
+    parameters: CompareParameters
+    shelf: Shelf
+
+    def key(self, part: Part) -> str:
+        given = self.parameters
+        settings = {"axes": (given.eigenvectors, given.matrix), "bisection": (given.threshold, given.matrix)}
+        return f"{part}-{digest(self.identity, settings.get(part))}"
+
+    def lacks(self, parts: Collection[Part]) -> list[Part]:
+        every: list[Part] = ["nodes", *parts]
+        return [part for part in dict.fromkeys(every) if self.key(part) not in self.shelf]
+
+    def open(self) -> "OpenSummary":
+        return OpenSummary(self)
+
+
+class OpenSummary:
+    """Reads each part on first use, and holds it for as long as this object lives."""
+
+    def __init__(self, summary: Summary) -> None:
+        self.summary = summary
+        self._parts: dict[Part, Arrays] = {}
+        self._cores: dict[str, Cores] = {}
+
+    def __getitem__(self, part: Part) -> Arrays:
+        if part not in self._parts:
+            self._parts[part] = self.summary.shelf[self.summary.key(part)]
+        return self._parts[part]
+
+    def cores(self, measure: str) -> Cores:
+        """The cores that a matching measure compares."""
+        if measure not in self._cores:
+            nodes, part = self["nodes"], self["bisection" if measure == "bisection" else "axes"]
+            kept = part[f"entry {measure}"] > self.summary.parameters.threshold
+            self._cores[measure] = Cores(nodes["keys"][kept], part[f"community {measure}"][kept])
+        return self._cores[measure]
+
+    def positions(self, cores: Cores) -> Floats:
+        return self["nodes"]["positions"][np.searchsorted(self["nodes"]["keys"], cores.keys)]
+
+    @property
+    def axes(self) -> tuple[Keys, Floats]:
+        return self["nodes"]["keys"], self["axes"]["basis"]
+
+    @property
+    def edges(self) -> tuple[Keys, Sparse]:
+        """An undirected network has its upper triangle only."""
+        keys, edges = self["nodes"]["keys"], self["edges"]
+        parts = (edges["weights"], edges["indices"], edges["indptr"])
+        return keys, sparse.csr_array(parts, (keys.size, keys.size))
+
+
+def summarise(task: tuple[Scan, Summary, Sequence[Part]]) -> None:
+    scan, summary, parts = task
+    network = scan.load()
+    keys, sides = _keys(network, scan.name)
+    order = np.argsort(keys)
+    for part in parts:
+        if part == "nodes":
+            arrays = _nodes(network, keys, sides, order)
+        elif part == "edges":
+            arrays = _edges(network, order)
+        else:
+            by_node = (_axes if part == "axes" else _bisection)(network, summary.parameters)
+            arrays = {name: values[order] for name, values in by_node.items()}
+        summary.shelf[summary.key(part)] = arrays
+
+
+def _keys(network: Network, name: str) -> tuple[Keys, Floats]:
+    """Each node's key, and the voxels' sides, which are 0 for an atlas graph."""
+    grid = grid_of(network)
+    if grid:
+        assert network.positions is not None
+        sides = voxel_sides(grid)
+        # A quarter, so that centres at whole and at half multiples of the side are both far from a boundary.
+        keys = voxel_keys(np.floor(network.positions / sides + 0.26).astype(np.int64))
+        if np.unique(keys).size == keys.size:
+            return keys, sides
+    numbered = all(label == str(row) for row, label in enumerate(network.labels, start=1))
+    if numbered and network.node_count > MOST_REGIONS_BY_ROW and has_3d_positions(network):
+        raise UserError(
+            f"The {network.node_count:,} nodes of {name} have no names, and are not on an upright grid of "
+            "voxels, so they can't be aligned with another scan's. Give them labels in a node file."
+        )
+    return np.array(network.labels), np.zeros(3)
+
+
+def _nodes(network: Network, keys: Keys, sides: Floats, order: Any) -> Arrays:
+    positions = network.positions if has_3d_positions(network) else None
+    return {
+        "keys": keys[order],
+        "positions": np.float32(np.full((keys.size, 3), np.nan) if positions is None else positions[order]),
+        "sides": sides,
+        "directed": network.directed,
+        "synthetic": is_synthetic(network),
+        "notes": np.array(
+            [*side_warnings(network), *(n for n in network.notes if "Assumed" in n)], dtype=str
+        ),
+    }
+
+
+def _axes(network: Network, parameters: CompareParameters) -> Arrays:
+    axes = eigenvector_axes(network, parameters.matrix, max(3, parameters.eigenvectors))
+    arrays: Arrays = {"basis": np.linalg.qr(axes.coordinates[:, : parameters.eigenvectors])[0]}
+    for measure, count in (("matching", parameters.eigenvectors), ("matching-3", 3)):
+        found = communities_on(network, axes, count)
+        arrays |= {
+            f"community {measure}": np.int32(found.community),
+            f"entry {measure}": largest_entries(found),
+        }
+    return arrays
+
+
+def _bisection(network: Network, parameters: CompareParameters) -> Arrays:
+    found = spectral_bisection(network, matrix=parameters.matrix, threshold=parameters.threshold)
+    return {"community bisection": np.int32(found.community), "entry bisection": found.entry}
+
+
+def _edges(network: Network, order: Any) -> Arrays:
+    matrix = network.adjacency if (np.diff(order) > 0).all() else network.adjacency[order][:, order]
+    matrix = matrix if network.directed else sparse.triu(matrix, format="csr")
+    matrix = matrix if matrix.has_sorted_indices else matrix.sorted_indices()
+    single = matrix.data.astype(np.float32)  # streamline counts fit, at half the disk
+    weights = single if (single == matrix.data).all() else matrix.data
+    return {"weights": weights, "indices": matrix.indices, "indptr": matrix.indptr}
