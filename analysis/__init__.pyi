@@ -2,6 +2,9 @@ from .communities.cdi import Communities as Communities
 from .communities.cdi import cdi as cdi
 from .communities.tables import community_table as community_table
 from .communities.tables import node_table as node_table
+from .eeg.recording import Recording as Recording
+from .eeg.sides import compare_hemispheres as compare_hemispheres
+from .eeg.sources import eeg_connectivity as eeg_connectivity
 from .errors import UserError as UserError
 from .formats import read_network as read_network
 from .formats import write_network as write_network

@@ -1,0 +1,96 @@
+"""The result that recordings and finished matrices both lead to: one network a band."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from analysis.arrays import Floats, Numbers
+from analysis.eeg.epochs import Screening
+from analysis.eeg.montage import head_positions, scalp_positions
+from analysis.errors import UserError
+from analysis.network import Network
+from analysis.text import listed
+
+LONE_MATRIX = "matrix"
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """What each step did to a recording. `criteria` is AIC from order 1 up; `roots` are the model's."""
+
+    recorded_channels: int
+    recorded_rate: float
+    rate: float
+    screening: Screening
+    criteria: Floats
+    order: int
+    samples: int
+    roots: Numbers
+
+    @property
+    def largest_root(self) -> float:
+        """The model is stable if this is below 1."""
+        return float(np.abs(self.roots).max())
+
+
+@dataclass(frozen=True, eq=False)
+class Connectivity:
+    """`networks` is keyed by band, and in each an edge goes from the driver. `scalp` places the channels in 2D.
+
+    `steps` is None for a finished matrix.
+    """
+
+    name: str
+    networks: Mapping[str, Network]
+    scalp: Floats
+    quantity: str
+    notes: tuple[str, ...]
+    steps: Steps | None = None
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        labels: Sequence[str],
+        matrices: Mapping[str, Any],
+        quantity: str,
+        notes: Sequence[str],
+        steps: Steps | None = None,
+        *,
+        directed: bool = True,
+    ) -> "Connectivity":
+        positions = head_positions(labels)
+        details: dict[str, Any] = {
+            "labels": labels,
+            "directed": directed,
+            "meaning": "drives",
+            "notes": notes,
+        }
+        details["positions"] = None if np.isnan(positions).all() else positions
+        networks = {
+            band: Network.from_matrix(matrix, name=f"{name}, {band}", **details)
+            for band, matrix in matrices.items()
+        }
+        return cls(name, networks, scalp_positions(labels), quantity, tuple(notes), steps)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return next(iter(self.networks.values())).labels
+
+    @property
+    def is_placed(self) -> bool:
+        """Whether at least half the channels have a place on the scalp."""
+        return bool(np.isfinite(self.scalp[:, 0]).mean() >= 0.5)
+
+    def band_for(self, band: str) -> str | None:
+        """Its own name for this band. A lone finished matrix stands for whichever band is asked for."""
+        if self.steps is None and list(self.networks) == [LONE_MATRIX]:
+            return LONE_MATRIX
+        return next((name for name in self.networks if name.casefold() == band.casefold()), None)
+
+    def __getitem__(self, band: str) -> Network:
+        if (name := self.band_for(band)) is None:
+            raise UserError(f"{self.name} has no band “{band}”. It has: {listed(list(self.networks), 8)}.")
+        return self.networks[name]

@@ -1,0 +1,70 @@
+"""What the EEG page asks of several opened files at once."""
+
+from collections.abc import Collection, Sequence
+
+import pandas as pd
+
+from analysis.communities.cdi import CdiParameters, Communities, cdi
+from analysis.communities.splitting import describe_way, ways_to_split
+from analysis.eeg.networks import LONE_MATRIX, Connectivity
+from analysis.eeg.sides import SideComparisons, compare_recordings
+from analysis.eeg.sources import Outcome
+from analysis.errors import UserError
+from analysis.spark.nulls import NullParameters
+
+
+def results_of(outcomes: Sequence[Outcome]) -> list[Connectivity]:
+    return [outcome.result for outcome in outcomes if outcome.result]
+
+
+def band_names(results: Sequence[Connectivity]) -> list[str]:
+    names = dict.fromkeys(band for result in results for band in result.networks if band != LONE_MATRIX)
+    return list(names) or [LONE_MATRIX]
+
+
+def compare_outcomes(
+    outcomes: Sequence[Outcome], band: str, right_affected: Collection[str], parameters: NullParameters
+) -> SideComparisons:
+    return compare_recordings(results_of(outcomes), band, right_affected, parameters)
+
+
+def find_communities(
+    outcomes: Sequence[Outcome], band: str, parameters: CdiParameters
+) -> tuple[dict[str, Communities], list[str]]:
+    """Each recording's communities in this band, and notes."""
+    found, notes = {}, []
+    for result in results_of(outcomes):
+        try:
+            found[result.name] = communities = cdi(result[band], parameters.eigenvectors, parameters.matrix)
+        except UserError as refusal:
+            notes.append(f"{result.name}: {refusal}")
+            continue
+        notes += [f"{result.name}: {note}" for note in communities.notes]
+        if communities.count == 1 and (ways := ways_to_split(result[band], parameters)):
+            notes.append(f"To split {result.name}, try {'; or '.join(describe_way(*way) for way in ways)}.")
+    return found, notes
+
+
+def steps_table(results: Sequence[Connectivity], band: str) -> pd.DataFrame:
+    """One row a recording: what each step left. A finished matrix has only channels and links."""
+    rows = []
+    for result in results:
+        size, steps = len(result.labels), result.steps
+        row = {"Recording": result.name, "Channels": str(size)}
+        if steps:
+            row |= {
+                "Channels": f"{size} of {steps.recorded_channels}",
+                "Rate (Hz)": " → ".join(
+                    f"{rate:g}" for rate in dict.fromkeys([steps.recorded_rate, steps.rate])
+                ),
+                "Epochs kept": f"{steps.screening.kept:,} of {steps.screening.fates.size:,}",
+                "Order": str(steps.order),
+                "Stability": f"{'Stable' if steps.largest_root < 1 else 'Unstable'}, {steps.largest_root:.3f}",
+            }
+        if result.band_for(band):
+            network = result[band]
+            pairs = size * (size - 1) // (1 if network.directed else 2)
+            row["Links kept"] = f"{network.edge_count:,} of {pairs:,} ({network.edge_count / pairs:.0%})"
+        rows.append(row)
+    columns = ["Recording", "Channels", "Rate (Hz)", "Epochs kept", "Order", "Stability", "Links kept"]
+    return pd.DataFrame(rows, columns=columns).fillna("–")

@@ -1,0 +1,97 @@
+"""EDF, BDF, BrainVision and FIF files, through MNE. Only their headers are read at first."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.eeg.companions import companion, data_file
+from analysis.eeg.recording import Recording
+from analysis.errors import UserError
+from analysis.formats.files import open_binary, parsing, stem
+
+BRAINVISION_DATA = (".eeg", ".dat", ".seg")
+_MOST_HEADER_BYTES = 2**22
+_MOST_HEADER_CHANNELS = 4096
+_BREAK = re.compile(r"edge|boundary|new segment|bad boundary", re.I)
+
+
+def read_edf(path: Path) -> Recording:
+    import mne
+
+    with open_binary(path) as file, parsing(path, "an EDF or BDF file"):
+        # The two differ in bytes a sample, so one read as the other would be noise.
+        is_bdf = file.read(1) == b"\xff"
+        if path.suffix.lower() != (right := ".bdf" if is_bdf else ".edf"):
+            raise UserError(f"By its header, {path.name} should end in {right}. Rename it, or unpack it.")
+        reader = mne.io.read_raw_bdf if is_bdf else mne.io.read_raw_edf
+        return _recording(path, reader(path, encoding="latin1", verbose="error"), [])
+
+
+def read_brainvision(path: Path) -> Recording:
+    import mne
+
+    with open_binary(path) as file, parsing(path, "a BrainVision header"):
+        if len(header := file.read(_MOST_HEADER_BYTES + 1)) > _MOST_HEADER_BYTES:
+            raise ValueError("it is far too large")
+        counts = _entries(header, "NumberOfChannels")
+        if any(int(count) > _MOST_HEADER_CHANNELS for count in counts):
+            raise ValueError(f"it claims more than {_MOST_HEADER_CHANNELS:,} channels")
+        samples, notes = data_file(path, next(iter(_entries(header, "DataFile")), ""), BRAINVISION_DATA)
+        markers = companion(path, next(iter(_entries(header, "MarkerFile")), ""), (".vmrk",))
+        for other in filter(None, (samples, markers)):
+            open_binary(other).close()
+        if markers is None:
+            notes.append("There is no .vmrk file, so pauses and intervals marked as bad are not known.")
+        files = {"data_fname": samples, "marker_fname": markers or False}
+        raw = mne.io.read_raw_brainvision(path, overrides=files, verbose="error")
+        return _recording(path, raw, notes)
+
+
+def read_fif(path: Path) -> Recording:
+    import mne
+
+    notes = []
+
+    class OnePart(mne.io.Raw):
+        """A FIF file may name a next part anywhere on the disk, and MNE would open it."""
+
+        def _read_raw_file(self, *arguments: Any, **options: Any) -> tuple[Any, None, Any]:
+            raw, next_part, buffer = super()._read_raw_file(*arguments, **options)
+            if next_part is not None:
+                notes.append("The recording goes on in another file. Each part is analysed by itself.")
+            return raw, None, buffer
+
+    with open_binary(path), parsing(path, "a FIF file of a continuous recording"):
+        return _recording(path, OnePart(path, allow_maxshield="yes", verbose="error"), notes)
+
+
+def _entries(header: bytes, key: str) -> list[str]:
+    found = re.findall(rf"(?im)^\s*?{key}[ \t]*[=:](.*)$".encode(), header)
+    return [value.decode(errors="replace").strip() for value in found]
+
+
+def _recording(path: Path, raw: Any, notes: list[str]) -> Recording:
+    def load(rows: list[int], span: slice) -> Floats:
+        with parsing(path, "a whole recording"):
+            signals = raw.get_data(rows, span.start, span.stop, verbose="error")
+        signals *= 1e6
+        return np.asarray(signals)
+
+    rate, names, marks = raw.info["sfreq"], raw.ch_names, raw.annotations
+    unusable = {
+        row: "not EEG by the file" for row, kind in enumerate(raw.get_channel_types()) if kind != "eeg"
+    }
+    unusable |= {names.index(name): "marked bad" for name in raw.info["bads"]}
+    breaks, bad_spans = [], []
+    for onset, seconds, text in zip(
+        marks.onset - raw.first_time, marks.duration, marks.description, strict=True
+    ):
+        first = round(onset * rate)
+        if _BREAK.match(text):
+            breaks.append(first)
+        elif text.casefold().startswith("bad"):
+            bad_spans.append((first, first + max(1, round(seconds * rate))))
+    return Recording(stem(path), names, rate, int(raw.n_times), load, unusable, breaks, bad_spans, notes)

@@ -1,0 +1,73 @@
+"""A recording whose size is known before its samples are loaded."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analysis.arrays import Floats
+from analysis.errors import UserError
+from analysis.formats.draft import numbered
+
+MOST_VALUES = 100_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """``load(rows, span)`` gives those channels over that slice of the samples, in microvolts.
+
+    `unusable` says, by row, why the file rules a channel out. The signal jumps just before each sample in
+    `breaks`, and `bad_spans` are the ranges of samples that the file marks as bad.
+    """
+
+    name: str
+    channels: Sequence[str]
+    rate: float
+    length: int
+    load: Callable[[list[int], slice], Floats]
+    unusable: Mapping[int, str] = field(default_factory=dict)
+    breaks: Sequence[int] = ()
+    bad_spans: Sequence[tuple[int, int]] = ()
+    notes: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.rate <= 1e6:
+            raise UserError(f"A sampling rate must be from 1 Hz to 1 MHz, not {self.rate:g} Hz.")
+
+    @classmethod
+    def from_array(
+        cls,
+        signals: ArrayLike,
+        rate: float,
+        channels: Sequence[str] | None = None,
+        name: str = "Recording",
+        **details: Any,
+    ) -> "Recording":
+        """From one row a channel, in microvolts. NaN is a gap."""
+        values = np.asanyarray(signals)
+        if values.ndim != 2 or (channels is not None and len(channels) != len(values)):
+            raise UserError(f"Signals need one row for each channel, not the shape {values.shape}.")
+        names = numbered(len(values)) if channels is None else list(channels)
+        return cls(
+            name,
+            names,
+            rate,
+            values.shape[1],
+            lambda rows, span: np.array(values[rows, span], float),
+            **details,
+        )
+
+    def span(self, channels: int, start: float, stop: float | None) -> slice:
+        """The samples between two times, unless they are too many to load."""
+        seconds = self.length / self.rate
+        if start and start >= seconds:
+            raise UserError(f"The recording ends at {seconds:,.1f} s, before the start at {start:,g} s.")
+        first, last = (round(min(time, seconds) * self.rate) for time in (start, stop or seconds))
+        if channels * (last - first) > MOST_VALUES:
+            raise UserError(
+                f"{channels} channels of {last - first:,} samples are past the limit of {MOST_VALUES:,} values. "
+                f"Set a start and a stop at most {MOST_VALUES // channels // self.rate:,.0f} s apart."
+            )
+        return slice(first, last)

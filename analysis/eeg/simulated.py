@@ -1,0 +1,49 @@
+"""Simulated recordings on the SPARK paper's channels, whose true links are known."""
+
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.eeg.channels import SPARK_CHANNELS
+from analysis.eeg.montage import scalp_positions
+from analysis.eeg.mvar import simulate
+from analysis.eeg.recording import Recording
+
+RATE = 100
+SECONDS = 120
+LINKS = 96
+EXAMPLES = {
+    "simulated-weak": ("Simulated, weak coupling", 0.1),
+    "simulated-strong": ("Simulated, strong coupling", 0.35),
+}
+"""Each example's title, and the share of its links that cross between the hemispheres."""
+
+
+def coupled_hemispheres(crossing: float, rng: np.random.Generator) -> Floats:
+    """Coefficients of order 2: each channel rings at 10 Hz, and near channels are more often linked."""
+    places = scalp_positions(SPARK_CHANNELS)
+    size = len(places)
+    closeness = np.exp(-2 * np.linalg.norm(places[:, None] - places, axis=2)) * (1 - np.eye(size))
+    crosses = np.outer(places[:, 0], places[:, 0]) < 0
+    links = np.zeros(size * size)
+    across = round(crossing * LINKS)
+    for allowed, count in ((crosses, across), (~crosses, LINKS - across)):
+        chances = (closeness * allowed).ravel()
+        chosen = rng.choice(links.size, count, replace=False, p=chances / chances.sum())
+        links[chosen] = rng.choice([-1, 1], count) * rng.uniform(0.06, 0.15, count)
+    radius, angle = 0.65, 2 * np.pi * 10 / RATE
+    own = np.eye(size)
+    return np.array([2 * radius * np.cos(angle) * own + links.reshape(size, size), -(radius**2) * own])
+
+
+def simulated_recording(example: str, seed: int = 0) -> tuple[Recording, Floats]:
+    """One of `EXAMPLES`, with a few blinks to reject, and its true coefficients."""
+    title, crossing = EXAMPLES[example]
+    rng = np.random.default_rng([seed, list(EXAMPLES).index(example)])
+    coefficients = coupled_hemispheres(crossing, rng)
+    signals = 8 * simulate(coefficients, RATE * SECONDS, rng)
+    blink = 250 * np.hanning(RATE // 3)
+    for second in rng.choice(SECONDS, 5, replace=False):
+        start = second * RATE + RATE // 3
+        signals[:2, start : start + blink.size] += blink  # AF7 and AF8, above the eyes
+    note = f"Simulated, not a person: {crossing:.0%} of its {LINKS} true links cross between the hemispheres."
+    return Recording.from_array(signals, RATE, SPARK_CHANNELS, title, notes=[note]), coefficients

@@ -1,0 +1,247 @@
+"""What is on the EEG page."""
+
+import dash_mantine_components as dmc
+from dash import Input, dcc, html
+
+from analysis.communities.cdi import CdiParameters
+from analysis.eeg.options import ConnectivityParameters
+from analysis.eeg.sides import SIDES, SideParameters
+from analysis.eeg.simulated import EXAMPLES
+from components.figures.scalp import USUAL_ARROWS
+from components.widgets.cards import FigureCard, card
+from components.widgets.forms import Form, options, select, slider
+from components.widgets.job import Job
+from components.widgets.page import (
+    Page,
+    View,
+    aria,
+    chosen,
+    chosen_list,
+    chosen_number,
+    folded,
+    hint,
+    row,
+    section,
+    workbench,
+)
+from components.widgets.repeat import Repeat
+from components.widgets.tables import TableCard
+from components.widgets.uploads import FilePicker
+
+BAND = "eeg-band"
+AFFECTED = "eeg-affected"
+OPPOSITE = "eeg-opposite"
+ARROWS = "eeg-arrows"
+RECORDING = "eeg-recording"
+TAB = "eeg-tab"
+ANSWERS = "eeg-answers"
+QUESTIONS = "eeg-questions"
+READING = "eeg-reading"
+NOTES = "eeg-notes"
+COMMUNITY_NOTES = "eeg-community-notes"
+KEEP = {"": "eeg-keep", "/explore": "eeg-to-explore", "/spark": "eeg-to-spark"}
+TABS = {
+    "compare": "Scalps and radar",
+    "network": "Head and heat map",
+    "communities": "Communities",
+    "steps": "Steps",
+}
+MOST_ARROWS = 300
+
+FILES = FilePicker(
+    "eeg-files", "eeg", "Recordings", {name: title for name, (title, _) in EXAMPLES.items()}, several=True
+)
+SETTINGS = Form("eeg", ConnectivityParameters)
+NULLS = Form("eeg-nulls", SideParameters)
+CDI = Form("eeg-cdi", CdiParameters)
+OPENING = Job("eeg-opening")
+COMPARING = Job("eeg-comparing")
+DIVIDING = Job("eeg-dividing")
+REPEAT = Repeat("eeg-repeat")
+
+_PDC = (
+    "Squared partial directed coherence (PDC) from $j$ to $i$ is $|\\bar A_{ij}|^2 / \\sum_m |\\bar A_{mj}|^2$, "
+    "with $\\bar A(f) = I - \\sum_r A_r e^{-2\\pi i f r}$ from the fitted model. A link's weight is its mean "
+    "over the band."
+)
+SCALPS = FigureCard(
+    "eeg-scalps",
+    "Scalp",
+    "The head from above, nose up. An arrow goes from the channel that drives to the one that is driven, and is "
+    f"thicker for a larger weight. The affected side is shaded.\n\n{_PDC}\n\n"
+    "Only the strongest arrows are drawn. The indices use every link.",
+)
+RADAR = FigureCard(
+    "eeg-radar",
+    "Hemispheres against chance",
+    "The five indices of the SPARK paper's Fig. 9, each on its own scale. Side A is the affected hemisphere and "
+    "B the other. Hover on an axis's name for its meaning and formula.\n\n"
+    "A dotted line is the mean of that recording's random counterparts: the same weights, placed at random. "
+    "Its band holds 95% of them. Near electrodes are more often linked, so even a healthy head lies outside it.",
+)
+SUMMARY = TableCard(
+    "eeg-steps",
+    "What each step did",
+    "Hover on a heading for its meaning. The Steps tab draws each one.",
+    {
+        "Channels": "Used, of those in the file.",
+        "Rate (Hz)": "The sampling rate, before and after resampling.",
+        "Epochs kept": "Those that are not flat, marked bad or outliers.",
+        "Order": "The number of lags in the model.",
+        "Stability": "The largest modulus among the model's roots. Below 1 is stable.",
+        "Links kept": "Those that pass the test in this band, of all possible.",
+    },
+)
+INDICES = TableCard(
+    "eeg-indices",
+    "Indices",
+    "Each index for the split into hemispheres, beside that of the random counterparts.",
+    {
+        "Side A": "The affected hemisphere.",
+        "z": "(Value − null mean) / null standard deviation.",
+        "Corrected p": "How often a counterpart is as extreme, corrected for the number of indices.",
+    },
+)
+HEAD = FigureCard(
+    "eeg-head",
+    "Electrodes on the head",
+    "Standard electrode positions on an average head: not this person's. Each electrode's colour is the sum of "
+    "the weights that leave it, $\\sum_j A_{ij}$. Drag to turn the head.",
+)
+HEAT_MAP = FigureCard(
+    "eeg-heat-map",
+    "Heat map",
+    "Rows drive columns. Left channels come first, front to back, then midline and right ones, so links between "
+    f"the sides lie in the corner blocks. An empty cell is no link.\n\n{_PDC}",
+)
+COMMUNITIES = FigureCard(
+    "eeg-communities",
+    "Communities of dynamical influence",
+    "Each channel has the colour of its community, and a diamond marks the leader. They come from the first $y$ "
+    "left eigenvectors of the Laplacian, $vL = \\lambda v$, with a driven channel following its driver. "
+    "Communities are numbered by influence in each recording, so one colour need not be one region in two heads.",
+)
+EPOCHS = FigureCard(
+    "eeg-epochs",
+    "1. Epochs",
+    "The largest peak of each filtered epoch, $\\max |x(t)|$, against the limit (dotted). A channel's quiet peak "
+    "is the lower quartile of its epochs' peaks.",
+)
+ORDER = FigureCard(
+    "eeg-order-choice",
+    "2. Model order",
+    "The model is $x(t) = \\sum_{r=1}^p A_r x(t-r) + \\varepsilon$. Unless it is set, the order $p$ is the one "
+    "with the least $\\mathrm{AIC} = \\ln\\det\\Sigma + 2pk^2/N$, for $k$ channels and $N$ samples.",
+)
+STABILITY = FigureCard(
+    "eeg-stability",
+    "3. Stability",
+    "The roots $z$ of $\\det(I - \\sum_r A_r z^{-r}) = 0$. The model is stable if all have $|z| < 1$. "
+    "A root near 1 is a lasting rhythm at its frequency.",
+)
+LINKS = FigureCard(
+    "eeg-links",
+    "4. Links kept",
+    "With no link, $N \\cdot \\mathrm{PDC}^2 \\sim c\\chi^2_\\nu$. A link is kept if one of its frequencies passes "
+    "Benjamini and Hochberg's rule over all pairs and frequencies of the band.",
+)
+
+
+def _tools(view: View) -> list[object]:
+    band, recording, opposite = (
+        view.get("band") or "alpha",
+        view.get("recording", ""),
+        chosen_list(view, "opposite"),
+    )
+    buttons = [
+        dmc.Button(text, id=id, variant="default", size="compact-xs", flex="auto")
+        for text, id in zip(("Keep", "Explore", "SPARK"), KEEP.values(), strict=True)
+    ]
+    arrows = chosen_number(view, "arrows", USUAL_ARROWS, 0, MOST_ARROWS)
+    return [
+        FILES.layout(
+            chosen_list(view, "files"),
+            "Drop recordings or matrices",
+            "EDF, BDF, BrainVision, EEGLAB, FIF, tables, MATLAB, NumPy",
+        ),
+        html.Div(id=READING, className="section"),
+        dmc.Group(
+            [
+                select(BAND, "Band", {band: band}, band),
+                select(AFFECTED, "Affected side", SIDES, chosen(view, "affected", SIDES)),
+            ],
+            grow=True,
+            gap="xs",
+        ),
+        dmc.MultiSelect(
+            id=OPPOSITE,
+            label="But the other side in",
+            data=options(dict.fromkeys(opposite, "")),
+            value=opposite,
+        ),
+        slider(ARROWS, "Arrows drawn", 0, MOST_ARROWS, arrows, (0, 100, 200, 300), step=10),
+        SETTINGS.layout(view),
+        folded("Indices and counterparts", NULLS.layout(view)),
+        section(
+            "One recording",
+            select(RECORDING, None, {recording: ""}, recording or None, **aria(label="Recording to inspect")),
+            hint("Keep this band's network in your workspace, or keep and open it:"),
+            dmc.Group(buttons, gap=6),
+        ),
+        REPEAT.layout(),
+    ]
+
+
+def layout(view: View) -> html.Div:
+    tall, half = "max(380px, 100vh - 150px)", "max(230px, 50vh - 96px)"
+    main = "max(340px, 100vh - 300px)"
+    notes = html.Div(id=NOTES, className="card-body eeg-notes", tabIndex=0)
+    division = html.Div([CDI.layout(view), html.Div(id=COMMUNITY_NOTES)], className="section card-body")
+    panels = {
+        "compare": [
+            row(SCALPS.layout(main), RADAR.layout(main), columns="3fr 2fr"),
+            row(SUMMARY.layout("106px"), card("Notes", notes), columns="5fr 2fr"),
+            INDICES.layout(),
+        ],
+        "network": [row(HEAD.layout(tall), HEAT_MAP.layout(tall))],
+        "communities": [row(COMMUNITIES.layout(tall), card("Settings", division), columns="4fr 1fr")],
+        "steps": [
+            row(EPOCHS.layout(half), ORDER.layout(half)),
+            row(STABILITY.layout(half), LINKS.layout(half)),
+        ],
+    }
+    tabs = dmc.Tabs(
+        [
+            dmc.TabsList([dmc.TabsTab(title, value=name) for name, title in TABS.items()], mb=10),
+            *(
+                dmc.TabsPanel(html.Div(cards, className="content"), value=name)
+                for name, cards in panels.items()
+            ),
+        ],
+        id=TAB,
+        value=chosen(view, "tab", TABS),
+    )
+    return workbench(
+        _tools(view),
+        OPENING.layout(),
+        COMPARING.layout(),
+        DIVIDING.layout(),
+        html.Div(id=QUESTIONS, className="section eeg-questions"),
+        tabs,
+        dcc.Store(ANSWERS),
+    )
+
+
+PAGE = Page("/eeg", "EEG", "Turn EEG recordings into networks, and compare the hemispheres.", 60, layout)
+PAGE.remembers(
+    files=FILES.value,
+    band=Input(BAND, "value"),
+    affected=Input(AFFECTED, "value"),
+    opposite=Input(OPPOSITE, "value"),
+    recording=Input(RECORDING, "value"),
+    tab=Input(TAB, "value"),
+    arrows=Input(ARROWS, "value"),
+    **SETTINGS.inputs,
+    **NULLS.inputs,
+    **CDI.inputs,
+)
