@@ -8,10 +8,15 @@ from .eeg.sources import eeg_connectivity as eeg_connectivity
 from .errors import UserError as UserError
 from .formats import read_network as read_network
 from .formats import write_network as write_network
+from .formats.features import FeatureOptions as FeatureOptions
+from .formats.features import read_features as read_features
 from .generators.catalogue import generate as generate
 from .generators.neighbours import nearest_neighbours as nearest_neighbours
 from .network import Network as Network
 from .parallel import workers as workers
+from .spark.classifier import classify as classify
+from .spark.hemispheres import hemisphere_groups as hemisphere_groups
 from .spark.indices import Indices as Indices
 from .spark.indices import spark_indices as spark_indices
+from .spark.matrices import laplacian_spectrum as laplacian_spectrum
 from .spectra.axes import eigenvector_axes as eigenvector_axes
