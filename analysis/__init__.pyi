@@ -1,7 +1,15 @@
 from .communities.cdi import Communities as Communities
 from .communities.cdi import cdi as cdi
+from .communities.kmeans import spectral_kmeans as spectral_kmeans
 from .communities.tables import community_table as community_table
 from .communities.tables import node_table as node_table
+from .consensus.comparison import compare_methods as compare_methods
+from .consensus.comparison import startle as startle
+from .consensus.methods import Allocation as Allocation
+from .consensus.methods import allocate as allocate
+from .consensus.rate import consensus_rate as consensus_rate
+from .consensus.recording import follow_tracks as follow_tracks
+from .consensus.simulation import simulate as simulate
 from .eeg.recording import Recording as Recording
 from .eeg.sides import compare_hemispheres as compare_hemispheres
 from .eeg.sources import eeg_connectivity as eeg_connectivity
@@ -10,6 +18,8 @@ from .formats import read_network as read_network
 from .formats import write_network as write_network
 from .formats.features import FeatureOptions as FeatureOptions
 from .formats.features import read_features as read_features
+from .formats.tracks import Tracks as Tracks
+from .formats.tracks import read_tracks as read_tracks
 from .generators.catalogue import generate as generate
 from .generators.neighbours import nearest_neighbours as nearest_neighbours
 from .network import Network as Network

@@ -1,0 +1,58 @@
+"""Spectral clustering by k-means (Ng, Jordan and Weiss 2002): the CDI paper's point of comparison."""
+
+import warnings
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints, Sparse
+from analysis.errors import UserError
+from analysis.network import NetworkLike, as_network
+from analysis.progress import report
+from analysis.spectra.laplacians import normalized_laplacian, out_strengths, reciprocal
+from analysis.spectra.lowest import lowest_eigenpairs
+from analysis.spectra.structure import Blocks
+
+MAX_CLUSTERS = 120
+RESTARTS = 10
+
+
+def spectral_kmeans(network: NetworkLike, clusters: int, seed: int = 0) -> Ints:
+    """Each node's cluster in the symmetrised network, numbered from 1 by descending size.
+
+    >>> spectral_kmeans(np.kron(np.eye(2), np.ones((2, 2))), 2).tolist()
+    [1, 1, 2, 2]
+    """
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
+    network = as_network(network)
+    most = min(network.node_count, MAX_CLUSTERS)
+    if not 1 <= clusters <= most:
+        raise UserError(f"k-means can find from 1 to {most:,} clusters here, not {clusters:,}.")
+    report("Clustering by k-means")
+    points = _embedding(network.adjacency + network.adjacency.T, clusters)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer distinct points
+        found = KMeans(clusters, n_init=RESTARTS, random_state=seed).fit_predict(points)
+    _, first, cluster, sizes = np.unique(found, return_index=True, return_inverse=True, return_counts=True)
+    return np.argsort(np.lexsort((first, -sizes)))[cluster] + 1
+
+
+def _embedding(links: Sparse, count: int) -> Floats:
+    """The lowest eigenvectors of the normalised Laplacian, with each node's row scaled to unit length."""
+    blocks, matrix, strengths = Blocks.of(links), normalized_laplacian(links), out_strengths(links)
+    # Each component has a null vector. Where there are too many, the largest components get theirs.
+    components = np.argsort(-blocks.sizes, kind="stable")[:count]
+    spare = count - components.size
+    modes = []
+    for block in components:
+        members = blocks.members(block)
+        null = np.sqrt(strengths[members]) if members.size > 1 else np.ones(1)
+        modes.append((-1.0, members, null / np.linalg.norm(null)))
+        if spare and members.size > 1:
+            wanted = min(spare + 1, members.size)
+            pairs = lowest_eigenpairs(blocks.diagonal_block(matrix, block), wanted, symmetric=True)
+            modes += [(pairs.values[i].real, members, pairs.vectors[:, i].real) for i in range(1, wanted)]
+    points = np.zeros((links.shape[0], count))
+    for column, (_, members, vector) in enumerate(sorted(modes, key=lambda mode: mode[0])[:count]):
+        points[members, column] = vector
+    return points * reciprocal(np.linalg.norm(points, axis=1))[:, None]

@@ -1,0 +1,41 @@
+"""`eigenscope consensus`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from analysis.consensus.methods import METHODS, Allocation, ConsensusParameters, allocate
+from analysis.formats import write_network
+from analysis.network import Network
+from components.commands.arguments import Commands, add_network, add_parameters, network_from, new_command
+from components.commands.output import emit, table_text
+
+
+def add_command(commands: Commands) -> None:
+    parser = new_command(commands, "consensus", "Find who should lead the network to agree fastest.", lead)
+    add_parameters(parser, ConsensusParameters)
+    parser.add_argument("--out", type=Path, metavar="FILE", help="Write the network with its allocation.")
+    add_network(parser)
+
+
+def lead(given: Namespace) -> None:
+    parameters = ConsensusParameters.from_mapping(vars(given))
+    network = network_from(given)
+    result = allocate(network, parameters.method, parameters.eigenvectors)
+    if given.out:
+        write_network(network, given.out, extra={"allocation": result.shares})
+    notes = [*network.notes, *result.notes]
+    fields = {
+        "labels": network.labels,
+        "method": result.method,
+        "allocation": result.shares,
+        "rate": result.rate,
+    }
+    if result.upper_bound is not None:
+        fields |= {"upper_bound": result.upper_bound, "gap": result.gap}
+    emit(given, fields | {"notes": notes}, lambda: _text(network, result), notes)
+
+
+def _text(network: Network, result: Allocation) -> str:
+    bound = "" if result.upper_bound is None else f" No allocation is faster than {result.upper_bound:.8g}."
+    heading = f"{METHODS[result.method]} allocation on {network.summary()}"
+    return f"{heading}\nRate {result.rate:.8g}.{bound}\n{table_text(result.table())}"
