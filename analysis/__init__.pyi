@@ -1,3 +1,9 @@
+from .brain.cohort import identify as identify
+from .brain.mapping import community_image as community_image
+from .brain.measures import CompareParameters as CompareParameters
+from .brain.pairs import compare_scans as compare_scans
+from .brain.scans import Scan as Scan
+from .communities.bisection import spectral_bisection as spectral_bisection
 from .communities.cdi import Communities as Communities
 from .communities.cdi import cdi as cdi
 from .communities.kmeans import spectral_kmeans as spectral_kmeans

@@ -232,5 +232,5 @@ def scores_between(one: OpenSummary, other: OpenSummary, measures: Collection[st
         scores["subspace"] = subspace_similarity(one.axes, other.axes)
     if "edit" in measures or "frobenius" in measures:
         scores["edit"], norm = edge_distances(one.edges, other.edges)
-        scores["frobenius"] = norm * (1 if one["nodes"]["directed"] else 2**0.5)  # from one triangle
+        scores["frobenius"] = norm * (1 if one["nodes"]["directed"] else 2**0.5)
     return {measure: scores[measure] for measure in measures}

@@ -39,22 +39,21 @@ class Match:
         return colour[np.searchsorted(cores.numbers, cores.community)]
 
     def table(self) -> pd.DataFrame:
-        """The matched pairs, then each core without a partner and its best overlap."""
+        """The matched pairs, then each core without a partner and its best overlap.
+
+        "Community" is the number that gives a pair its colour, and 0 where there is no pair.
+        """
         one, other = self.cores
         pairs = best_pairs(self.overlap)
         rows: list[tuple[object, ...]] = [
-            (one.numbers[i], other.numbers[j], self.overlap[i, j], one.sizes[i], other.sizes[j], "yes")
+            (one.numbers[i], one.numbers[i], other.numbers[j], self.overlap[i, j], one.sizes[i], other.sizes[j])
             for i, j in pairs
         ]
         for i in sorted(set(range(one.numbers.size)) - {i for i, _ in pairs}):
-            rows.append((one.numbers[i], None, self.overlap[i].max(initial=0), one.sizes[i], None, "no"))
+            rows.append((0, one.numbers[i], None, self.overlap[i].max(initial=0), one.sizes[i], None))
         for j in sorted(set(range(other.numbers.size)) - {j for _, j in pairs}):
-            rows.append(
-                (None, other.numbers[j], self.overlap[:, j].max(initial=0), None, other.sizes[j], "no")
-            )
-        return pd.DataFrame(
-            rows, columns=["First", "Second", "Overlap", "First core", "Second core", "Matched"]
-        )
+            rows.append((0, None, other.numbers[j], self.overlap[:, j].max(initial=0), None, other.sizes[j]))
+        return pd.DataFrame(rows, columns=["Community", "First", "Second", "Overlap", "Size 1", "Size 2"])
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Where a scan comes from. Its network is loaded only when it is needed."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,12 +23,18 @@ class Scan:
     nodes_files: tuple[Path, ...] = ()
 
     @classmethod
-    def of(cls, source: "ScanLike", **details: Any) -> "Scan":
+    def from_file(cls, path: Path | str, nodes_files: Iterable[Path | str] = (), **options: Any) -> "Scan":
+        """`options` are the fields of `ReadOptions`, such as voxel_size=1."""
+        described = tuple(Path(file).absolute() for file in nodes_files)
+        return cls(Path(path).absolute(), Path(path).name, ReadOptions(**options), described)
+
+    @classmethod
+    def of(cls, source: "ScanLike") -> "Scan":
         if isinstance(source, Scan):
             return source
         if isinstance(source, BrainParameters | Network):
             return cls(source, source.name if isinstance(source, Network) else phantom_name(source))
-        return cls(Path(source).absolute(), Path(source).name, **details)
+        return cls.from_file(source)
 
     def load(self) -> Network:
         if isinstance(self.source, Path):
