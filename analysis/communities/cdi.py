@@ -99,7 +99,7 @@ class Communities:
         number = self.community[node]
         if not number:
             return []
-        rising = RisingGraph(network.following, self.coordinates)
+        rising = RisingGraph(network, self.coordinates)
         return rising.path(node, self.leaders[number - 1], self.community == number)
 
     def __repr__(self) -> str:
@@ -128,7 +128,7 @@ def communities_on(network: Network, axes: Axes, eigenvectors: int) -> Communiti
     """The communities for the first few of `axes`. No eigensolver runs."""
     report("Following the rising edges")
     axes = axes.first(eigenvectors)
-    rising = RisingGraph(network.following, axes.coordinates)
+    rising = RisingGraph(network, axes.coordinates)
     leaders = _by_precedence(rising, network.labels)
     place = rising.assign(leaders)
 

@@ -1,5 +1,6 @@
 """The rising graph: the edges that lead away from the origin of eigenvector space, and where they end."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,17 +9,20 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from analysis.arrays import Bools, Floats, Ints, Sparse
-from analysis.spectra.structure import Blocks, keep_entries
+from analysis.network import Network
+from analysis.spectra.structure import Blocks, chained, entry_rows, keep_entries, pattern, search_from
 
 FAINT = 1e-8
 TIE = 1e-8
+GROUPS = 12
+SMALL_GRAPH = 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class RisingGraph:
-    """`following[i, j] > 0` where i follows j; `coordinates` has one row a node."""
+    """`coordinates` has one row a node."""
 
-    following: Sparse
+    network: Network
     coordinates: Floats
 
     @cached_property
@@ -31,11 +35,29 @@ class RisingGraph:
         return self.distance < FAINT * self.distance.max()
 
     @cached_property
+    def _height(self) -> Floats:
+        """NaN for a faint node, to which and from which nothing rises."""
+        return np.where(self.faint, np.nan, self.distance)
+
+    @cached_property
     def edges(self) -> Sparse:
-        """The edges between nodes that aren't faint, along which the distance does not fall."""
-        height = np.where(self.faint, np.nan, self.distance)
-        least = np.repeat(height * (1 - TIE), np.diff(self.following.indptr))
-        return keep_entries(self.following, height[self.following.indices] >= least)
+        """The edges along which the distance does not fall, or fewer that lead to the same places."""
+        if self.network.incidence is not None:
+            return self._chains(self.network.incidence)
+        following = self.network.following
+        least = np.repeat(self._height * (1 - TIE), np.diff(following.indptr))
+        return keep_entries(following, self._height[following.indices] >= least)
+
+    def _chains(self, incidence: Sparse) -> Sparse:
+        """All the voxels of a streamline are linked, so each need only rise to the next further one."""
+        by_distance = np.argsort(self.distance)
+        by_distance = by_distance[~self.faint[by_distance]]
+        ranked = incidence.tocsc()[:, by_distance].tocsr()  # each row comes out in column order
+        voxels = by_distance[ranked.indices]
+        heights = self.distance[voxels]
+        return chained(
+            voxels, entry_rows(ranked), self.distance.size, heights[:-1] >= heights[1:] * (1 - TIE)
+        )
 
     @cached_property
     def blocks(self) -> Blocks:
@@ -50,50 +72,76 @@ class RisingGraph:
 
     def assign(self, leaders: Ints) -> Ints:
         """Each node's leader, as a place in `leaders`, or −1. Ties go to the earlier place."""
-        return self._with_faint_nodes(self._best_aligned(leaders), leaders.size)
-
-    def _best_aligned(self, leaders: Ints) -> Ints:
-        backwards = self.edges.T.tocsr()
-        best = np.full(self.distance.size, -np.inf)
         choice = np.full(self.distance.size, -1)
-        for place, leader in enumerate(leaders):
-            basin = csgraph.breadth_first_order(backwards, leader, return_predecessors=False)
-            projection = self.coordinates[basin] @ (self.coordinates[leader] / self.distance[leader])
-            better = projection > best[basin] + TIE * self.distance[basin]
-            best[basin[better]], choice[basin[better]] = projection[better], place
-        return choice
+        to_beat = np.full(self.distance.size, -np.inf)
+        directions = self.coordinates[leaders] / self.distance[leaders, None]
+        basins = _basins(self.edges.T.tocsr(), np.arange(self.distance.size), leaders)
+        for place, basin in enumerate(basins):
+            projection = self.coordinates[basin] @ directions[place]
+            better = projection > to_beat[basin]
+            won = basin[better]
+            to_beat[won], choice[won] = projection[better] + TIE * self.distance[won], place
+        return self._with_faint_nodes(choice) if self.faint.any() else choice
 
-    def _with_faint_nodes(self, choice: Ints, places: int) -> Ints:
-        faint = np.flatnonzero(self.faint)
-        if not faint.size:
-            return choice
-        # One shortest-path search from a root outside. A step costs `places` and the root's edge adds the
-        # place itself, so the nearest community wins, then the earliest, and the remainder names it.
-        rows = self.following[faint]
-        offers = np.where(self.faint, np.inf, choice + places)[rows.indices]
-        entry = np.full(faint.size, np.inf)
-        has_edges = np.diff(rows.indptr) > 0
-        entry[has_edges] = np.minimum.reduceat(offers, rows.indptr[:-1][has_edges])
-        steps = (rows[:, faint].T > 0) * float(places)
-        root = sparse.csr_array(np.where(np.isinf(entry), 0, entry)[None, :])
-        graph = sparse.vstack([steps, root], format="csr")
-        graph.resize((faint.size + 1, faint.size + 1))
-        cost = csgraph.dijkstra(graph, indices=faint.size)[:-1]
-        reached = np.isfinite(cost)
-        choice[faint[reached]] = cost[reached] % places
-        return choice
+    def _with_faint_nodes(self, choice: Ints) -> Ints:
+        """A search against the edges from all other nodes. They set out in order of place, which settles ties."""
+        network = self.network
+        if network.incidence is not None:
+            backwards = sparse.block_array(
+                [[None, network.incidence.T.tocsr()], [network.incidence, None]], format="csr"
+            )
+        else:
+            backwards = network.following.T.tocsr() if network.directed else network.following
+        placed = np.flatnonzero(~self.faint)
+        source = search_from(backwards, placed[np.argsort(choice[placed], kind="stable")])[1]
+        while not np.array_equal(further := source[source], source):
+            source = further
+        return choice[source[: choice.size]]
 
     def path(self, node: int, leader: int, members: Bools) -> list[int]:
         """A shortest rising path to a node's leader. A faint node first walks into its community."""
-        approach = []
+        following, approach = self.network.following, []
         if self.faint[node]:
-            *approach, node = _shortest_path(self.following, node, members & ~self.faint)
-        return approach + _shortest_path(self.edges, node, np.arange(members.size) == leader)
+            *approach, node = _shortest_path(following, np.zeros(members.size), node, members & ~self.faint)
+        return approach + _shortest_path(following, self._height, node, np.arange(members.size) == leader)
 
 
-def _shortest_path(graph: Sparse, start: int, goals: Bools) -> list[int]:
-    order, parent = csgraph.breadth_first_order(graph, start)
-    path = [int(order[np.argmax(goals[order])])]
+def _basins(backwards: Sparse, nodes: Ints, leaders: Ints) -> Iterator[Ints]:
+    """For each leader in turn, the `nodes` that rise to it.
+
+    A search costs time for every node of its graph, met or not. So many leaders are taken in groups, each on
+    the part of the graph that the group reaches.
+    """
+    if leaders.size > GROUPS and nodes.size > SMALL_GRAPH:
+        for group in np.array_split(leaders, GROUPS):
+            part = search_from(backwards, group)[0]
+            if part.size > nodes.size / 2:
+                yield from _searches(backwards, nodes, group)
+                continue
+            place = np.empty(nodes.size, dtype=np.int32)
+            place[part] = np.arange(part.size)
+            rows = backwards[part]
+            yield from _basins(pattern(place[rows.indices], rows.indptr), nodes[part], place[group])
+    else:
+        yield from _searches(backwards, nodes, leaders)
+
+
+def _searches(backwards: Sparse, nodes: Ints, leaders: Ints) -> Iterator[Ints]:
+    for leader in leaders:
+        yield nodes[csgraph.breadth_first_order(backwards, leader, return_predecessors=False)]
+
+
+def _shortest_path(graph: Sparse, height: Floats, start: int, goals: Bools) -> list[int]:
+    """Along edges that don't fall in `height`. It looks only at what `start` reaches."""
+    parent = np.full(goals.size, -1)
+    parent[start], frontier = start, np.array([start])
+    while frontier.size and not goals[frontier].any():
+        rows = graph[frontier]
+        sources, targets = frontier[entry_rows(rows)], rows.indices
+        new = (parent[targets] < 0) & (height[targets] >= height[sources] * (1 - TIE))
+        parent[targets[new]] = sources[new]
+        frontier = np.unique(targets[new])
+    path = [int(frontier[goals[frontier]][0])]
     while path[-1] != start:
         path.append(int(parent[path[-1]]))
     return path[::-1]

@@ -19,11 +19,14 @@ from analysis.arrays import Bools, Floats, Ints, Numbers, Sparse
 from analysis.errors import UserError
 from analysis.network import Network
 from analysis.progress import report
+from analysis.spectra.block import RESIDUAL_LIMIT, Block, ImplicitBlock
 from analysis.spectra.dense import Eigenpairs, ascending, oriented, tie_tolerance
+from analysis.spectra.krylov import Operator
 from analysis.spectra.laplacians import laplacian, normalized_laplacian, out_strengths, transition_matrix
 from analysis.spectra.linear import solve
-from analysis.spectra.lowest import RESIDUAL_LIMIT, Solver, lowest_eigenpairs
-from analysis.spectra.structure import Blocks
+from analysis.spectra.lowest import Solver, lowest_of_block
+from analysis.spectra.products import adjacency_product
+from analysis.spectra.structure import Blocks, chained, entry_rows
 from analysis.text import counted
 
 Matrix: TypeAlias = Literal["laplacian", "normalized", "adjacency"]
@@ -118,12 +121,41 @@ class _Problem:
 
     def __init__(self, network: Network, matrix: Matrix, solver: Solver) -> None:
         self.network, self.matrix, self.solver = network, matrix, solver
-        self.blocks = Blocks.of(network.following)
-        self.operator = _operator(network, matrix)
-        self.diagonal = self.operator.diagonal()
-        self.row_sums = out_strengths(self.operator)
+        self.blocks = Blocks.of(_connections(network))
+        # A connectome's matrix is too large to copy, so its eigenvectors come from products alone.
+        self.is_implicit = matrix == "adjacency" and not network.directed
+        self.diagonal = np.zeros(network.node_count) if self.is_implicit else self.operator.diagonal()
+        self.row_sums = self.product(np.ones(network.node_count))
         self.norm = float((2 * self.diagonal - self.row_sums).max())
         self.solved: dict[int, Eigenpairs] = {}
+
+    @cached_property
+    def operator(self) -> Sparse:
+        return _operator(self.network, self.matrix)
+
+    @cached_property
+    def product(self) -> Operator:
+        if not self.is_implicit:
+            return self.operator.__matmul__
+        adjacency = adjacency_product(self.network)
+        return lambda x: -adjacency(x)
+
+    def _block(self, number: int) -> Block:
+        blocks = self.blocks
+        if not self.is_implicit:
+            return Block(blocks.diagonal_block(self.operator, number), not self.network.directed)
+        members = blocks.members(number)
+
+        def build() -> Sparse:
+            return -blocks.diagonal_block(self.network.adjacency, number)
+
+        def product(x: Floats) -> Floats:
+            whole = np.zeros((self.network.node_count, *x.shape[1:]))
+            whole[members] = x
+            return self.product(whole)[members]
+
+        is_most = members.size > self.network.node_count / 4
+        return ImplicitBlock(members.size, product, build) if is_most else Block(build(), True)
 
     @cached_property
     def scale(self) -> Floats:
@@ -138,7 +170,7 @@ class _Problem:
 
     def residual(self, vector: Numbers, value: complex) -> float:
         vector = vector / np.abs(vector).max()
-        error = np.linalg.norm(self.operator @ vector - value * vector) / np.linalg.norm(vector)
+        error = np.linalg.norm(self.product(vector) - value * vector) / np.linalg.norm(vector)
         return float(error / self.norm) if self.norm else 0.0
 
     def lowest_modes(self, count: int) -> list[_Mode]:
@@ -164,8 +196,7 @@ class _Problem:
             # Each distinct eigenvalue gives an axis, so a block that lies above `count` of them gives none.
             if lowest.size == count and floors[block] > lowest[-1] + tie_tolerance(lowest[-1], self.norm):
                 continue
-            matrix = blocks.diagonal_block(self.operator, block)
-            pairs = lowest_eigenpairs(matrix, count, symmetric=not self.network.directed, solver=self.solver)
+            pairs = lowest_of_block(self._block(block), count, self.solver)
             if self.matrix != "adjacency" and (not self.network.directed or blocks.closed[block]):
                 pairs.values[0] = 0
             self.solved[block] = pairs
@@ -233,6 +264,13 @@ class _Problem:
 
     def _solve_on(self, nodes: Ints, shift: complex, right_side: Numbers) -> Numbers:
         return solve(self.operator[nodes][:, nodes] - shift * sparse.eye_array(nodes.size), right_side)
+
+
+def _connections(network: Network) -> Sparse:
+    """A graph with the network's strong components. A streamline joins its voxels as well by a chain."""
+    if (incidence := network.incidence) is None:
+        return network.following
+    return chained(incidence.indices, entry_rows(incidence), network.node_count, both_ways=True)
 
 
 def _operator(network: Network, matrix: Matrix) -> Sparse:

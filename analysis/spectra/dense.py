@@ -27,6 +27,11 @@ class Eigenpairs:
     def lowest(self, count: int) -> "Eigenpairs":
         return Eigenpairs(self.values[:count], self.vectors[:, :count])
 
+    def through_ties(self, count: int, norm: float) -> "Eigenpairs":
+        """The lowest `count`, and any more with the same real part as the last."""
+        last = self.values[:count][-1].real
+        return self.lowest(int(np.count_nonzero(self.values.real <= last + tie_tolerance(last, norm))))
+
 
 def tie_tolerance(value: Any, norm: float) -> Any:
     """How near an eigenvalue must be to `value` to count as the same, in a matrix of this norm."""

@@ -1,5 +1,6 @@
 """Sparse linear solves, by factorisation where it stays sparse and by iteration where it would not."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -8,35 +9,50 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import linalg
 
-from analysis.arrays import Numbers, Sparse
+from analysis.arrays import Ints, Numbers, Sparse
 from analysis.errors import UserError
+from analysis.spectra.krylov import NoConvergence
+from analysis.spectra.multigrid import balanced
 from analysis.spectra.structure import Blocks, breadth_first_levels
 
 SMALL_BLOCK = 500
 WIDEST_AFFORDABLE_LEVEL = 8_000
+LU_WORK_PER_NODE = 15_000
+SMALLEST_MULTIGRID = 10_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Extent:
     """A connected graph seen from its edge: the steps across it, and the most nodes at one distance.
 
-    The widest level is about the size of the dense front that an LU factorisation meets.
+    The widest level is about the size of the dense front that an LU factorisation meets. `order` has the
+    nodes level by level.
     """
 
     size: int
     depth: int
     width: int
+    order: Ints
 
     @classmethod
     def of(cls, matrix: Sparse) -> "Extent":
         far_node = breadth_first_levels(matrix, 0)[0][-1]
-        widths = breadth_first_levels(matrix, far_node)[1]
-        return cls(matrix.shape[0], widths.size, int(widths.max()))
+        order, widths = breadth_first_levels(matrix, far_node)
+        return cls(matrix.shape[0], widths.size, int(widths.max()), order)
 
     @property
     def is_spread_out(self) -> bool:
         """True of flocks and meshes, where iteration is slow. False of random graphs, where LU fills in."""
         return self.width <= self.size / 5
+
+    @property
+    def suits_multigrid(self) -> bool:
+        """LU costs about the cube of the width, and multigrid a constant for each node."""
+        return (
+            self.is_spread_out
+            and self.width**3 > LU_WORK_PER_NODE * self.size
+            and self.size > SMALLEST_MULTIGRID
+        )
 
     @property
     def can_factorise(self) -> bool:
@@ -81,11 +97,38 @@ def solve(matrix: Sparse, right_side: Numbers) -> Numbers:
 
 def _solve_connected(matrix: Sparse, right_side: Numbers) -> Numbers:
     extent = Extent.of(matrix)
-    if not (extent.is_spread_out and extent.can_factorise):
-        solution = linalg.lgmres(matrix, right_side, rtol=1e-13, maxiter=150)[0]
-        scale = linalg.norm(matrix, 1) * np.linalg.norm(solution)
-        if np.linalg.norm(matrix @ solution - right_side) <= 1e-13 * scale:
-            return solution
+    if extent.suits_multigrid or not (extent.is_spread_out and extent.can_factorise):
+        with suppress(NoConvergence):
+            return _iterated(matrix, right_side, extent)
         if not extent.can_factorise:
             raise UserError(f"A linear solve on a group of {extent.size:,} nodes did not converge.")
     return factorise(matrix, pivot=True).solve(right_side)
+
+
+def _iterated(matrix: Sparse, right_side: Numbers, extent: Extent) -> Numbers:
+    """Rounds of GMRES on what is left of the right side, until only rounding is."""
+    rough = _rough_inverse(matrix, extent) if extent.suits_multigrid else None
+    norm = linalg.norm(matrix, 1)
+    solution = np.zeros_like(right_side)
+    for _ in range(5):
+        remainder = right_side - matrix @ solution
+        if np.linalg.norm(remainder) <= 1e-14 * norm * np.linalg.norm(solution):
+            return solution
+        step, failed = linalg.gcrotmk(matrix, remainder, M=rough, rtol=1e-5, maxiter=15 if rough else 100)
+        if failed:
+            break
+        solution += step
+    raise NoConvergence
+
+
+def _rough_inverse(matrix: Sparse, extent: Extent) -> linalg.LinearOperator:
+    """Multigrid on the nearest safely non-singular M-matrix. GMRES makes up for the few modes that differ."""
+    real = matrix.real
+    margin = 0.1 * np.median(np.abs(real.diagonal())) / extent.depth**2
+    lift = margin - min(0.0, max(real.sum(axis=0).min(), real.sum(axis=1).min()))
+    _, scale, cycle = balanced(real + lift * sparse.eye_array(extent.size), symmetric=False)
+
+    def apply(x: Numbers) -> Numbers:
+        return apply(x.real) + 1j * apply(x.imag) if np.iscomplexobj(x) else scale * cycle(x / scale)
+
+    return linalg.LinearOperator(matrix.shape, apply, dtype=matrix.dtype)

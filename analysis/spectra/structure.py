@@ -22,21 +22,45 @@ def keep_entries(matrix: Sparse, keep: Bools) -> Sparse:
     return sparse.csr_array((matrix.data[kept], matrix.indices[kept], indptr), shape=matrix.shape)
 
 
+def pattern(indices: Ints, indptr: Ints) -> Sparse:
+    """A square graph for csgraph's searches, which never read the weights: these take no memory."""
+    size = indptr.size - 1
+    ends = (indices.astype(np.int32, copy=False), indptr.astype(np.int32, copy=False))
+    return sparse.csr_array((np.broadcast_to(1.0, indices.size), *ends), shape=(size, size))
+
+
+def search_from(graph: Sparse, sources: Ints) -> tuple[Ints, Ints]:
+    """One breadth-first search from all `sources`, in their order: the nodes met, and each node's parent.
+
+    A source is its own parent, and so is a node that is not met.
+    """
+    size = graph.shape[0]
+    indices = np.concatenate([graph.indices, sources], dtype=np.int32)
+    order, parents = csgraph.breadth_first_order(
+        pattern(indices, np.append(graph.indptr, indices.size)), size
+    )
+    parents = parents[:size]
+    return order[1:], np.where((parents < 0) | (parents == size), np.arange(size, dtype=np.int32), parents)
+
+
 def reachable(graph: Sparse, sources: Ints) -> Bools:
     """The nodes that some source reaches along edges, the sources included."""
-    size = graph.shape[0]
-    indices = np.concatenate([graph.indices, sources]).astype(np.int32)
-    indptr = np.append(graph.indptr, indices.size).astype(np.int32)
-    with_root = sparse.csr_array((np.ones(indices.size), indices, indptr), shape=(size + 1, size + 1))
-    reached = np.zeros(size + 1, dtype=bool)
-    reached[csgraph.breadth_first_order(with_root, size, return_predecessors=False)] = True
-    return reached[:size]
+    reached = np.zeros(graph.shape[0], dtype=bool)
+    reached[search_from(graph, sources)[0]] = True
+    return reached
+
+
+def chained(members: Ints, groups: Ints, size: int, both_ways: Bools | bool) -> Sparse:
+    """A graph with an edge from each member to the next one of its group, and back where `both_ways`."""
+    linked = groups[1:] == groups[:-1]
+    forth, back = np.flatnonzero(linked), np.flatnonzero(linked & both_ways)
+    ends = (members[np.concatenate([forth, back + 1])], members[np.concatenate([forth + 1, back])])
+    return sparse.csr_array((np.ones(ends[0].size), ends), shape=(size, size))
 
 
 def breadth_first_levels(graph: Sparse, start: int) -> tuple[Ints, Ints]:
     """The nodes that `start` reaches, nearest first, and how many lie at each number of steps."""
-    pattern = sparse.csr_array((np.ones(graph.nnz), graph.indices, graph.indptr), shape=graph.shape)
-    order, parent = csgraph.breadth_first_order(pattern, start)
+    order, parent = csgraph.breadth_first_order(pattern(graph.indices, graph.indptr), start)
     position = np.empty(graph.shape[0], dtype=np.int64)
     position[order] = np.arange(order.size)
     parent_position = position[parent[order[1:]]]

@@ -1,5 +1,6 @@
 """The teleporting random walk of the SPARK toolbox. Its matrix is dense, so it is applied as an operator."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,9 +8,11 @@ import numpy as np
 from scipy.sparse import linalg
 
 from analysis.arrays import Bools, Floats, Sparse
-from analysis.spectra.extremes import largest_symmetric, spectral_radius
-from analysis.spectra.laplacians import transition_matrix
+from analysis.spectra.extremes import largest_symmetric, lowest_on_mesh, slowest_mode_on_mesh, spectral_radius
+from analysis.spectra.krylov import NoConvergence
+from analysis.spectra.laplacians import rescaled, transition_matrix
 from analysis.spectra.lowest import Solver
+from analysis.spectra.products import product_with
 from analysis.spectra.structure import Blocks, period, reachable
 
 
@@ -77,7 +80,7 @@ class Walk:
         # Each step shrinks the error by α at least, whatever became of the guess.
         for _ in range(int(np.log(1e-15) / np.log(self.alpha)) + 1):
             previous, distribution = distribution, self.step(distribution)
-            if np.abs(distribution - previous).sum() < 1e-15:
+            if np.abs(distribution - previous).sum() < 1e-14:
                 break
         return distribution / distribution.sum()
 
@@ -89,14 +92,20 @@ class Walk:
     def fiedler(self) -> Fiedler:
         """Needs two nodes or more."""
         root = np.sqrt(self.stationary)
+        scaled = rescaled(self.along_edges, self.alpha / 2 * root, 1 / root)
+        links = (scaled + scaled.T).tocsr()
+        along_links = product_with(links)
+        # The jumps add a term of rank two. One more sends √π, the first eigenvector, to the far end.
+        left = np.column_stack([root * self.jump / 2, 1 / root / 2, -2 * root])
+        right = np.vstack([1 / root, root * self.jump, root])
 
-        def shifted(x: Floats) -> Floats:
-            """2I − (Γ + Γᵀ)/2, which is not negative, with its top eigenvector √π sent below the rest."""
-            scale = root if x.ndim == 1 else root[:, None]
-            mixed = scale * self.expect(x / scale) + self.step(x * scale) / scale
-            return x + mixed / 2 - 2 * np.multiply.outer(root, root @ x)
+        def lowered(x: Floats) -> Floats:
+            return along_links(x) + left @ (right @ x)
 
-        value, vector, repeated = largest_symmetric(shifted, self.size, self.solver)
+        if self.solver != "dense":
+            with suppress(NoConvergence):
+                return Fiedler(*lowest_on_mesh(lambda x: x - lowered(x), links, root))
+        value, vector, repeated = largest_symmetric(lambda x: x + lowered(x), self.size, self.solver)
         return Fiedler(2 - value, vector, repeated)
 
     @cached_property
@@ -121,10 +130,15 @@ class Walk:
 
     def _radius(self, block: Sparse, dangling: Bools | None, closed: bool) -> float:
         """The largest modulus among a component's eigenvalues, without the 1 that a closed one has."""
+        jumps = dangling is not None and dangling.any()
+        if not jumps and self.solver != "dense":
+            with suppress(NoConvergence):
+                return slowest_mode_on_mesh(block, closed)
+        product = product_with(block)
 
         def apply(x: Floats) -> Floats:
-            moved = block @ x
-            if dangling is not None:
+            moved = product(x)
+            if jumps:
                 moved[dangling] = x.sum(axis=0) / self.size
             if closed:
                 moved -= moved.sum(axis=0) / len(moved)

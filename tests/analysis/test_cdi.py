@@ -55,7 +55,7 @@ def test_assignment_follows_the_definition(seed):
     rng = np.random.default_rng(seed)
     network = Network.from_matrix(sparse.random_array((80, 80), density=0.03, rng=rng))
     coordinates = rng.standard_normal((80, 3)) * (rng.random((80, 1)) < 0.6)
-    rising = RisingGraph(network.following, coordinates)
+    rising = RisingGraph(network, coordinates)
     leaders = rising.leaders[np.argsort(-rising.distance[rising.leaders])]
     found = [leaders[place] if place >= 0 else None for place in rising.assign(leaders)]
     assert found == plain_assignment(network, coordinates)

@@ -1,0 +1,95 @@
+"""One strongly connected block of a Z-matrix, and the facts about it that choose a solver.
+
+Nothing off a Z-matrix's diagonal is positive. Laplacians and negated adjacency matrices are Z-matrices.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from analysis.arrays import Floats, Numbers, Sparse
+from analysis.spectra.dense import Eigenpairs, dense_eigenpairs
+from analysis.spectra.krylov import Operator, ritz_values
+from analysis.spectra.linear import Extent
+from analysis.spectra.products import product_with
+
+RESIDUAL_LIMIT = 1e-10
+
+
+class Block:
+    def __init__(self, matrix: Sparse, symmetric: bool) -> None:
+        self._matrix, self.symmetric = matrix, symmetric
+        self.size = int(matrix.shape[0])
+        self.diagonal: Floats = matrix.diagonal()
+        self.product: Operator = product_with(matrix)
+
+    @property
+    def matrix(self) -> Sparse:
+        return self._matrix
+
+    @cached_property
+    def sums(self) -> list[Floats]:
+        """Row sums and column sums. Either gives Gershgorin discs."""
+        ones = np.ones(self.size)
+        return [self.product(ones)] if self.symmetric else [self.product(ones), ones @ self.matrix]
+
+    @cached_property
+    def floor(self) -> float:
+        """No eigenvalue has a smaller real part."""
+        return max(float(sums.min()) for sums in self.sums)
+
+    @cached_property
+    def norm(self) -> float:
+        """No eigenvalue has a larger modulus."""
+        return min(float((2 * self.diagonal - sums).max()) for sums in self.sums)
+
+    @cached_property
+    def extent(self) -> Extent:
+        return Extent.of(self.matrix)
+
+    @property
+    def floor_is_tight(self) -> bool:
+        """True of a Laplacian, and of an adjacency matrix with even sums. Only then does inverting pay."""
+        return bool(self.diagonal.any()) or any(np.ptp(sums) < 1e-9 * self.norm for sums in self.sums)
+
+    @cached_property
+    def shift(self) -> float:
+        """Below the floor by about a hundredth of the first gap. Nearer, rounding drowns the later pairs."""
+        typical = np.median(self.diagonal - self.sums[0].clip(max=0))
+        return self.floor - max(0.1 * typical / self.extent.depth**2, 1e-13 * self.norm)
+
+    @cached_property
+    def circulates(self) -> bool:
+        """Whether flow goes round long one-way loops, whose slow modes lie far from the real axis."""
+        if self.symmetric:
+            return False
+        matrix, reach = self.matrix.T, self.diagonal - self.sums[1]
+        outline = ritz_values(lambda x: (self.diagonal * x - matrix @ x) / reach, self.size, 24)
+        # A step of the walk on a ring has its eigenvalues on the unit circle; a flock's hug the real axis.
+        return bool((outline.imag**2 > 0.4 * (1 - outline.real) + 0.01).any())
+
+    def ritz_pairs(self, basis: Floats) -> Eigenpairs:
+        small = dense_eigenpairs(basis.T @ self.product(basis), self.symmetric, self.norm)
+        return Eigenpairs(small.values, basis @ small.vectors)
+
+    def image(self, vectors: Numbers) -> Numbers:
+        """The product, without making a complex copy of the matrix."""
+        real = self.product(vectors.real)
+        return real + 1j * self.product(vectors.imag) if vectors.imag.any() else real
+
+    def is_solved_by(self, pairs: Eigenpairs) -> bool:
+        residuals = np.linalg.norm(self.image(pairs.vectors) - pairs.vectors * pairs.values, axis=0)
+        return bool((residuals <= RESIDUAL_LIMIT * self.norm).all())
+
+
+class ImplicitBlock(Block):
+    """A symmetric block with a zero diagonal, known by its product. Its matrix is built only if needed."""
+
+    def __init__(self, size: int, product: Operator, build: Callable[[], Sparse]) -> None:
+        self.size, self.product, self._build = size, product, build
+        self.symmetric, self.diagonal = True, np.zeros(size)
+
+    @cached_property
+    def matrix(self) -> Sparse:
+        return self._build()
