@@ -106,9 +106,8 @@ def given_names(text: str, count: int) -> list[str]:
 def choose_channels(names: Sequence[str], wanted: str | None, unusable: Mapping[int, str]) -> Channels:
     """`wanted` is "spark", "all", a list of names or None. `unusable` has the file's reasons, by row."""
     labels, notes = standard_labels(names)
-    unusable = {row: "not EEG" for row, name in enumerate(names) if _OTHER_SIGNALS.search(name)} | {
-        **unusable
-    }
+    others = [row for row, name in enumerate(names) if _OTHER_SIGNALS.search(name)]
+    unusable = {**unusable, **dict.fromkeys(others, "unmatched, and not EEG by name")}
     usable = [row for row in range(len(names)) if row not in unusable]
     row_of = {labels[row]: row for row in usable}
     papers = [row_of[name] for name in SPARK_CHANNELS if name in row_of]
@@ -126,10 +125,7 @@ def choose_channels(names: Sequence[str], wanted: str | None, unusable: Mapping[
         if not choice and rows is on_scalp:
             notes.append(f"{has}, so its {len(rows)} scalp electrodes were used.")
         reasons = {row: "unmatched to a scalp electrode" for row in usable if row not in rows}
-        reasons |= {
-            row: why if labels[row] in electrodes() else f"unmatched and {why}"
-            for row, why in unusable.items()
-        }
+        reasons |= unusable
         for why in dict.fromkeys(reasons.values()):
             left_out = [names[row] for row in reasons if reasons[row] == why]
             notes.append(f"Left out as {why}: {listed(left_out, 8)}.")

@@ -67,7 +67,8 @@ def clean_epochs(recording: Recording, channels: Channels, parameters: Connectiv
     if size < _FEWEST_EPOCH_SAMPLES or parameters.low >= rate / 2:
         raise UserError(
             f"At a sampling rate of {rate:g} Hz, an epoch of {parameters.epoch_length:g} s has "
-            f"{counted(size, 'sample')} and nothing above {rate / 2:g} Hz. Check the rate, the epochs and the filter."
+            f"{counted(size, 'sample')} and nothing above {rate / 2:g} Hz. Check the rate, the epochs and "
+            "the filter."
         )
     stride = size * recording.rate / rate
     edges = sorted({span.start, span.stop, *(at for at in recording.breaks if span.start < at < span.stop)})
@@ -110,7 +111,7 @@ def clean_epochs(recording: Recording, channels: Channels, parameters: Connectiv
 def outlier_advice(screening: Screening) -> str:
     if np.count_nonzero(screening.fates == 1) <= screening.kept:
         return ""
-    return f" Most epochs pass the limit of {screening.limit:g} {screening.unit}: raise it, or clean the recording."
+    return f" Most epochs peak above {screening.limit:g} {screening.unit}. Raise that limit."
 
 
 def _mend(signal: Floats, rate: float) -> Bools:
@@ -128,7 +129,7 @@ def _any_within(flags: Bools, bounds: Ints) -> Bools:
 
 
 def _filtered(signals: Floats, rate: float, new_rate: float, low: float) -> Floats:
-    """Resampling is the low-pass filter. A stop band below the Nyquist frequency would need many more lags."""
+    """Resampling is the low-pass filter. A stop band below Nyquist would take many more lags to fit."""
     from mne.filter import resample
     from scipy.signal import butter, sosfiltfilt
 

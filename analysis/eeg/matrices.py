@@ -43,14 +43,21 @@ def read_matrices(path: Path, asked: Decisions, options: FileOptions, bands: str
     notes = [note for note in network.notes if not is_stack or note.startswith(("Read the var", "Took"))]
     notes = [note for note in notes if not note.startswith(("Read as ", "The file doesn't say"))]
 
+    if (stack < 0).any():
+        if options.negative is None:
+            raise DecisionNeeded("Some weights are negative. Drop them, or take absolute values.", "negative")
+        asked.record("negative", options.negative)
+        stack = np.abs(stack) if options.negative == "absolute" else np.maximum(stack, 0)
+        notes.append(f"Negative weights: {asked.choices['negative'][options.negative].lower()}.")
+
     rows = "undirected"
     if not all(map(is_symmetric, stack)):
         declared = not reading.meaning_assumed and network.meaning == "drives"
         rows = options.rows or ("sources" if declared else "")
         if not rows:
             question = (
-                f"{path.name} doesn't say which way its links go. PDC and DTF tools put the target in the row "
-                "and the source in the column. The wrong choice swaps drivers and followers."
+                f"{path.name} doesn't say which way its links go. PDC and DTF tools put the target in the "
+                "row and the source in the column. The wrong choice swaps drivers and followers."
             )
             raise DecisionNeeded(question, "rows", ROWS)
         asked.record("rows", rows, ROWS)
@@ -63,12 +70,15 @@ def read_matrices(path: Path, asked: Decisions, options: FileOptions, bands: str
         band: build(Draft.of_matrix(matrix, network.labels), cleaning).adjacency
         for band, matrix in slices.items()
     }
-    if "negative" in cleaning.decided:
-        asked.record("negative", cleaning.decided["negative"])
     names = given_names(options.names, network.node_count) if options.names else network.labels
     labels, name_notes = standard_labels(names)
     notes += [*name_notes, *unmatched_note(labels)]
-    name = f"{network.name} ({reading.decided.variable})" if reading.decided.variable else network.name
+    # The variable comes first, so that it survives where a long name is shortened.
+    name = (
+        f"{reading.decided.variable} of {network.name}"
+        if len(asked.choices.get("variable", ())) > 1
+        else network.name
+    )
     return Connectivity.of(name, labels, matrices, "Weight", notes, directed=rows != "undirected")
 
 
@@ -79,7 +89,10 @@ def _stack(path: Path, variable: str | None) -> Floats:
     stack = np.moveaxis(array, 2, 0) if array.shape[0] == array.shape[1] else array
     if len(stack) > MOST_SLICES:
         raise UserError(f"A stack of {len(stack):,} matrices is past the limit of {MOST_SLICES:,}.")
-    return np.where(np.isnan(stack) | np.eye(stack.shape[1], dtype=bool), 0.0, stack)
+    stack = np.where(np.isnan(stack) | np.eye(stack.shape[1], dtype=bool), 0.0, stack)
+    for number, row, column in np.argwhere(np.isinf(stack))[:1] + 1:
+        raise UserError(f"Row {row}, column {column} of slice {number} is infinite. Weights must be finite.")
+    return stack
 
 
 def _by_band(

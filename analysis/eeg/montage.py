@@ -45,6 +45,10 @@ def scalp_positions(labels: Sequence[str]) -> Floats:
     return np.array([_flat_electrodes().get(label, (np.nan, np.nan)) for label in labels])
 
 
+def mostly_placed(places: Floats) -> bool:
+    return bool(np.isfinite(places[:, 0]).mean() >= 0.5)
+
+
 def cap_order(montage: str) -> list[str]:
     return list(_montage(montage))
 

@@ -78,8 +78,9 @@ def _factor(epochs: Floats, order: int) -> tuple[Floats, int]:
     lags = [*range(order - 1, -1, -1), order]
     products = np.zeros((width, width))
     for part in np.array_split(windows, min(count, 1 + samples * width // _VALUES_AT_ONCE)):
-        rows = part[:, :, lags].reshape(-1, width)
-        products += rows.T @ rows
+        for piece in np.array_split(part, 1 + part.size // (2 * _VALUES_AT_ONCE), axis=1):
+            rows = piece[:, :, lags].reshape(-1, width)
+            products += rows.T @ rows
     try:
         factor = np.linalg.cholesky(products)
         if (factor.diagonal() ** 2 > 1e-12 * products.diagonal()).all():
@@ -87,6 +88,7 @@ def _factor(epochs: Floats, order: int) -> tuple[Floats, int]:
     except np.linalg.LinAlgError:
         pass
     raise UserError(
-        "The signals can be predicted exactly from their past, so no model can be fitted. That happens with "
-        "pure tones, a delayed copy of a channel, or after a narrow filter: set the upper edge to that filter's."
+        "The signals can be predicted exactly from their past, so no model can be fitted. That happens "
+        "with pure tones, a delayed copy of a channel, or after a narrow filter: set the upper edge to "
+        "that filter's."
     )

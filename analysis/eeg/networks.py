@@ -37,9 +37,9 @@ class Steps:
 
 @dataclass(frozen=True, eq=False)
 class Connectivity:
-    """`networks` is keyed by band, and in each an edge goes from the driver. `scalp` places the channels in 2D.
+    """`networks` is keyed by band, and in each an edge goes from the driver.
 
-    `steps` is None for a finished matrix.
+    `scalp` places the channels in 2D. `steps` is None for a finished matrix.
     """
 
     name: str
@@ -78,11 +78,6 @@ class Connectivity:
     @property
     def labels(self) -> tuple[str, ...]:
         return next(iter(self.networks.values())).labels
-
-    @property
-    def is_placed(self) -> bool:
-        """Whether at least half the channels have a place on the scalp."""
-        return bool(np.isfinite(self.scalp[:, 0]).mean() >= 0.5)
 
     def band_for(self, band: str) -> str | None:
         """Its own name for this band. A lone finished matrix stands for whichever band is asked for."""

@@ -52,6 +52,7 @@ def steps_table(results: Sequence[Connectivity], band: str) -> pd.DataFrame:
         size, steps = len(result.labels), result.steps
         row = {"Recording": result.name, "Channels": str(size)}
         if steps:
+            verdict = "Stable" if steps.largest_root < 1 else "Unstable"
             row |= {
                 "Channels": f"{size} of {steps.recorded_channels}",
                 "Rate (Hz)": " → ".join(
@@ -59,12 +60,12 @@ def steps_table(results: Sequence[Connectivity], band: str) -> pd.DataFrame:
                 ),
                 "Epochs kept": f"{steps.screening.kept:,} of {steps.screening.fates.size:,}",
                 "Order": str(steps.order),
-                "Stability": f"{'Stable' if steps.largest_root < 1 else 'Unstable'}, {steps.largest_root:.3f}",
+                "Stability": f"{verdict}, {steps.largest_root:.3f}",
             }
         if result.band_for(band):
             network = result[band]
             pairs = size * (size - 1) // (1 if network.directed else 2)
-            row["Links kept"] = f"{network.edge_count:,} of {pairs:,} ({network.edge_count / pairs:.0%})"
+            row["Links kept"] = f"{network.edge_count:,} of {pairs:,}"
         rows.append(row)
     columns = ["Recording", "Channels", "Rate (Hz)", "Epochs kept", "Order", "Stability", "Links kept"]
     return pd.DataFrame(rows, columns=columns).fillna("–")

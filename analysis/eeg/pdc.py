@@ -51,7 +51,7 @@ def significant_links(model: Model, frequencies: ArrayLike, level: float) -> Boo
 
 
 def _waves(order: int, frequencies: ArrayLike) -> Numbers:
-    return np.exp(-2j * np.pi * np.outer(frequencies, np.arange(1, order + 1)))
+    return np.exp(-2j * np.pi * np.outer(np.asarray(frequencies), np.arange(1, order + 1)))
 
 
 def _power(coefficients: Floats, frequencies: ArrayLike) -> Floats:

@@ -66,8 +66,8 @@ def _check_length(epochs: Epochs, parameters: ConnectivityParameters) -> None:
     if order > mvar.highest_order(count, length, channels):
         needed = np.ceil(mvar.FEWEST_SAMPLES_A_COEFFICIENT * channels * order / (length - order))
         raise UserError(
-            f"The recording is too short. Epochs kept: {epochs.screening.summary()}. A model of order {order} "
-            f"on {channels} channels needs at least {counted(needed, 'epoch')} of {parameters.epoch_length:g} s. "
+            f"The recording is too short. Epochs kept: {epochs.screening.summary()}. A model of order "
+            f"{order} on {channels} channels needs at least {counted(needed, 'epoch')}. "
             + (outlier_advice(epochs.screening).strip() or "Use a longer recording, or fewer channels.")
         )
 
@@ -87,7 +87,7 @@ def _cautions(steps: Steps, channels: int, parameters: ConnectivityParameters) -
         )
     if steps.largest_root >= 1:
         notes.append(
-            f"The model is unstable (a root of modulus {steps.largest_root:.4f}), so its PDC and test can't be "
-            "trusted. Look for drifts or artefacts, or try another order."
+            f"The model is unstable (a root of modulus {steps.largest_root:.4f}), so its PDC and test can't "
+            "be trusted. Look for drifts or artefacts, or try another order."
         )
     return notes

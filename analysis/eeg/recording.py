@@ -67,7 +67,8 @@ class Recording:
         first, last = (round(min(time, seconds) * self.rate) for time in (start, stop or seconds))
         if channels * (last - first) > MOST_VALUES:
             raise UserError(
-                f"{channels} channels of {last - first:,} samples are past the limit of {MOST_VALUES:,} values. "
-                f"Set a start and a stop at most {MOST_VALUES // channels // self.rate:,.0f} s apart."
+                f"{channels} channels of {last - first:,} samples are past the limit of {MOST_VALUES:,} "
+                f"values. Set a start and a stop at most {MOST_VALUES // channels // self.rate:,.0f} s "
+                "apart."
             )
         return slice(first, last)

@@ -45,10 +45,12 @@ class SideComparisons:
         return pd.DataFrame(rows, columns=["Index", "Recording", "Side A", *columns])
 
 
-def compare_hemispheres(network: Network, affected: str, parameters: NullParameters) -> NullComparison:
-    """Side A is the `affected` hemisphere, "left" or "right". Channels on neither side are taken out first."""
+def compare_hemispheres(
+    network: Network, affected: str = "left", parameters: NullParameters | None = None
+) -> NullComparison:
+    """Side A is the `affected` hemisphere, "left" or "right". Channels on neither side are taken out."""
     partition = partition_by_groups(network, hemisphere_groups(network), affected)
-    return compare_with_nulls(partition.network, parameters, partition.in_a)
+    return compare_with_nulls(partition.network, parameters or SideParameters(), partition.in_a)
 
 
 def compare_recordings(

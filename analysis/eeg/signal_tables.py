@@ -10,6 +10,7 @@ from analysis.formats import DecisionNeeded, Table
 from analysis.formats.headings import end_columns
 
 _COUNTER = re.compile(r"\W*(time|sample|index|unnamed|sec|epoch|trial|t\b|ms\b|$)", re.I)
+_LONGEST_TICK = 10
 
 
 def holds_signals(table: Table) -> bool:
@@ -35,16 +36,27 @@ def read_signals(table: Table, name: str, rate: float | None) -> Recording:
         if len(numeric) < 2:
             raise UserError(f"{table.name} needs a column of numbers for each of two or more channels.")
         names, signals = [names[place] for place in numeric], table.numbers(numeric).T
-    if rate is None:
-        raise DecisionNeeded(
-            f"{table.name} is a table of {signals.shape[1]:,} samples, and doesn't say how many make a second. "
-            "Give its sampling rate.",
-            "sampling_rate",
-            {},
-        )
+    if signals.shape[1] < 2 or not len(signals):
+        raise UserError(f"The recording is too short: {table.name} has next to no samples.")
     steps = np.diff(signals)
-    rising = (steps >= 0).all(axis=1) & (steps > 0).any(axis=1)
-    counters = {
-        row: "a time or a counter" for row, name in enumerate(names) if rising[row] or _COUNTER.match(name)
-    }
-    return Recording.from_array(signals, rate, names, name, unusable=counters, notes=[*table.notes, *notes])
+    rising = [(step >= 0).all() and (step > 0).any() for step in steps]
+    counters = [row for row, title in enumerate(names) if rising[row] or _COUNTER.match(title)]
+    # A clock ticks on nearly every row. Where it jumps or starts again, so does the signal.
+    clock = next((row for row in counters if np.mean(steps[row] > 0) > 0.9), None)
+    breaks, implied = [], ""
+    if clock is not None:
+        usual = np.nanmedian(steps[clock])
+        jumps = (steps[clock] < 0) | (steps[clock] > _LONGEST_TICK * usual)
+        breaks, tick = (np.flatnonzero(jumps) + 1).tolist(), np.nanmean(steps[clock][~jumps])
+        if abs(tick - 1) > 0.01:  # otherwise it may only count rows
+            unit, per_second = ("seconds", 1) if tick < 0.05 else ("milliseconds", 1000)
+            if rate is None or abs(per_second / tick / rate - 1) > 0.02:
+                implied = f"If “{names[clock]}” is in {unit}, the rate is {per_second / tick:.5g} Hz."
+    if rate is None:
+        question = (
+            f"{table.name} is a table of {signals.shape[1]:,} samples. Give its sampling rate. {implied}"
+        )
+        raise DecisionNeeded(question.strip(), "sampling_rate", {})
+    notes = [*table.notes, *notes, *([f"Check the sampling rate, {rate:g} Hz. {implied}"] if implied else [])]
+    unusable = dict.fromkeys(counters, "a time or a counter")
+    return Recording.from_array(signals, rate, names, name, unusable=unusable, breaks=breaks, notes=notes)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,7 @@ from analysis.formats import READ_ENDINGS, DecisionNeeded, read_table
 from analysis.formats.files import ending, stem
 from analysis.formats.options import Decisions
 from analysis.formats.tables import TABLE_ENDINGS
-from analysis.parallel import parallel_map
+from analysis.progress import report
 
 READERS: Mapping[str, Callable[[Path], Recording]] = {
     ".edf": read_edf,
@@ -49,7 +48,7 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """`problem` is there if `result` is not. `choices` and `decided` cover the options that bear on the file."""
+    """`problem` is there if `result` is not. `choices` and `decided` cover the file's options."""
 
     source: Source
     result: Connectivity | None
@@ -108,7 +107,8 @@ def connectivity_of(source: Source, parameters: ConnectivityParameters, asked: D
 
 def open_sources(sources: Sequence[Source], parameters: ConnectivityParameters) -> list[Outcome]:
     """One file's trouble doesn't hold up the others. Results that share a name are numbered."""
-    outcomes = parallel_map(partial(_outcome, parameters), sources, "Estimating the networks")
+    # In turn: a usual recording takes a tenth of the time that another process needs to import MNE.
+    outcomes = [_outcome(parameters, source) for source in sources]
     names = [outcome.result and outcome.result.name for outcome in outcomes]
     return [
         replace(outcome, result=replace(outcome.result, name=f"{name} ({names[: place + 1].count(name)})"))
@@ -119,6 +119,7 @@ def open_sources(sources: Sequence[Source], parameters: ConnectivityParameters) 
 
 
 def _outcome(parameters: ConnectivityParameters, source: Source) -> Outcome:
+    report(f"Reading {source.title}")
     asked = Decisions()
     try:
         return Outcome(source, connectivity_of(source, parameters, asked), None, asked.choices, asked.decided)

@@ -27,7 +27,7 @@ def add_command(commands: Commands) -> None:
     parser.add_argument(
         "recording",
         metavar="RECORDING",
-        help=f"EDF, BDF, .vhdr, .set, FIF, a table of signals or finished matrices; or {' or '.join(EXAMPLES)}.",
+        help=f"EDF, BDF, .vhdr, .set, FIF, a table or finished matrices; or {' or '.join(EXAMPLES)}.",
     )
     parser.add_argument(
         "--band", help="One of the bands by name, or edges in Hz such as 8-13. Default: alpha."

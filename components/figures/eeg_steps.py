@@ -77,7 +77,7 @@ def stability_figure(steps: Steps) -> go.Figure:
     points = go.Scatter(
         x=compact(np.abs(np.angle(roots)) * steps.rate / (2 * np.pi)),
         y=compact(np.abs(roots)),
-        name=f"{'Stable' if steps.largest_root < 1 else 'Unstable'}: largest modulus {steps.largest_root:.3f}",
+        name=f"{'Stable' if steps.largest_root < 1 else 'Unstable'}: largest root {steps.largest_root:.3f}",
         mode="markers",
         marker={"color": np.where(np.abs(roots) < 1, ACCENT, HIGHLIGHT).tolist(), "size": 6, "opacity": 0.8},
         showlegend=True,

@@ -26,19 +26,21 @@ from components.figures.style import (
 
 _MIDDLE = np.array([0, -18, 0])
 _CHIN = -105
+_MOST_NAMES = 36
 
 
 def head_figure(network: Network, places: Floats, surface: tuple[Floats, Ints], arrows: int) -> go.Figure:
-    """`places` are on the flat scalp, and tell the sides apart. Electrodes are coloured by what they drive."""
+    """`places` are on the flat scalp, and tell the sides apart."""
     if network.positions is None:
         return empty_figure("No channel has a standard name, so none has a place on the head.")
     points = _MIDDLE + 1.04 * (network.positions - _MIDDLE)
     placed = np.flatnonzero(np.isfinite(points[:, 0]))
     vertices, triangles = surface
     triangles = triangles[(vertices[triangles, 2] > _CHIN).all(axis=1)]
-    head = {"type": "mesh3d", "name": "Head", "color": "#b9bfca", "hoverinfo": "skip", **_xyz(vertices)}
+    head = {"type": "mesh3d", "name": "Head", "color": "#e4e7ed", "hoverinfo": "skip", **_xyz(vertices)}
     head |= dict(zip("ijk", triangles.T.astype(np.int32), strict=True))
-    head["lighting"] = {"ambient": 0.65, "diffuse": 0.5, "specular": 0.05}
+    head["lighting"] = {"ambient": 0.72, "diffuse": 0.35, "specular": 0.02, "fresnel": 0}
+    head["lightposition"] = {"x": 0, "y": 1e4, "z": -1e5}
     colouring = by_value("Drives (sum of weights)", network.adjacency.sum(axis=1))
     labels = as_texts(network.labels[node] for node in placed)
     electrodes = {
@@ -59,23 +61,29 @@ def head_figure(network: Network, places: Floats, surface: tuple[Floats, Ints], 
         if (kinds == kind).any()
         for trace in _link_traces(arcs[kinds == kind], name, colour, network.directed)
     ]
-    sides = [
-        {"text": f"<b>{side}</b>", "x": x, "y": -18, "z": -35, "showarrow": False, "font": {"size": 15}}
-        for side, x in (("L", -108), ("R", 108))
-    ]
-    ranges = {"x": [-125, 125], "y": [-150, 125], "z": [_CHIN, 135]}
+    # Text in a trace hides behind the head, where an annotation would put R on the left cheek.
+    words = [_words("Sides", np.array([[-112, -18, -45], [112, -18, -45]]), ["L", "R"], 22)]
+    if placed.size <= _MOST_NAMES:
+        words.append(_words("Names", _MIDDLE + 1.14 * (points[placed] - _MIDDLE), labels, 12))
+    ranges = {"x": [-125, 125], "y": [-160, 130], "z": [_CHIN, 140]}
     scene: dict[str, Any] = {
         f"{axis}axis": {"visible": False, "range": ends} for axis, ends in ranges.items()
     }
     scene |= {"aspectmode": "manual", "aspectratio": {axis: (b - a) / 190 for axis, (a, b) in ranges.items()}}
-    scene |= {"camera": {"eye": {"x": -1.15, "y": 0.75, "z": 1.15}}, "annotations": sides}
-    drawn = f"Strongest {sources.size:,} of {network.edge_count:,} links"
+    scene |= {"camera": {"eye": {"x": -1.85, "y": 0.75, "z": 0.85}}}
+    drawn = f"{shortened(network.name, 36)}\nStrongest {sources.size:,} of {network.edge_count:,} links"
     if placed.size < network.node_count:
         drawn += f"; {placed.size} of {network.node_count} channels"
-    layout = {"margin": {"l": 0, "r": 0, "b": 0, "t": 22}, "legend": {"y": 0, "yref": "container"}}
+    layout = {"margin": {"l": 0, "r": 0, "b": 0, "t": 36}, "legend": {"y": 0, "yref": "container"}}
     return figure(
-        [head, *links, electrodes], view="head", scene=scene, annotations=[caption(drawn)], **layout
+        [head, *links, electrodes, *words], view="head", scene=scene, annotations=[caption(drawn)], **layout
     )
+
+
+def _words(name: str, points: Floats, texts: list[str], size: int) -> dict[str, Any]:
+    style = {"mode": "text", "textposition": "middle center", "textfont": {"size": size, "color": INK}}
+    quiet = {"hoverinfo": "skip", "showlegend": False}
+    return {"type": "scatter3d", "name": name, "text": texts, **style, **quiet, **_xyz(points)}
 
 
 def _xyz(points: Floats) -> dict[str, Any]:
@@ -93,7 +101,7 @@ def _arcs(starts: Floats, ends: Floats) -> Floats:
         + rise * (length**2 / 500 * [0, 0, 1] + np.cross(end - start, start) / 1500)
     )
     radii = np.linalg.norm([start, end], axis=3, keepdims=True)
-    height = radii[0] + along * (radii[1] - radii[0]) + rise * (3 + length / 9)
+    height = radii[0] + along * (radii[1] - radii[0]) + rise * (2 + length / 14)
     return np.asarray(_MIDDLE + line * height / np.linalg.norm(line, axis=2, keepdims=True))
 
 
@@ -144,6 +152,8 @@ def heat_map_figure(network: Network, places: Floats, quantity: str) -> go.Figur
         [cells],
         view=" ".join(labels),
         shapes=shapes,
+        annotations=[caption(shortened(network.name, 50))],
+        margin={"t": 22},
         xaxis=axis | {"title": {"text": "Target"}, "tickangle": -90, "range": ends},
         yaxis=axis | {"title": {"text": "Source"}, "range": ends[::-1], "scaleanchor": "x"},
     )
@@ -152,12 +162,18 @@ def heat_map_figure(network: Network, places: Floats, quantity: str) -> go.Figur
 def sides_radar(sides: SideComparisons) -> go.Figure:
     """Each recording, and in the same colour its random counterparts."""
     if not sides.comparisons:
-        return empty_figure("The radar needs named channels on both sides.")
+        return empty_figure("The radar needs named channels on both sides." if sides.affected else "")
     lines = []
     for place, (name, comparison) in enumerate(sides.comparisons.items()):
         colour = PALETTE[place % len(PALETTE)]
         lines += [
             RadarLine(name, comparison.observed.values, colour),
-            null_line(f"Random for {shortened(name, 30)}", comparison, colour),
+            null_line(f"Random for {name}", comparison, colour),
         ]
-    return radar_figure(lines, RADAR_KEYS)
+    radar = radar_figure(lines, RADAR_KEYS)
+    # One line of text explains all the dotted lines, which would otherwise double the legend.
+    radar.update_traces(
+        {"showlegend": False}, lambda trace: trace.name in as_texts(line.name for line in lines[1::2])
+    )
+    key = caption("Dotted, in a 95% band: random counterparts\nSide A is the affected hemisphere") | {"y": 0}
+    return radar.add_annotation(key)

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 
 from analysis.arrays import Floats, Ints, Numbers
 from analysis.communities.cdi import Communities
+from analysis.eeg.montage import mostly_placed
 from analysis.network import Network
 from analysis.text import counted
 from components.figures.nodes import shortened
@@ -31,12 +32,12 @@ MOST_PANELS = 6
 USUAL_ARROWS = 40
 LINK_COLOURS = {"Within a side": "#4c6ef5", "Between sides": HIGHLIGHT, "Midline or unplaced": INK}
 _WIDTHS = (0.8, 1.5, 2.4, 3.4)
-_PANEL = (2.5, 2.95)
+_PANEL = (2.25, 2.95)
 
 
 @dataclass(frozen=True, eq=False)
 class Scalp:
-    """`places` are in a head of radius 1, and NaN where unknown. With `communities`, they colour the channels."""
+    """`places` are in a head of radius 1, and NaN where unknown. Any `communities` colour the channels."""
 
     title: str
     network: Network
@@ -47,7 +48,7 @@ class Scalp:
     @property
     def has_head(self) -> bool:
         """With fewer than half the channels placed, a ring shows more."""
-        return bool(np.isfinite(self.places[:, 0]).mean() >= 0.5)
+        return mostly_placed(self.places)
 
     @property
     def points(self) -> Numbers:
@@ -85,7 +86,7 @@ def scalp_figure(scalps: Sequence[Scalp], arrows: int = USUAL_ARROWS) -> go.Figu
     for place, scalp in enumerate(shown):
         centre = _PANEL[0] * (place % columns) - 1j * _PANEL[1] * (place // columns)
         links = strongest_links(scalp.network, scalp.points.real[:, None], arrows)
-        size = float(np.clip(125 / np.sqrt(scalp.network.node_count), 8, 25)) / (1 if rows == 1 else 1.7)
+        size = float(np.clip(115 / np.sqrt(scalp.network.node_count), 8, 24)) / (1 if rows == 1 else 1.7)
         if scalp.has_head:
             traces += _head(centre, scalp.affected)
         traces += _arrows(scalp, centre, links, heaviest, size)
@@ -145,7 +146,7 @@ def _arrows(
     traces = []
     for kind, (name, colour) in enumerate(LINK_COLOURS.items()):
         look: dict[str, Any] = {"name": name, "legendgroup": name, "opacity": 0.8}
-        if scalp.communities:
+        if scalp.communities is not None:
             look, colour = {"name": name, "opacity": 0.45}, INK
         for width in np.unique(widths[kinds == kind])[::-1]:
             lines = curves[(kinds == kind) & (widths == width)]
@@ -155,8 +156,9 @@ def _arrows(
             heading = 90 - np.angle(curves[chosen, -1] - curves[chosen, -2], deg=True)
             marker = {"symbol": "arrow", "angle": (heading + 180) % 360 - 180, "color": colour}
             marker |= {"size": 6.5 + 1.7 * widths[chosen], "opacity": float(directed), "line": {"width": 0}}
+            joint = "→" if directed else "–"
             hover = [
-                f"{labels[sources[link]]} {'→' if directed else '–'} {labels[targets[link]]}: {weights[link]:.3g}"
+                f"{labels[sources[link]]} {joint} {labels[targets[link]]}: {weights[link]:.3g}"
                 for link in chosen
             ]
             look |= {"name": "Arrowheads", "hovertext": hover, "hoverinfo": "text"}
@@ -208,9 +210,9 @@ def _words(scalp: Scalp, centre: complex, drawn: int, room: int) -> list[dict[st
         below += f"\n{counted(unplaced, 'channel')} not placed" if unplaced else "\nOn a ring: places unknown"
     texts = [
         (1.32j, f"<b>{as_text(shortened(scalp.title, room))}</b>", 12, "middle"),
-        (-1.08j, as_text(below).replace("\n", "<br>"), 11, "top"),
+        (-1.12j, as_text(below).replace("\n", "<br>"), 11, "top"),
     ]
-    for side, x in (("left", -0.92), ("right", 0.92)) if scalp.has_head else ():
+    for side, x in (("left", -0.86), ("right", 0.86)) if scalp.has_head else ():
         texts.append((x + 0.92j, f"<b>{side[0].upper()}</b>", 14, "middle"))
         if side == scalp.affected:
             texts.append((x + 1.09j, "affected", 10, "middle"))

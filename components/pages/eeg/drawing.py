@@ -25,7 +25,7 @@ BAND = Input(page.BAND, "value")
 SIDE = (Input(page.AFFECTED, "value"), Input(page.OPPOSITE, "value"))
 ARROWS = Input(page.ARROWS, "value")
 RECORDING = Input(page.RECORDING, "value")
-TAB = Input(page.TAB, "value")
+TAB = page.VIEWS.open
 NOTHING = "There is no network to draw yet."
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from dash import ALL, Input, Output, State, callback, ctx, html
 from dash.exceptions import PreventUpdate
 
+from analysis.eeg.montage import mostly_placed
 from analysis.eeg.options import FileOptions
 from analysis.eeg.simulated import EXAMPLES
 from analysis.eeg.sources import Outcome, Source, main_files, open_sources
@@ -17,7 +18,7 @@ from components.pages.eeg import layout as page
 from components.pages.eeg.scene import Done, Scene
 from components.widgets.cards import card
 from components.widgets.forms import control
-from components.widgets.page import aria, folded, hint
+from components.widgets.page import aria, folded, hint, section
 from components.widgets.session import workspace
 
 OPTION = "eeg-option"
@@ -48,7 +49,7 @@ def _shown(outcome: Outcome) -> dict[str, Any]:
     """The options that bear on a file, with their values. None awaits an answer."""
     given = {name: value for name, value in asdict(outcome.source.options).items() if value is not None}
     result = outcome.result
-    nameless = result is not None and not result.is_placed
+    nameless = result is not None and not mostly_placed(result.scalp)
     return {**given, **outcome.decided} | ({"names": given.get("names")} if nameless else {})
 
 
@@ -82,13 +83,11 @@ def ask(done: Done) -> tuple[list[Any], list[Any]]:
             )
             questions.append(card(title, body))
         elif controls:
-            nameless = "names" in shown and shown["names"] is None
-            settled.append(
-                folded(
-                    f"How to read {title}", *controls, hint(SETTINGS["names"].rule.help) if nameless else None
-                )
-            )
-            settled[-1].open = nameless
+            heading = f"How to read {title}"
+            if "names" in shown and shown["names"] is None:
+                settled.append(section(heading, *controls, hint(SETTINGS["names"].rule.help)))
+            else:
+                settled.append(folded(heading, *controls))
     return questions, settled
 
 

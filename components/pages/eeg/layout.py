@@ -1,5 +1,7 @@
 """What is on the EEG page."""
 
+from typing import Any
+
 import dash_mantine_components as dmc
 from dash import Input, dcc, html
 
@@ -25,6 +27,7 @@ from components.widgets.page import (
     workbench,
 )
 from components.widgets.repeat import Repeat
+from components.widgets.tabbed import Tabbed
 from components.widgets.tables import TableCard
 from components.widgets.uploads import FilePicker
 
@@ -33,23 +36,25 @@ AFFECTED = "eeg-affected"
 OPPOSITE = "eeg-opposite"
 ARROWS = "eeg-arrows"
 RECORDING = "eeg-recording"
-TAB = "eeg-tab"
 ANSWERS = "eeg-answers"
 QUESTIONS = "eeg-questions"
 READING = "eeg-reading"
 NOTES = "eeg-notes"
 COMMUNITY_NOTES = "eeg-community-notes"
 KEEP = {"": "eeg-keep", "/explore": "eeg-to-explore", "/spark": "eeg-to-spark"}
-TABS = {
-    "compare": "Scalps and radar",
-    "network": "Head and heat map",
-    "communities": "Communities",
-    "steps": "Steps",
-}
 MOST_ARROWS = 300
 
 FILES = FilePicker(
     "eeg-files", "eeg", "Recordings", {name: title for name, (title, _) in EXAMPLES.items()}, several=True
+)
+VIEWS = Tabbed(
+    "eeg-tab",
+    {
+        "compare": "Scalps and radar",
+        "network": "Head and heat map",
+        "communities": "Communities",
+        "steps": "Steps",
+    },
 )
 SETTINGS = Form("eeg", ConnectivityParameters)
 NULLS = Form("eeg-nulls", SideParameters)
@@ -60,24 +65,24 @@ DIVIDING = Job("eeg-dividing")
 REPEAT = Repeat("eeg-repeat")
 
 _PDC = (
-    "Squared partial directed coherence (PDC) from $j$ to $i$ is $|\\bar A_{ij}|^2 / \\sum_m |\\bar A_{mj}|^2$, "
-    "with $\\bar A(f) = I - \\sum_r A_r e^{-2\\pi i f r}$ from the fitted model. A link's weight is its mean "
-    "over the band."
+    "Squared partial directed coherence (PDC) from $j$ to $i$ is $|\\bar A_{ij}|^2 / \\sum_m |\\bar "
+    "A_{mj}|^2$, with $\\bar A(f) = I - \\sum_r A_r e^{-2\\pi i f r}$ from the fitted model. A link's "
+    "weight is its mean over the band."
 )
 SCALPS = FigureCard(
     "eeg-scalps",
     "Scalp",
-    "The head from above, nose up. An arrow goes from the channel that drives to the one that is driven, and is "
-    f"thicker for a larger weight. The affected side is shaded.\n\n{_PDC}\n\n"
-    "Only the strongest arrows are drawn. The indices use every link.",
+    "The head from above, nose up. An arrow goes from the channel that drives to the one that is driven, "
+    f"and is thicker for a larger weight. The affected side is shaded.\n\n{_PDC}\n\nOnly the strongest "
+    "arrows are drawn. The indices use every link.",
 )
 RADAR = FigureCard(
     "eeg-radar",
     "Hemispheres against chance",
-    "The five indices of the SPARK paper's Fig. 9, each on its own scale. Side A is the affected hemisphere and "
-    "B the other. Hover on an axis's name for its meaning and formula.\n\n"
-    "A dotted line is the mean of that recording's random counterparts: the same weights, placed at random. "
-    "Its band holds 95% of them. Near electrodes are more often linked, so even a healthy head lies outside it.",
+    "The five indices of the SPARK paper's Fig. 9, each on its own scale. Side A is the affected "
+    "hemisphere and B the other. Hover on an axis's name for its meaning and formula.\n\nA dotted line is "
+    "the mean of that recording's random counterparts: the same weights, placed at random. Its band holds "
+    "95% of them. Near electrodes are more often linked, so even a healthy head lies outside it.",
 )
 SUMMARY = TableCard(
     "eeg-steps",
@@ -105,33 +110,34 @@ INDICES = TableCard(
 HEAD = FigureCard(
     "eeg-head",
     "Electrodes on the head",
-    "Standard electrode positions on an average head: not this person's. Each electrode's colour is the sum of "
-    "the weights that leave it, $\\sum_j A_{ij}$. Drag to turn the head.",
+    "Standard electrode positions on an average head: not this person's. Each electrode's colour is the "
+    "sum of the weights that leave it, $\\sum_j A_{ij}$. Drag to turn the head.",
 )
 HEAT_MAP = FigureCard(
     "eeg-heat-map",
     "Heat map",
-    "Rows drive columns. Left channels come first, front to back, then midline and right ones, so links between "
-    f"the sides lie in the corner blocks. An empty cell is no link.\n\n{_PDC}",
+    "Rows drive columns. Left channels come first, front to back, then midline and right ones, so links "
+    f"between the sides lie in the corner blocks. An empty cell is no link.\n\n{_PDC}",
 )
 COMMUNITIES = FigureCard(
     "eeg-communities",
     "Communities of dynamical influence",
-    "Each channel has the colour of its community, and a diamond marks the leader. They come from the first $y$ "
-    "left eigenvectors of the Laplacian, $vL = \\lambda v$, with a driven channel following its driver. "
-    "Communities are numbered by influence in each recording, so one colour need not be one region in two heads.",
+    "Each channel has the colour of its community, and a diamond marks the leader. They come from the "
+    "first $y$ left eigenvectors of the Laplacian, $vL = \\lambda v$, with a driven channel following its "
+    "driver. Communities are numbered by influence in each recording, so one colour need not be one region "
+    "in two heads.",
 )
 EPOCHS = FigureCard(
     "eeg-epochs",
     "1. Epochs",
-    "The largest peak of each filtered epoch, $\\max |x(t)|$, against the limit (dotted). A channel's quiet peak "
-    "is the lower quartile of its epochs' peaks.",
+    "The largest peak of each filtered epoch, $\\max |x(t)|$, against the limit (dotted). A channel's "
+    "quiet peak is the lower quartile of its epochs' peaks.",
 )
 ORDER = FigureCard(
     "eeg-order-choice",
     "2. Model order",
-    "The model is $x(t) = \\sum_{r=1}^p A_r x(t-r) + \\varepsilon$. Unless it is set, the order $p$ is the one "
-    "with the least $\\mathrm{AIC} = \\ln\\det\\Sigma + 2pk^2/N$, for $k$ channels and $N$ samples.",
+    "The model is $x(t) = \\sum_{r=1}^p A_r x(t-r) + \\varepsilon$. Unless it is set, the order $p$ is the "
+    "one with the least $\\mathrm{AIC} = \\ln\\det\\Sigma + 2pk^2/N$, for $k$ channels and $N$ samples.",
 )
 STABILITY = FigureCard(
     "eeg-stability",
@@ -142,12 +148,12 @@ STABILITY = FigureCard(
 LINKS = FigureCard(
     "eeg-links",
     "4. Links kept",
-    "With no link, $N \\cdot \\mathrm{PDC}^2 \\sim c\\chi^2_\\nu$. A link is kept if one of its frequencies passes "
-    "Benjamini and Hochberg's rule over all pairs and frequencies of the band.",
+    "With no link, $N \\cdot \\mathrm{PDC}^2 \\sim c\\chi^2_\\nu$. A link is kept if one of its "
+    "frequencies passes Benjamini and Hochberg's rule over all pairs and frequencies of the band.",
 )
 
 
-def _tools(view: View) -> list[object]:
+def _tools(view: View) -> list[Any]:
     band, recording, opposite = (
         view.get("band") or "alpha",
         view.get("recording", ""),
@@ -175,7 +181,8 @@ def _tools(view: View) -> list[object]:
         ),
         dmc.MultiSelect(
             id=OPPOSITE,
-            label="But the other side in",
+            label="Affected on the other side",
+            placeholder="No recording",
             data=options(dict.fromkeys(opposite, "")),
             value=opposite,
         ),
@@ -194,13 +201,13 @@ def _tools(view: View) -> list[object]:
 
 def layout(view: View) -> html.Div:
     tall, half = "max(380px, 100vh - 150px)", "max(230px, 50vh - 96px)"
-    main = "max(340px, 100vh - 300px)"
+    main = "max(340px, 100vh - 322px)"
     notes = html.Div(id=NOTES, className="card-body eeg-notes", tabIndex=0)
     division = html.Div([CDI.layout(view), html.Div(id=COMMUNITY_NOTES)], className="section card-body")
-    panels = {
+    panels: dict[str, list[Any]] = {
         "compare": [
             row(SCALPS.layout(main), RADAR.layout(main), columns="3fr 2fr"),
-            row(SUMMARY.layout("106px"), card("Notes", notes), columns="5fr 2fr"),
+            row(SUMMARY.layout("128px"), card("Notes", notes), columns="minmax(0, 3fr) minmax(0, 1fr)"),
             INDICES.layout(),
         ],
         "network": [row(HEAD.layout(tall), HEAT_MAP.layout(tall))],
@@ -210,24 +217,13 @@ def layout(view: View) -> html.Div:
             row(STABILITY.layout(half), LINKS.layout(half)),
         ],
     }
-    tabs = dmc.Tabs(
-        [
-            dmc.TabsList([dmc.TabsTab(title, value=name) for name, title in TABS.items()], mb=10),
-            *(
-                dmc.TabsPanel(html.Div(cards, className="content"), value=name)
-                for name, cards in panels.items()
-            ),
-        ],
-        id=TAB,
-        value=chosen(view, "tab", TABS),
-    )
     return workbench(
         _tools(view),
         OPENING.layout(),
         COMPARING.layout(),
         DIVIDING.layout(),
         html.Div(id=QUESTIONS, className="section eeg-questions"),
-        tabs,
+        VIEWS.layout(view, panels),
         dcc.Store(ANSWERS),
     )
 
@@ -239,7 +235,7 @@ PAGE.remembers(
     affected=Input(AFFECTED, "value"),
     opposite=Input(OPPOSITE, "value"),
     recording=Input(RECORDING, "value"),
-    tab=Input(TAB, "value"),
+    tab=VIEWS.open,
     arrows=Input(ARROWS, "value"),
     **SETTINGS.inputs,
     **NULLS.inputs,

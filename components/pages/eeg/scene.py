@@ -15,7 +15,7 @@ Done = dict[str, Any]
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """`outcomes` and `results` are keyed by each file's id. `band` is the chosen one, if some result has it."""
+    """`outcomes` and `results` are keyed by each file's id. `band` is the chosen one, if a result has it."""
 
     outcomes: dict[str, Outcome]
     results: dict[str, Connectivity]

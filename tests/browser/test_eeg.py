@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+
+from analysis import eeg_connectivity
+from analysis.eeg.channels import SPARK_CHANNELS
+from tests.browser.driving import until
+
+DROPZONE = "#eeg-files-dropzone"
+
+
+def words(visitor, figure):
+    return visitor.plot(figure, "(plot.layout.annotations ?? []).map(note => note.text).join('|')")
+
+
+def radar_value(visitor, name, index):
+    hover = visitor.trace("eeg-radar", name, "hovertext")
+    return next((float(text.rpartition(": ")[2]) for text in hover if f">{index}:" in text), None)
+
+
+def test_two_recordings_to_scalps_radar_and_explore(visitor, real_data):
+    files = [real_data / f"eeg/S003R0{run}.edf" for run in (1, 2)]
+    visitor.open("/eeg")
+    until(lambda: visitor.trace("eeg-radar", "Simulated, weak coupling", "x"))
+    visitor.screenshot("eeg-example")
+
+    visitor.upload(DROPZONE, *files)
+    until(lambda: visitor.trace("eeg-radar", "S003R02", "x"))
+    visitor.settle()
+    cuts = {}
+    for path in files:
+        network = eeg_connectivity(path)["alpha"]
+        left = np.array([int(label[-1]) % 2 == 1 for label in network.labels])
+        cuts[path.stem] = network.adjacency[left][:, ~left].sum()
+        assert radar_value(visitor, path.stem, "Cut A→B") == pytest.approx(cuts[path.stem], rel=1e-4)
+        assert visitor.trace("eeg-radar", f"Random for {path.stem}", "x")
+        assert visitor.trace("eeg-scalps", path.stem, "text") == list(SPARK_CHANNELS)
+        assert f"Strongest 40 of {network.edge_count} links" in words(visitor, "eeg-scalps")
+    x, y = (np.array(visitor.trace("eeg-scalps", "S003R01", axis)) for axis in "xy")
+    assert ((x < 0) == left).all() and y[0] > 0 > y[-1]
+    visitor.sees("#eeg-steps", "60 of 61")
+    visitor.screenshot("eeg-recordings")
+
+    visitor.choose("#eeg-affected", "Right")
+    until(lambda: radar_value(visitor, "S003R01", "Cut B→A") == pytest.approx(cuts["S003R01"], rel=1e-4))
+    visitor.set_theme("dark")
+    visitor.screenshot("eeg-recordings-dark")
+    visitor.click("[role=tab]", "Head and heat map")
+    until(lambda: len(visitor.trace("eeg-head", "Electrodes", "z")) == 24)
+    visitor.screenshot("eeg-head-dark")
+    visitor.set_theme("light")
+    visitor.screenshot("eeg-head")
+    visitor.click("[role=tab]", "Communities")
+    until(lambda: "first led by" in words(visitor, "eeg-communities"))
+    visitor.screenshot("eeg-communities")
+    visitor.click("[role=tab]", "Steps")
+    until(lambda: len(visitor.trace("eeg-links", "Links", "y")) == 4)
+    visitor.screenshot("eeg-steps")
+
+    visitor.click("#eeg-to-explore")
+    visitor.sees("#explore-summary", "24 nodes")
+    visitor.sees("#explore-summary", "(drives)")
+    until(lambda: visitor.trace("explore-positions", "Nodes", "z"))
+
+
+def test_files_that_need_answers(visitor, tmp_path):
+    stack = np.zeros((4, 4, 2))
+    stack[1, 0], stack[3, 2, 1] = 1, 0.5
+    np.save(tmp_path / "stack.npy", stack)
+    np.savetxt(tmp_path / "short.csv", np.random.default_rng(0).normal(size=(50, 3)), delimiter=",")
+    visitor.open("/eeg")
+    visitor.upload(DROPZONE, tmp_path / "stack.npy", tmp_path / "short.csv")
+    visitor.sees("#eeg-questions", "which way its links go")
+    visitor.screenshot("eeg-questions")
+    visitor.type(".option-sampling_rate input", 100)
+    visitor.sees("#eeg-questions", "too short")
+    visitor.choose(".option-rows input", "Targets")
+    visitor.sees("#eeg-questions", "stack of 2 matrices")
+    visitor.choose(".option-slices input", "One network each")
+    until(lambda: visitor.trace("eeg-scalps", "Arrowheads", "hovertext") == ["1 → 2: 1"])
+    visitor.sees("#eeg-notes", "Give its channel names")
+    visitor.screenshot("eeg-nameless")
+
+    visitor.type(".option-names input", "EEG Fp1-CPz, fp2-le, C3.., T3")
+    until(lambda: visitor.trace("eeg-scalps", "stack", "text") == ["Fp1", "Fp2", "C3", "T7"])
+    visitor.choose("#eeg-band", "slice 2")
+    visitor.settle()
+    visitor.driver.refresh()
+    visitor.sees("#eeg-steps", "2 of 12")
+    visitor.click("#eeg-to-spark")
+    until(lambda: "/spark?network=" in visitor.driver.current_url)
+    visitor.settle()

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+from analysis import cdi
+from analysis.eeg.montage import head_surface
+from analysis.eeg.networks import Connectivity
+from analysis.eeg.sides import SideParameters, compare_recordings
+from components.figures.electrodes import head_figure, heat_map_figure, sides_radar
+from components.figures.scalp import Scalp, scalp_figure
+
+ODD = '<a href="x">y</a>'
+
+
+def result_of(matrix, labels=("C4", "C3", "Fz", ODD)):
+    return Connectivity.of(ODD, labels, {"alpha": matrix}, "Weight", ())
+
+
+def figures(result):
+    network = result["alpha"]
+    return [
+        scalp_figure([Scalp(result.name, network, result.scalp, "left")]),
+        scalp_figure([Scalp(result.name, network, result.scalp, communities=cdi(network))] * 7),
+        head_figure(network, result.scalp, head_surface(), 40),
+        heat_map_figure(network, result.scalp, result.quantity),
+        sides_radar(compare_recordings([result], "alpha", (), SideParameters(counterparts=2))),
+    ]
+
+
+def test_a_link_from_c3_to_c4_points_right_in_every_view():
+    matrix = np.zeros((4, 4))
+    matrix[1, 0] = 0.5
+    scalp, _, head, heat_map, _ = figures(result_of(matrix))
+    tip = next(scalp.select_traces({"name": "Arrowheads"}))
+    assert tip.x[0] > 0 and 45 < tip.marker.angle[0] < 135 and tip.hovertext == ("C3 → C4: 0.5",)
+    assert next(scalp.select_traces({"name": "Affected"})).x.max() < 1e-6
+    assert {note.text: note.x < 0 for note in scalp.layout.annotations}["<b>L</b>"]
+    sides = next(head.select_traces({"name": "Sides"}))
+    assert sides.text == ("L", "R") and sides.x[0] < 0 < sides.x[1]
+    arc = next(head.select_traces({"name": "Between sides"}))
+    assert arc.x[0] < 0 < arc.x[-3]
+    cells = heat_map.data[0]
+    assert cells.y[:3] == ("C3", "Fz", "C4") and cells.z[0, 2] == 0.5
+
+
+@pytest.mark.parametrize("weight", [0, 1])
+@pytest.mark.parametrize("labels", [("C4", "C3", "Fz", ODD), ("1", "2", "3", ODD)])
+def test_any_network_is_drawn_with_its_labels_as_text(weight, labels):
+    for figure in figures(result_of(np.full((4, 4), weight), labels)):
+        figure.update_traces(legendgroup=None)  # a key, never shown
+        assert "<a " not in str(figure.to_dict())
