@@ -57,6 +57,12 @@ class ReadOptions(Parameters):
     k: int | None = parameter(
         None, "Neighbours k", "Build the network from positions: each node follows its k nearest.", low=1
     )
+    frame: int | None = parameter(
+        None, "Frame", "The frame of recorded tracks, counted from 1. By default, the fullest.", low=1
+    )
+    track_columns: str | None = parameter(
+        None, "Columns of the tracks", "Id, time, x, y and perhaps z: names or numbers, with commas between."
+    )
 
 
 class DecisionNeeded(UserError):

@@ -21,6 +21,7 @@ from analysis.formats.nodes import join_nodes
 from analysis.formats.options import DecisionNeeded, Decisions, ReadOptions
 from analysis.formats.pajek import read_pajek
 from analysis.formats.tables import TEXT_ENDINGS, read_table
+from analysis.formats.tracks import frame_of_arrays, frame_of_table
 from analysis.network import Network, Origin
 from analysis.progress import report
 from analysis.text import counted, listed
@@ -67,12 +68,23 @@ def _read_table_file(path: Path, decisions: Decisions) -> Draft | Network:
         decisions.record("variable", table.sheet, {name: name for name in table.sheets})
         decisions.notes.append(f"Read the sheet “{table.sheet}”.")
     decisions.record("header", table.has_header)
-    return read_layout(table, decisions)
+    return frame_of_table(table, decisions) or read_layout(table, decisions)
+
+
+def _read_array_file(path: Path, decisions: Decisions) -> Draft | Network:
+    if (decisions.options.k or decisions.options.frame) and (frame := frame_of_arrays(path, decisions)):
+        return frame
+    try:
+        return read_array_file(path, decisions)
+    except UserError as refusal:
+        if isinstance(refusal, DecisionNeeded) or not (frame := frame_of_arrays(path, decisions)):
+            raise
+        return frame
 
 
 FORMATS = (
     Format("Edge list, matrix or positions", (*TEXT_ENDINGS, ".xlsx", ".arff"), _read_table_file),
-    Format("NumPy and MATLAB", ARRAY_ENDINGS, read_array_file),
+    Format("NumPy and MATLAB", ARRAY_ENDINGS, _read_array_file),
     Format("Matrix Market", (".mtx",), read_matrix_market),
     Format("GraphML", (".graphml",), read_graphml),
     Format("GEXF", (".gexf",), read_gexf),
@@ -111,6 +123,8 @@ def read(paths: Paths, options: ReadOptions = _DEFAULTS, *, nodes_file: Path | s
     network = _finished(found, decisions)
     if options.k and "k" not in decisions.decided and options.layout is None:
         decisions.notes.append("The file has edges of its own, so k was not used.")
+    if options.frame and "frame" not in decisions.decided:
+        raise UserError(f"{main.name} does not hold tracks (id, time, x, y), so it has no frames.")
     sheets = {plain(name) for name in decisions.choices.get("variable", ())}
     if (
         ending(main) == ".xlsx"

@@ -1,102 +1,28 @@
-"""Recorded positions of animals over time, and the network of any one frame."""
+"""Reading recorded tracks: all of them, or one frame as a network."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Floats
 from analysis.errors import UserError
 from analysis.formats.arrays import ARRAY_ENDINGS, read_arrays
 from analysis.formats.cells import is_missing
 from analysis.formats.files import ending, stem
+from analysis.formats.headings import end_columns
 from analysis.formats.layouts import from_positions
 from analysis.formats.node_tables import array_table
 from analysis.formats.options import DecisionNeeded, Decisions, ReadOptions
+from analysis.formats.sightings import Tracks, is_stack
 from analysis.formats.tables import Table, read_table
 from analysis.formats.track_columns import OPTION, WIDEST_UNNAMED, question, track_columns
-from analysis.generators.neighbours import nearest_neighbours
 from analysis.network import Network
 from analysis.text import counted, listed
 
 MOST_OFFERED_FRAMES = 1_000
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Tracks:
-    """Sightings, frame by frame. Those of frame f, counted from 1, are the rows `starts[f - 1]:starts[f]`.
-
-    `animals` indexes `labels`. An animal that is missing from a frame has no row there.
-    """
-
-    name: str
-    labels: tuple[str, ...]
-    times: Floats
-    starts: Ints
-    animals: Ints
-    positions: Floats
-    notes: tuple[str, ...] = ()
-
-    @classmethod
-    def from_array(cls, array: Any, name: str = "Tracks") -> "Tracks":
-        """From frames × animals × 2 or 3 coordinates, with NaN where an animal is missing."""
-        values = np.asarray(array, dtype=float)
-        if not _is_stack(values):
-            raise UserError(f"Tracks need the shape frames × animals × 2 or 3, not {values.shape}.")
-        frames, count, _ = values.shape
-        frame, animals = np.nonzero(np.isfinite(values).all(axis=2))
-        labels, starts = tuple(map(str, range(1, count + 1))), np.searchsorted(frame, np.arange(frames + 1))
-        return cls(name, labels, np.arange(1.0, frames + 1), starts, animals, values[frame, animals])
-
-    @property
-    def frame_count(self) -> int:
-        return len(self.times)
-
-    @property
-    def present(self) -> Ints:
-        """How many animals each frame has."""
-        return np.diff(self.starts)
-
-    def rows(self, frame: int) -> slice:
-        if not 1 <= frame <= self.frame_count:
-            raise UserError(f"There is no frame {frame:,}: {self.name} has frames 1 to {self.frame_count:,}.")
-        return slice(self.starts[frame - 1], self.starts[frame])
-
-    def frame_details(self, frame: int) -> dict[str, Any]:
-        return {"labels": [self.labels[animal] for animal in self.animals[self.rows(frame)]]}
-
-    def describe_frame(self, frame: int) -> str:
-        missing = len(self.labels) - self.present[frame - 1]
-        left_out = f" Left out {counted(missing, 'animal')} missing from it." if missing else ""
-        return f"Frame {frame:,} of {self.frame_count:,}.{left_out}"
-
-    def check_frame(self, frame: int, k: int) -> None:
-        count = len(self.animals[self.rows(frame)])
-        if count <= k:
-            raise UserError(
-                f"Frame {frame:,} has {counted(count, 'animal')}, too few for each to follow {k:,}. "
-                f"The fullest is frame {self.present.argmax() + 1:,}, with {self.present.max():,}."
-            )
-
-    def network(self, frame: int, k: int) -> Network:
-        """Each animal that is in this frame follows its k nearest."""
-        self.check_frame(frame, k)
-        return nearest_neighbours(
-            self.positions[self.rows(frame)],
-            k,
-            name=f"{self.name}, frame {frame:,}, k = {k}",
-            notes=(self.describe_frame(frame),),
-            **self.frame_details(frame),
-        )
-
-    def summary(self) -> str:
-        animals, frames = counted(len(self.labels), "animal"), counted(self.frame_count, "frame")
-        return f"{animals}, {frames}, {self.positions.shape[1]}D"
-
-    def __repr__(self) -> str:
-        return f"<Tracks of {self.summary()}>"
 
 
 def read_tracks(
@@ -113,7 +39,7 @@ def read_tracks(
     path = Path(path)
     decisions = Decisions(ReadOptions(track_columns=track_columns, variable=variable, decimal=decimal))
     if ending(path) in ARRAY_ENDINGS:
-        tracks = tracks_in_arrays(path, decisions)
+        tracks = _tracks_in_arrays(path, decisions)
         if tracks is None:
             raise UserError(
                 f"{path.name} holds no tracks: neither an array of frames × animals × 2 or 3, nor one with a "
@@ -121,9 +47,9 @@ def read_tracks(
             )
     else:
         table = read_table(path, sheet=variable, decimal=decimal)
-        tracks = tracks_in_table(table, decisions)
+        tracks = _tracks_in_table(table, decisions)
         if tracks is None:
-            raise question(table, f"The columns of {table.name} don't say which animal was where and when.")
+            raise _unclear_columns(table)
     if tracks.present.max(initial=0) < 2:
         raise UserError(f"No frame of {path.name} has two animals. Those seen together must share one time.")
     gaps = len(tracks.labels) - tracks.present
@@ -132,7 +58,32 @@ def read_tracks(
     return replace(tracks, name=stem(path), notes=notes)
 
 
-def frame_network(tracks: Tracks, decisions: Decisions) -> Network:
+def frame_of_table(table: Table, decisions: Decisions) -> Network | None:
+    """A frame's network, if the table holds tracks. With no column names, only on request."""
+    options = decisions.options
+    asked = options.frame or options.track_columns
+    named = table.has_header and not end_columns(table.columns)
+    if not asked and (options.layout in ("edges", "matrix") or not (named or options.k)):
+        return None
+    places = track_columns(table, options.track_columns)
+    if places is None and options.frame:
+        raise _unclear_columns(table)
+    # With a single sighting of each animal, it is a table of positions that happens to be dated.
+    if places is None or not (asked or len(set(table.text(places[0]))) < len(table)):
+        return None
+    return _frame_network(_tracks_at(table, places, decisions), decisions)
+
+
+def frame_of_arrays(path: Path, decisions: Decisions) -> Network | None:
+    tracks = _tracks_in_arrays(path, decisions)
+    return _frame_network(tracks, decisions) if tracks else None
+
+
+def _unclear_columns(table: Table) -> DecisionNeeded:
+    return question(table, f"The columns of {table.name} don't say which animal was where and when.")
+
+
+def _frame_network(tracks: Tracks, decisions: Decisions) -> Network:
     """The frame that the user chose, or else the first with the most animals."""
     frame = decisions.options.frame or int(tracks.present.argmax()) + 1
     tracks.check_frame(frame, decisions.options.k or 1)
@@ -142,13 +93,13 @@ def frame_network(tracks: Tracks, decisions: Decisions) -> Network:
     return from_positions(tracks.positions[tracks.rows(frame)], decisions, **tracks.frame_details(frame))
 
 
-def tracks_in_arrays(path: Path, decisions: Decisions) -> Tracks | None:
+def _tracks_in_arrays(path: Path, decisions: Decisions) -> Tracks | None:
     arrays = {
         name: array
         for name, array in read_arrays(path).items()
         if not sparse.issparse(array) and array.dtype.kind in "iuf"
     }
-    likely = [name for name, array in arrays.items() if _is_stack(array) or _is_long(array)]
+    likely = [name for name, array in arrays.items() if is_stack(array) or _is_long(array)]
     wanted = None if ending(path) == ".npy" else decisions.options.variable
     if not likely:
         return _tracks_in_vectors(path, arrays, decisions)
@@ -157,9 +108,9 @@ def tracks_in_arrays(path: Path, decisions: Decisions) -> Tracks | None:
     found = {}
     for name in [wanted] if wanted in likely else likely:
         array = arrays[name]
-        if _is_stack(array):
+        if is_stack(array):
             found[name] = Tracks.from_array(array, path.name)
-        elif tracks := tracks_in_table(array_table(f"“{name}”", array), decisions):
+        elif tracks := _tracks_in_table(array_table(f"“{name}”", array), decisions):
             found[name] = tracks
     if len(found) > 1 or (found and wanted and wanted not in found):
         problem = f"has no tracks called “{wanted}”" if wanted else "holds several sets of tracks"
@@ -181,17 +132,19 @@ def _tracks_in_vectors(path: Path, arrays: dict[str, Any], decisions: Decisions)
     if len(columns) < 4 or length < 2:
         return None
     table = array_table(path.name, np.column_stack(list(columns.values())))
-    return tracks_in_table(replace(table, columns=tuple(columns), has_header=True), decisions)
+    return _tracks_in_table(replace(table, columns=tuple(columns), has_header=True), decisions)
 
 
-def tracks_in_table(table: Table, decisions: Decisions) -> Tracks | None:
+def _tracks_in_table(table: Table, decisions: Decisions) -> Tracks | None:
+    places = track_columns(table, decisions.options.track_columns)
+    return _tracks_at(table, places, decisions) if places else None
+
+
+def _tracks_at(table: Table, places: list[int], decisions: Decisions) -> Tracks:
     import pandas as pd
 
-    places = track_columns(table, decisions.options.track_columns)
-    if places is None:
-        return None
     names = [table.columns[place] for place in places]
-    decisions.record(OPTION, ",".join(names), {",".join(names): ",".join(names)})
+    decisions.record(OPTION, ",".join(names), {})
     codes, labels = pd.factorize(table.text(places[0]))
     times, positions = _times(table, places[1]), table.numbers(places[2:])
     order = sorted(range(len(labels)), key=lambda code: (len(labels[code]), labels[code]))
@@ -242,10 +195,6 @@ def _times(table: Table, place: int) -> Floats:
                 "A time must be a number, or be written like 2024-05-31 18:30:00.5."
             )
     return np.asarray((moments - moments.min()).total_seconds())[codes]
-
-
-def _is_stack(array: Any) -> bool:
-    return bool(array.ndim == 3 and array.shape[0] and array.shape[1] > 1 and array.shape[2] in (2, 3))
 
 
 def _is_long(array: Any) -> bool:
