@@ -10,6 +10,10 @@ run: $(VENV)/.run
 test: $(VENV)/.test browser
 	$(BIN)/pytest $(ARGS)
 
+bench: $(VENV)/.test browser
+	$(BIN)/python -m pip install --quiet --editable '.[bench]'
+	$(BIN)/python -m benchmarks $(ARGS)
+
 lint: $(VENV)/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

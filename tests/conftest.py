@@ -1,5 +1,4 @@
 import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -20,9 +19,6 @@ def real_data():
 
 def pytest_setup_options():
     """dash.testing's hook for the browser's options."""
-    from tests.browser.driving import chrome_options
+    from benchmarks.serving import chrome_options
 
-    if shutil.which("chromedriver"):
-        os.environ["SE_OFFLINE"] = "true"
-    os.environ["SE_AVOID_STATS"] = "true"
     return chrome_options()

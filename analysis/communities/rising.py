@@ -84,7 +84,7 @@ class RisingGraph:
         return self._with_faint_nodes(choice) if self.faint.any() else choice
 
     def _with_faint_nodes(self, choice: Ints) -> Ints:
-        """A search against the edges from all other nodes. They set out in order of place, which settles ties."""
+        """A search against the edges from all other nodes. They set out by place, which settles ties."""
         network = self.network
         if network.incidence is not None:
             backwards = sparse.block_array(

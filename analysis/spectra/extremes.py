@@ -38,7 +38,7 @@ def largest_symmetric(operator: Operator, size: int, solver: Solver) -> tuple[fl
 
 
 def lowest_on_mesh(operator: Operator, links: Sparse, guess: Floats) -> tuple[float, Floats, bool]:
-    """The smallest eigenvalue of a symmetric operator that is a constant less `links`, but for a low-rank part.
+    """The lowest eigenpair of a symmetric operator that is I − `links`, but for a part of low rank.
 
     On a large, spread-out network it lies in a tight cluster, which takes Lanczos thousands of steps.
     Raises NoConvergence on any other network. `guess` is positive.
@@ -64,7 +64,7 @@ def lowest_on_mesh(operator: Operator, links: Sparse, guess: Floats) -> tuple[fl
 
 
 def slowest_mode_on_mesh(walk: Sparse, closed: bool) -> float:
-    """The largest modulus among a component's eigenvalues other than 1, found at the low end of I − walk.
+    """The largest modulus among the eigenvalues other than 1, found at the low end of I − walk.
 
     Raises NoConvergence unless the network is large and spread out, and has no slow mode that oscillates.
     """

@@ -1,4 +1,4 @@
-"""Matrix-vector products that are quicker than the plain one, for networks where they are most of the work."""
+"""Quicker matrix-vector products, for networks where they are most of the work."""
 
 import os
 from concurrent.futures import ThreadPoolExecutor

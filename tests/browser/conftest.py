@@ -1,6 +1,7 @@
 import pytest
 
-from tests.browser.driving import Server, Visitor
+from benchmarks.serving import Server
+from tests.browser.driving import Visitor
 
 
 @pytest.fixture

@@ -1,29 +1,14 @@
 """A real server, and a user's actions in real Chromium."""
 
 import os
-import re
-import subprocess
-import sys
-import tempfile
 import time
 from pathlib import Path
 
 from selenium.common.exceptions import StaleElementReferenceException
-from selenium.webdriver import ActionChains, ChromeOptions, Keys
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 
-ROOT = Path(__file__).parents[2]
 PATIENCE = int(os.environ.get("EIGENSCOPE_PATIENCE", "90"))
-
-
-def chrome_options():
-    options = ChromeOptions()
-    flags = "disable-background-networking disable-component-update disable-sync disable-quic no-first-run"
-    for flag in [*flags.split(), "enable-unsafe-swiftshader"]:
-        options.add_argument(f"--{flag}")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    return options
 
 
 def until(condition, what="the condition", seconds=PATIENCE, pause=0.05):
@@ -36,39 +21,6 @@ def until(condition, what="the condition", seconds=PATIENCE, pause=0.05):
             pass
         assert time.monotonic() < deadline, f"Gave up waiting for {what() if callable(what) else what}"
         time.sleep(pause)
-
-
-class Server:
-    def __init__(self, workspace, *arguments):
-        self.workspace = workspace
-        descriptor, name = tempfile.mkstemp(".log")
-        self._log = Path(name)
-        command = [
-            sys.executable,
-            ROOT / "app.py",
-            "serve",
-            "--port",
-            "0",
-            "--no-browser",
-            "--workspace",
-            workspace,
-        ]
-        self.process = subprocess.Popen([*command, *arguments], stderr=descriptor, cwd=tempfile.gettempdir())
-        os.close(descriptor)
-        found = until(
-            lambda: re.search(r"is at (http://\S+)/", self.log) or self.process.poll(), "the server"
-        )
-        assert self.process.poll() is None, self.log
-        self.url = found[1]
-
-    @property
-    def log(self):
-        return self._log.read_text()
-
-    def stop(self):
-        self.process.terminate()
-        self.process.wait(30)
-        self._log.unlink(missing_ok=True)
 
 
 class Visitor:

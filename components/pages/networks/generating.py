@@ -9,11 +9,12 @@ from analysis.generators.catalogue import GENERATORS
 from analysis.generators.examples import recipe
 from analysis.workspace.importing import keep_generated
 from analysis.workspace.tasks import Task
+from components.pages.networks.library import open_entry
 from components.widgets.cards import card
 from components.widgets.forms import Form
 from components.widgets.job import Job, result_of
-from components.widgets.page import View, chosen, hint, link
-from components.widgets.session import go_to, workspace
+from components.widgets.page import View, chosen, hint
+from components.widgets.session import workspace
 
 KIND = "generator"
 GENERATE = "generate"
@@ -50,4 +51,4 @@ def generate(_: int, kind: str, forms: dict[str, dict[str, Any]]) -> Task:
 
 @callback(GENERATING.done, prevent_initial_call=True)
 def explore_it(done: dict[str, Any]) -> None:
-    go_to(link("/explore", network=result_of(done).reference))
+    open_entry(result_of(done))

@@ -14,11 +14,12 @@ from analysis.text import listed
 from analysis.workspace.importing import Question, keep_reading, preview
 from analysis.workspace.tasks import StoredResult, Task
 from analysis.workspace.uploads import Upload
+from components.pages.networks.library import open_entry
 from components.widgets.cards import card
 from components.widgets.forms import control
 from components.widgets.job import Job, result_of
-from components.widgets.page import aria, hint, link, notes_list, row, section
-from components.widgets.session import go_to, workspace
+from components.widgets.page import aria, hint, notes_list, row, section
+from components.widgets.session import workspace
 from components.widgets.uploads import Dropzone
 
 DIALOG = "import"
@@ -38,7 +39,7 @@ Answers = dict[str, Any]
 
 
 def layout() -> html.Section:
-    formats = "Edge lists and matrices: CSV, text, Excel, NumPy, MATLAB, GraphML, GEXF, GML, Pajek and more"
+    formats = "Edge lists and matrices: CSV, text, Excel, NumPy, MATLAB, GraphML, GEXF, GML, Pajek, tractograms and more"
     body = [
         DROPZONE.layout("Drop files here, or click to choose", formats),
         hint(
@@ -205,5 +206,4 @@ def keep(_: int, done: Answers, name: str | None) -> Task:
 
 @callback(KEEPING.done, prevent_initial_call=True)
 def explore_it(done: Answers) -> None:
-    reference = result_of(done).reference
-    go_to(link("/explore" if workspace().network(reference).grid is None else "/brain", network=reference))
+    open_entry(result_of(done))

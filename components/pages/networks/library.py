@@ -9,7 +9,7 @@ from dash.exceptions import PreventUpdate
 from analysis.workspace.store import Entry
 from components.widgets.cards import card
 from components.widgets.page import aria, hint, link
-from components.widgets.session import notify, workspace
+from components.widgets.session import go_to, notify, workspace
 
 LIST = "library"
 RENAME = "library-rename"
@@ -24,6 +24,12 @@ def entries() -> list[Any]:
     return [_entry(entry) for entry in workspace().entries()] or [
         hint("Networks that you upload or generate are kept here, also after a restart.")
     ]
+
+
+def open_entry(entry: Entry) -> None:
+    """Go to the page that suits a network that was just added."""
+    is_voxel_graph = workspace().network(entry.reference).grid is not None
+    go_to(link("/brain" if is_voxel_graph else "/explore", network=entry.reference))
 
 
 def _entry(entry: Entry) -> html.Div:

@@ -1,0 +1,25 @@
+"""A brain's communities as a NIfTI file to download. This runs as a task."""
+
+import secrets
+from pathlib import Path
+
+import numpy as np
+
+from analysis.brain.mapping import BrainMap, community_image
+from analysis.workspace.exporting import Export
+from analysis.workspace.files import replacing
+from analysis.workspace.store import Workspace
+from analysis.workspace.uploads import plain_name
+
+
+def export_image(
+    workspace: Workspace, brain: BrainMap, threshold: float | None, atlas: Path | None
+) -> Export:
+    """With a `threshold`, only the cores."""
+    community = brain.communities.community
+    labels = community if threshold is None else np.where(brain.entry > threshold, community, 0)
+    what = "communities" if threshold is None else "cores"
+    export = Export(secrets.token_hex(12), plain_name(f"{brain.nodes.name.replace('/', ' ')}-{what}.nii.gz"))
+    with replacing(workspace.results.file(export.key), durable=False) as file:
+        file.write(community_image(brain.nodes, labels, atlas).to_bytes())
+    return export

@@ -1,0 +1,75 @@
+"""Timing one piece of work in a fresh process, so that its peak memory is its own."""
+
+import resource
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import pebble
+
+from analysis.parallel import SPAWN
+
+Work = Callable[[], Any]
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """`finished` is false if the work was stopped at its time limit. `result` is what it returned."""
+
+    seconds: float
+    peak_bytes: int = 0
+    result: Any = None
+    finished: bool = True
+
+    def __str__(self) -> str:
+        if not self.finished:
+            return f"stopped unfinished at {self.seconds:.0f} s"
+        return f"{self.seconds:.3g} s, {self.peak_bytes / 1e9:.2f} GB"
+
+
+def peak_bytes() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+def timed(work: Work) -> tuple[float, Any]:
+    started = time.perf_counter()
+    result = work()
+    return time.perf_counter() - started, result
+
+
+def measure(
+    prepare: Callable[..., Work], *arguments: Any, repeats: int = 1, limit: float | None = None
+) -> Measurement:
+    """`prepare(*arguments)` builds the input, untimed, and returns the work. The best wall time counts."""
+    with pebble.ProcessPool(1, context=SPAWN) as pool:
+        try:
+            return pool.schedule(partial(_run, prepare, arguments, repeats), timeout=limit).result()
+        except TimeoutError:
+            return Measurement(limit or 0, finished=False)
+
+
+def _run(prepare: Callable[..., Work], arguments: tuple[Any, ...], repeats: int) -> Measurement:
+    work = prepare(*arguments)
+    seconds, result = min((timed(work) for _ in range(repeats)), key=lambda run: run[0])
+    return Measurement(seconds, peak_bytes(), result)
+
+
+def compare(title: str, ours: Measurement, baselines: dict[str, Measurement]) -> None:
+    print(f"{title}\n  ours: {ours}" + (f"; {ours.result}" if ours.result else ""))
+    for name, baseline in baselines.items():
+        ratio = ("" if baseline.finished else "over ") + f"{baseline.seconds / ours.seconds:.3g}"
+        print(
+            f"  {name}: {baseline}; {ratio} times ours" + (f"; {baseline.result}" if baseline.result else ""),
+            flush=True,
+        )
+
+
+def run_parts(parts: dict[str, Callable[[], None]]) -> None:
+    """Run the parts named on the command line, or all."""
+    if unknown := set(sys.argv[1:]) - parts.keys():
+        raise SystemExit(f"No part {', '.join(unknown)}. Choose from {', '.join(parts)}.")
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -1,0 +1,63 @@
+"""A real server and Chromium's options, for the benchmarks and the browser tests."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from selenium.webdriver import ChromeOptions
+
+APP = Path(__file__).parents[1] / "app.py"
+
+
+def chrome_options() -> ChromeOptions:
+    if shutil.which("chromedriver"):
+        os.environ["SE_OFFLINE"] = "true"
+    os.environ["SE_AVOID_STATS"] = "true"
+    options = ChromeOptions()
+    flags = "disable-background-networking disable-component-update disable-sync disable-quic no-first-run"
+    for flag in [*flags.split(), "enable-unsafe-swiftshader"]:
+        options.add_argument(f"--{flag}")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    return options
+
+
+class Server:
+    """`eigenscope serve` on a free port of loopback."""
+
+    def __init__(self, workspace: Path, *arguments: str) -> None:
+        self.workspace = workspace
+        descriptor, name = tempfile.mkstemp(".log")
+        self._log = Path(name)
+        command = [
+            sys.executable,
+            str(APP),
+            "serve",
+            "--port",
+            "0",
+            "--no-browser",
+            "--workspace",
+            str(workspace),
+        ]
+        self.process = subprocess.Popen([*command, *arguments], stderr=descriptor, cwd=tempfile.gettempdir())
+        os.close(descriptor)
+        deadline = time.monotonic() + 120
+        while not (found := re.search(r"is at (http://\S+)/", self.log)):
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"The server did not start: {self.log}")
+            time.sleep(0.005)
+        self.url = found[1]
+
+    @property
+    def log(self) -> str:
+        return self._log.read_text()
+
+    def stop(self) -> None:
+        self.process.terminate()
+        self.process.wait(30)
+        self._log.unlink(missing_ok=True)

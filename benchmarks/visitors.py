@@ -1,0 +1,69 @@
+"""A class of 30 exploring 1,200-bird flocks at once on one server, over loopback."""
+
+import io
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from analysis import cdi, generate
+from analysis.formats import native
+from benchmarks.dash_client import DashClient
+from benchmarks.serving import Server
+
+VISITORS = 30
+STEPS = (3, 4, 5, 6, 2, 3)
+FIGURES = ("explore-space.figure", "explore-positions.figure")
+
+
+def main() -> None:
+    flocks = [
+        generate("flock", seed=seed).with_details(name=f"Flock of visitor {seed}.")
+        for seed in range(VISITORS)
+    ]
+    expected = [{count: cdi(flock, count).leader_labels[0] for count in set(STEPS)} for flock in flocks]
+    with tempfile.TemporaryDirectory() as folder:
+        server = Server(Path(folder), "--host", "127.0.0.1")
+
+        def visit(number: int) -> list[float]:
+            client, stored = DashClient(server.url), io.BytesIO()
+            native.save(flocks[number], stored)
+            reference = client.import_network("flock.npz", stored.getvalue())
+            waits = []
+            for count in STEPS:
+                started = time.perf_counter()
+                shown = {
+                    "explore-survey-done.data": client.explore(reference, count),
+                    "explore-colour.value": "community",
+                }
+                assert all(client.value(figure, shown)["data"] for figure in FIGURES)
+                summary = str(client.value("explore-summary.children", shown))
+                waits.append(time.perf_counter() - started)
+                assert f"led by {expected[number][count]}." in summary, "A visitor got a wrong result"
+            library = str(client.page("/networks"))
+            assert [flock.name for flock in flocks if flock.name in library] == [flocks[number].name]
+            neighbour = flocks[number - 1].fingerprint
+            assert "not in your workspace" in client.explore(neighbour)["refusal"], (
+                "A visitor saw another's data"
+            )
+            return waits
+
+        try:
+            with ThreadPoolExecutor(VISITORS) as pool:
+                waits = np.concatenate(list(pool.map(visit, range(VISITORS))))
+            process = psutil.Process(server.process.pid)
+            memory = sum(part.memory_info().rss for part in (process, *process.children()))
+            assert "Traceback" not in server.log, server.log
+        finally:
+            server.stop()
+    print(
+        f"{VISITORS} visitors, {waits.size} redraws with no pause between them: no error, and nobody saw another's "
+        f"data. Median wait {np.median(waits):.1f} s, longest {waits.max():.1f} s; server {memory / 1e9:.2f} GB"
+    )
+
+
+if __name__ == "__main__":
+    main()
