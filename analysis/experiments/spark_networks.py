@@ -72,11 +72,10 @@ class Sides:
 
 @dataclass(frozen=True, eq=False)
 class Divided:
-    """A network ready for its indices. `in_a` is None for the Fiedler split. `groups` could be side A."""
+    """A network ready for its indices. `in_a` is None for the Fiedler split."""
 
     network: Network
     in_a: Bools | None = None
-    groups: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
     def at_density(self, density: float | None, seed: int) -> "Divided":
@@ -93,16 +92,17 @@ def divide(network: Network, sides: Sides, parameters: SparkParameters) -> Divid
     """Nodes on neither side go first, so that a density is that of the network that is measured."""
     divided = Divided(network)
     if sides.kind != "fiedler":
-        groups, notes = _groups(network, sides)
+        groups, notes = groups_of(network, sides)
         names = group_names(groups)
         # A file is meant to hold two groups. Communities and attributes usually hold more.
         side_a = sides.side_a or (names[0] if names and sides.kind != "file" else None)
         partition = partition_by_groups(network, groups, side_a)
-        divided = Divided(partition.network, partition.in_a, tuple(names), (*notes, *partition.notes))
+        divided = Divided(partition.network, partition.in_a, (*notes, *partition.notes))
     return divided.at_density(parameters.density, parameters.seed)
 
 
-def _groups(network: Network, sides: Sides) -> tuple[NDArray[Any], tuple[str, ...]]:
+def groups_of(network: Network, sides: Sides) -> tuple[NDArray[Any], tuple[str, ...]]:
+    """Each node's group, or "" for neither side; and notes."""
     if sides.kind == "hemispheres":
         return find_hemispheres(network)
     if sides.kind == "attribute":
@@ -151,7 +151,6 @@ class Profile:
 
     observed: Indices
     nulls: Mapping[str, NullComparison]
-    groups: tuple[str, ...]
     notes: tuple[str, ...]
 
 
@@ -177,7 +176,7 @@ def profile_networks(
                 )
                 for model in (models if count else ())
             }
-        profiles.append(Profile(observed, nulls, divided.groups, (*divided.notes, *observed.notes)))
+        profiles.append(Profile(observed, nulls, (*divided.notes, *observed.notes)))
     return profiles
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from analysis.formats import read_table
 from analysis.formats.features import FeatureOptions, FeatureTable, read_features
 from analysis.spark.classifier import Classification, ClassifierParameters, classify
 
@@ -57,6 +58,11 @@ def classify_table(
         read_features(source, options, ignore, use) if isinstance(source, Path) else built_in_table(source)
     )
     return classify(table, alpha=parameters.alpha, positive=parameters.positive)
+
+
+def column_names(path: Path, options: FeatureOptions) -> list[str]:
+    table = read_table(path, sheet=options.sheet, header=options.header)
+    return [name or str(number) for number, name in enumerate(table.columns, start=1)]
 
 
 def paper_table_5(quick: bool) -> Classification:

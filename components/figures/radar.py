@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,21 @@ import plotly.graph_objects as go
 from analysis.arrays import Floats
 from analysis.spark.definitions import INDICES
 from analysis.spark.nulls import NullComparison
-from components.figures.style import GRID, INK, NO_TOOLBAR, PALETTE, as_text, figure, translucent
+from components.figures.style import (
+    GRID,
+    INK,
+    NO_TOOLBAR,
+    PALETTE,
+    as_text,
+    empty_figure,
+    figure,
+    translucent,
+)
 
 INNER = 0.2
 RINGS = np.linspace(INNER, 1, 5)
+CROWDED = 8
+"""With more axes than this, the innermost ticks would run into each other."""
 
 
 @dataclass(frozen=True)
@@ -26,18 +37,29 @@ class RadarLine:
     colour: str = PALETTE[0]
     band: Mapping[str, tuple[float, float]] | None = None
     dashed: bool = False
+    pattern: str = "dot"
 
 
-def null_line(name: str, comparison: NullComparison, colour: str = INK) -> RadarLine:
+def null_line(name: str, comparison: NullComparison, colour: str = INK, pattern: str = "dot") -> RadarLine:
     """The nulls' mean, in a band that holds the middle 95% of them."""
-    defined = {key: values for key in INDICES if (values := comparison.null_values(key)).size}
+    return replace(sample_line(name, comparison.nulls, colour, dashed=True), pattern=pattern)
+
+
+def sample_line(name: str, rows: Floats, colour: str, share: float = 0.95, dashed: bool = False) -> RadarLine:
+    """The mean of rows of indices, in a band that holds the middle `share` of them."""
+    columns = {key: column[~np.isnan(column)] for key, column in zip(INDICES, rows.T, strict=True)}
+    defined = {key: values for key, values in columns.items() if values.size}
     means = {key: float(values.mean()) for key, values in defined.items()}
-    band = {key: tuple(np.quantile(values, [0.025, 0.975])) for key, values in defined.items()}
-    return RadarLine(name, means, colour, band, dashed=True)
+    band = {
+        key: tuple(np.quantile(values, [0.5 - share / 2, 0.5 + share / 2])) for key, values in defined.items()
+    }
+    return RadarLine(name, means, colour, band, dashed)
 
 
 def radar_figure(lines: Sequence[RadarLine], keys: Sequence[str]) -> go.Figure:
     """Drawn on plain axes, because Plotly's polar plots have only one radial scale."""
+    if len(keys) < 3:
+        return empty_figure("A radar needs at least three indices.")
     angles = np.pi / 2 - 2 * np.pi * np.arange(len(keys)) / len(keys)
     spokes = np.exp(1j * angles)
     low, high = np.array([_scale(lines, key) for key in keys]).T
@@ -65,7 +87,7 @@ def radar_figure(lines: Sequence[RadarLine], keys: Sequence[str]) -> go.Figure:
                 "line": {
                     "color": line.colour,
                     "width": 1.5 if line.dashed else 2.5,
-                    "dash": "dot" if line.dashed else None,
+                    "dash": line.pattern if line.dashed else None,
                 }
             }
             | {
@@ -75,7 +97,11 @@ def radar_figure(lines: Sequence[RadarLine], keys: Sequence[str]) -> go.Figure:
                 "showlegend": True,
             }
         )
-    labels = [label for axis in zip(keys, spokes, low, high, strict=True) for label in _labels(lines, *axis)]
+    labels = [
+        label
+        for axis in zip(keys, spokes, low, high, strict=True)
+        for label in _labels(lines, *axis, crowded=len(keys) > CROWDED)
+    ]
     hidden = {"visible": False, "fixedrange": True}
     return figure(
         traces,
@@ -119,7 +145,7 @@ def _describe(line: RadarLine, key: str) -> str:
 
 
 def _labels(
-    lines: Sequence[RadarLine], key: str, spoke: complex, low: float, high: float
+    lines: Sequence[RadarLine], key: str, spoke: complex, low: float, high: float, *, crowded: bool
 ) -> list[dict[str, Any]]:
     definition = INDICES[key]
     undefined = any(line.values.get(key) is None for line in lines)
@@ -131,7 +157,7 @@ def _labels(
         "y": 1.06 * spoke.imag,
         "xanchor": "left" if spoke.real > 0.2 else "right" if spoke.real < -0.2 else "center",
         "yanchor": "bottom" if spoke.imag > 0.5 else "top" if spoke.imag < -0.5 else "middle",
-        "font": {"size": 12, "weight": 600},
+        "font": {"size": 10 if crowded else 12, "weight": 600},
     }
     beside = spoke * -1j * 0.045
     ticks = [
@@ -143,4 +169,4 @@ def _labels(
         }
         for ring, value in zip(RINGS[::2] - 0.03, np.linspace(low, high, 3), strict=True)
     ]
-    return [label | {"showarrow": False} for label in (name, *ticks)]
+    return [label | {"showarrow": False} for label in (name, *ticks[crowded:])]

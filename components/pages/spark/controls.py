@@ -1,0 +1,114 @@
+"""The controls that several tabs share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import Input, Output, callback, ctx, html
+
+from analysis.experiments.spark_networks import SparkParameters
+from analysis.parameters import Parameters, parameter
+from analysis.spark.definitions import INDICES, PRESETS
+from components.widgets.forms import Form, options
+from components.widgets.network_picker import network_options
+from components.widgets.page import View, chosen_list, hint
+from components.widgets.tabbed import Tabbed
+
+Done = dict[str, Any]
+HEIGHT = "max(380px, 100vh - 142px)"
+
+TABS = Tabbed(
+    "spark-tabs",
+    {
+        "radar": "Radar",
+        "cut": "Minimum cut",
+        "thresholds": "Thresholds",
+        "groups": "Groups",
+        "walk": "Random walk",
+        "laplacians": "Laplacians",
+    },
+)
+
+
+@dataclass(frozen=True)
+class NullChoices(Parameters):
+    null_models: str = parameter(
+        "both",
+        "Null models",
+        "Random counterparts keep the number of edges and their weights. Rewiring also keeps every degree.",
+        choices={
+            "both": "Both kinds",
+            "random": "Random counterparts",
+            "rewired": "Degree-preserving",
+        },
+    )
+    nulls: int | None = parameter(
+        None,
+        "Null networks of each kind",
+        "If not set: 199 for a small network, fewer for larger ones, and none for the largest.",
+        low=2,
+        high=10_000,
+    )
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return ("random", "rewired") if self.null_models == "both" else (self.null_models,)
+
+
+NETWORK = Input("spark-network", "value")
+KEYS = Input("spark-indices", "value")
+WALK = Form("spark", SparkParameters)
+NULLS = Form("spark", NullChoices)
+REMEMBERED = {"network": NETWORK, "tab": TABS.open, "indices": KEYS, **WALK.inputs, **NULLS.inputs}
+
+_PRESETS = {"spark-fig-6": ("Fig. 6", PRESETS["fig-6"]), "spark-fig-9": ("Fig. 9", PRESETS["fig-9"])}
+
+
+def index_tools(view: View) -> list[Any]:
+    keys = [key for key in dict.fromkeys(chosen_list(view, "indices", PRESETS["fig-6"])) if key in INDICES]
+    titles = {key: definition.title for key, definition in INDICES.items()}
+    buttons = [
+        dmc.Button(name, id=id, variant="default", size="compact-xs") for id, (name, _) in _PRESETS.items()
+    ]
+    return [
+        dmc.MultiSelect(id=KEYS.component_id, label="Indices to draw", data=options(titles), value=keys),
+        html.Div([html.Span("As in the paper's", className="hint"), *buttons], className="presets"),
+    ]
+
+
+@callback(
+    Output(KEYS.component_id, "value"), *(Input(id, "n_clicks") for id in _PRESETS), prevent_initial_call=True
+)
+def use_preset(*_: int | None) -> tuple[str, ...]:
+    return _PRESETS[ctx.triggered_id][1]
+
+
+def null_tools(view: View) -> list[Any]:
+    return [NULLS.layout(view)]
+
+
+def null_hint(count: int) -> html.P:
+    if not count:
+        return hint(
+            "Null networks of this size are slow, so none were made. To get some, type a number above."
+        )
+    return hint(
+        f"With {count:,} null networks of each kind, the smallest possible p is {1 / (count + 1):.2g}."
+    )
+
+
+def networks_picker(control: Input, label: str, wanted: Sequence[str], **details: Any) -> dmc.MultiSelect:
+    """Starts on those of `wanted` that can be had."""
+    data = network_options(wanted)
+    known = {item["value"] for group in data for item in group["items"]}
+    value = [reference for reference in dict.fromkeys(wanted) if reference in known]
+    return dmc.MultiSelect(
+        id=control.component_id, label=label, data=data, value=value, searchable=True, **details
+    )
+
+
+def changed(parameters: Parameters) -> Mapping[str, Any]:
+    """The settings that a script has to spell out."""
+    defaults = asdict(type(parameters)())
+    return {name: value for name, value in asdict(parameters).items() if value != defaults[name]}

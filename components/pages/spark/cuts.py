@@ -1,0 +1,117 @@
+"""The Minimum cut tab: a given partition beside the Fiedler split."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from dash import Output, callback, html
+
+from analysis.experiments.spark_networks import study_cut
+from analysis.spark.definitions import INDICES
+from analysis.text import counted, listed
+from analysis.workspace.tasks import StoredNetwork, Task
+from components.figures.spark_walks import fiedler_figure, partition_figure
+from components.pages.spark import scripts, sides
+from components.pages.spark.controls import HEIGHT, NETWORK, TABS, WALK, Done
+from components.widgets.cards import FigureCard
+from components.widgets.job import Job, result_of
+from components.widgets.page import hint, notes_list, row, section
+from components.widgets.repeat import Lines, Repeat
+from components.widgets.session import workspace
+from components.widgets.tables import TableCard
+
+SUMMARY = "spark-cut-summary"
+CUT = Job("spark-cut")
+REPEAT = Repeat("spark-cut-repeat")
+PICTURE = FigureCard(
+    "spark-sides",
+    "The partition",
+    "Nodes are coloured by their side in the chosen partition. The larger ones are those that the minimum "
+    "cut puts on the other side.",
+)
+VECTOR = FigureCard(
+    "spark-fiedler",
+    "Fiedler vector",
+    "The eigenvector of the second smallest eigenvalue of $(\\Gamma + \\Gamma^T)/2$. Its signs give the "
+    "minimum cut, as the paper calls it: an approximation to the smallest normalised cut.\n\n"
+    "Colours are the chosen partition. If the two agree, each colour keeps to its own side of zero.",
+)
+CONTRASTS = TableCard(
+    "contrasts",
+    "Index by index",
+    "The indices that depend on the partition, for the chosen one and for the minimum cut. The contrast is "
+    "$(\\text{minimum} - \\text{given}) / (\\text{minimum} + \\text{given})$, and 0 where they agree.",
+)
+NODES = TableCard(
+    "sides",
+    "Sides",
+    "Nodes on which the two partitions differ come first, tinted. The CSV can be used as a partition file.",
+    {"Group": "The side in the chosen partition."},
+)
+
+
+def results() -> list[Any]:
+    return [section("Result", html.Div(id=SUMMARY)), REPEAT.layout()]
+
+
+def content() -> list[Any]:
+    return [
+        CUT.layout(),
+        row(PICTURE.layout(HEIGHT), VECTOR.layout(HEIGHT)),
+        row(CONTRASTS.layout("490px"), NODES.layout("490px")),
+    ]
+
+
+@CUT.runs(TABS.open, NETWORK, sides.INPUTS, WALK.inputs)
+def cut(tab: str, reference: str, division: Done, walk: Done) -> tuple[Task, Done] | None:
+    if tab != "cut":
+        return None
+    rule, parameters = sides.read(reference, division), WALK.read(walk)
+    task = Task(study_cut, StoredNetwork(reference), rule, parameters, quick=workspace().is_small(reference))
+    return task, scripts.facts(reference, parameters, rule)
+
+
+@callback(PICTURE.figure, VECTOR.figure, Output(SUMMARY, "children"), CUT.done)
+def draw(done: Done) -> tuple[go.Figure, go.Figure, list[Any]]:
+    study = result_of(done)
+    comparison, labels = study.comparison, study.divided.network.labels
+    summary = [hint("This is the minimum cut itself. Choose another partition to compare the two.")]
+    if study.divided.in_a is not None:
+        names = [labels[node] for node in comparison.differing]
+        differ = (
+            f"They differ on {counted(len(names), 'node')}: {listed(names)}."
+            if names
+            else "They are the same."
+        )
+        cosine = html.Strong(f"Cosine similarity {comparison.cosine:.3f}")
+        summary = [html.P([cosine, " with the minimum cut, where 1 is equal and 0 unrelated."]), hint(differ)]
+    return partition_figure(study), fiedler_figure(study), [*summary, notes_list(study.notes)]
+
+
+@CONTRASTS.shows(CUT.done)
+def list_contrasts(done: Done) -> pd.DataFrame:
+    found = result_of(done).comparison
+    keys = [key for key in INDICES if key in found.given]
+    values = [(found.given[key], found.minimum[key], found.contrast(key)) for key in keys]
+    table = pd.DataFrame(
+        values, [INDICES[key].title for key in keys], ["Given", "Minimum cut", "Contrast"], float
+    )
+    return table.reset_index(names="Index")
+
+
+@NODES.shows(CUT.done)
+def list_sides(done: Done) -> pd.DataFrame:
+    study = result_of(done)
+    found = study.comparison
+    columns = {"Group": np.where(found.in_a, "A", "B"), "Minimum cut": np.where(found.minimum_in_a, "A", "B")}
+    table = pd.DataFrame({"Node": study.divided.network.labels, **columns, "Fiedler": study.fiedler})
+    table = table.iloc[np.argsort(found.in_a == found.minimum_in_a, kind="stable")]
+    table.attrs["marked"] = found.differing.tolist()
+    return table
+
+
+@REPEAT.shows(CUT.done)
+def repeat(done: Done) -> Lines:
+    code = "result = study_cut(network, sides, parameters).comparison"
+    return scripts.lines(done, ["analysis.experiments.spark_networks import study_cut"], code, {})

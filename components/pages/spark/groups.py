@@ -1,0 +1,187 @@
+"""The Groups tab: two groups of networks, and a permutation test."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import dash_mantine_components as dmc
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from dash import Input, Output, callback, html
+from dash.exceptions import PreventUpdate
+
+from analysis.errors import UserError
+from analysis.experiments.spark_networks import compare_groups
+from analysis.generators.examples import recipe
+from analysis.spark.definitions import INDICES
+from analysis.spark.groups import GroupParameters
+from analysis.spark.significance import LEVEL
+from analysis.text import listed
+from analysis.workspace.tasks import StoredNetwork, Task
+from components.figures.radar import radar_figure, sample_line
+from components.figures.spark_statistics import GROUP_COLOURS, group_figure
+from components.pages.spark import scripts, sides
+from components.pages.spark.controls import HEIGHT, KEYS, NETWORK, TABS, WALK, Done, changed, networks_picker
+from components.widgets.cards import FigureCard
+from components.widgets.forms import Form
+from components.widgets.job import Job, result_of
+from components.widgets.page import View, aria, chosen_list, hint, notes_list, row, section
+from components.widgets.repeat import Lines, Repeat
+from components.widgets.session import workspace
+from components.widgets.tables import TableCard
+
+EXAMPLE = [
+    [recipe("two-cluster", within_ratio=ratio, seed=first + number) for number in range(8)]
+    for ratio, first in ((0.75, 1), (0.7, 9))
+]
+EXAMPLE_NOTE = "An example: eight generated networks with ρ = 0.75 against eight with ρ = 0.7."
+MEMBERS = {name: Input(f"spark-{name}", "value") for name in ("first", "second")}
+TESTING = Form("spark", GroupParameters)
+REMEMBERED = MEMBERS | TESTING.inputs
+SUMMARY = "spark-group-summary"
+TEST = Job("spark-group-test")
+REPEAT = Repeat("spark-group-repeat")
+RADAR = FigureCard(
+    "spark-group-radar",
+    "Group means",
+    "Each group's mean, in a band that holds the middle half of its networks.",
+)
+POINTS = FigureCard(
+    "spark-group-points",
+    "Each network",
+    "One point a network, over the group's quartiles. Lines join pairs. A star marks a corrected p of 0.05 "
+    "or less.",
+)
+TABLE = TableCard(
+    "group-test",
+    "Permutation test",
+    "The group labels are shuffled, or swapped within pairs. p is the share of labellings whose $|t|$ is at "
+    "least the true one's: Welch's $t$, or the paired $t$. The correction for testing twenty indices is "
+    "Westfall and Young's step-down maximum.",
+)
+VALUES = TableCard("group-values", "Indices of each network", "In paired groups, equal numbers are a pair.")
+
+
+def tools(view: View) -> list[Any]:
+    pickers = []
+    for number, (name, control) in enumerate(MEMBERS.items(), start=1):
+        label = aria(label=f"Fill group {number} with the networks whose names contain")
+        pickers += [
+            networks_picker(
+                control, f"Group {number}", chosen_list(view, name), placeholder="Choose networks"
+            ),
+            dmc.TextInput(
+                id=f"spark-{name}-search", placeholder="or all whose names contain…", debounce=True, **label
+            ),
+        ]
+    return [*pickers, TESTING.layout(view)]
+
+
+def results() -> list[Any]:
+    return [section("Result", html.Div(id=SUMMARY)), REPEAT.layout()]
+
+
+def content() -> list[Any]:
+    return [
+        TEST.layout(),
+        row(RADAR.layout(HEIGHT), POINTS.layout(HEIGHT)),
+        TABLE.layout("600px"),
+        VALUES.layout(),
+    ]
+
+
+def fill_by_name(text: str | None) -> list[str]:
+    """In the order of their names, with 2 before 10, so that two sessions pair up by subject."""
+    if not text or not text.strip():
+        raise PreventUpdate
+    found = [entry for entry in workspace().entries() if text.strip().casefold() in entry.name.casefold()]
+    if not found:
+        raise UserError(f"None of your networks has “{text}” in its name.")
+    found.sort(key=lambda entry: re.sub(r"\d+", lambda digits: digits[0].zfill(12), entry.name.casefold()))
+    return [entry.reference for entry in found]
+
+
+for _name, _control in MEMBERS.items():
+    _search = Input(f"spark-{_name}-search", "value")
+    callback(Output(_control.component_id, "value"), _search, prevent_initial_call=True)(fill_by_name)
+
+
+def read(values: Mapping[str, Any]) -> tuple[list[list[StoredNetwork]], GroupParameters, Done]:
+    """The two groups, which are the example until one is chosen; the test; and facts for the drawing."""
+    own = [values[name] for name in MEMBERS]
+    groups, testing = own if any(own) else EXAMPLE, TESTING.read(values)
+    if shared := [workspace().title(reference) for reference in groups[0] if reference in groups[1]]:
+        raise UserError(f"A network can be in only one group, and these are in both: {listed(shared)}.")
+    testing.check_sizes(*map(len, groups))
+    names = [[workspace().title(reference) for reference in group] for group in groups]
+    facts = {"names": names, "example": not any(own), "paired": testing.paired, "testing": changed(testing)}
+    return [[StoredNetwork(reference) for reference in group] for group in groups], testing, facts
+
+
+@TEST.runs(TABS.open, NETWORK, REMEMBERED, sides.INPUTS, WALK.inputs)
+def test(tab: str, reference: str, chosen: Done, division: Done, walk: Done) -> tuple[Task, Done] | None:
+    if tab != "groups":
+        return None
+    groups, testing, facts = read(chosen)
+    rule, parameters = sides.read(reference, division), WALK.read(walk)
+    task = Task(compare_groups, *groups, rule, parameters, testing)
+    return task, scripts.facts(groups[0][0].reference, parameters, rule) | facts
+
+
+@callback(RADAR.figure, POINTS.figure, Output(SUMMARY, "children"), TEST.done, KEYS)
+def draw(done: Done, keys: list[str]) -> tuple[go.Figure, go.Figure, list[Any]]:
+    study = result_of(done)
+    found = study.test
+    lines = [
+        sample_line(f"Group {number} ({len(rows)} networks)", rows, colour, 0.5)
+        for number, rows, colour in zip((1, 2), (found.first, found.second), GROUP_COLOURS, strict=True)
+    ]
+    corrected = found.statistics["Corrected p"].dropna()
+    how = (
+        f"all {found.relabellings:,} labellings"
+        if found.exact
+        else f"{found.relabellings - 1:,} permutations"
+    )
+    verdict = html.Strong(f"{(corrected <= LEVEL).sum()} of {corrected.size} indices differ")
+    summary = [
+        html.P([verdict, f" after correction, over {how}."]),
+        hint(EXAMPLE_NOTE) if done["example"] else None,
+    ]
+    points = group_figure(found, keys, done["names"], done["paired"])
+    return radar_figure(lines, keys), points, [*summary, notes_list(study.notes)]
+
+
+@TABLE.shows(TEST.done)
+def list_tests(done: Done) -> pd.DataFrame:
+    statistics = result_of(done).test.statistics
+    table = statistics.rename(index=lambda key: INDICES[key].title).reset_index(names="Index")
+    table.attrs["marked"] = table.index[table["Corrected p"] <= LEVEL].tolist()
+    return table
+
+
+@VALUES.shows(TEST.done)
+def list_values(done: Done) -> pd.DataFrame:
+    found = result_of(done).test
+    members = [
+        (group + 1, number + 1, name) for group in (0, 1) for number, name in enumerate(done["names"][group])
+    ]
+    values = pd.DataFrame(
+        np.vstack([found.first, found.second]), columns=[index.title for index in INDICES.values()]
+    )
+    return pd.DataFrame(members, columns=["Group", "Number", "Network"]).join(values)
+
+
+GROUP_IMPORT = "analysis.spark.groups import GroupParameters"
+GROUP_CODE = (
+    "first, second = [network, ...], [...]  # read the others in the same way\n"
+    "testing = GroupParameters(**{testing})\n"
+)
+
+
+@REPEAT.shows(TEST.done)
+def repeat(done: Done) -> Lines:
+    imports = ["analysis.experiments.spark_networks import compare_groups", GROUP_IMPORT]
+    return scripts.lines(
+        done, imports, GROUP_CODE + "result = compare_groups(first, second, sides, parameters, testing)"
+    )

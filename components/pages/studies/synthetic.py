@@ -1,0 +1,260 @@
+"""The three studies of generated two-cluster networks."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+import dash_mantine_components as dmc
+import pandas as pd
+import plotly.graph_objects as go
+from dash import Input, Output, State, callback, html
+from dash.exceptions import PreventUpdate
+
+from analysis.errors import UserError
+from analysis.experiments import spark_examples as examples
+from analysis.experiments.spark_examples import StudyParameters
+from analysis.spark.definitions import INDICES, PRESETS
+from analysis.spark.significance import LEVEL
+from analysis.workspace.tasks import Task
+from components.figures.spark_studies import contrasts_figure, populations_figure, recovery_figure
+from components.scripting import python_call
+from components.widgets.cards import FigureCard
+from components.widgets.forms import Form, options, select
+from components.widgets.job import Job, result_of
+from components.widgets.page import View, chosen, hint, row
+from components.widgets.repeat import Lines, Repeat
+from components.widgets.tabbed import Tabbed
+from components.widgets.tables import TableCard
+
+Done = dict[str, Any]
+HEIGHT = "max(380px, 100vh - 142px)"
+TABS = Tabbed(
+    "studies-tabs",
+    {
+        "fig-4": "Fig. 4: finding clusters",
+        "example-1": "Example 1: against chance",
+        "example-2": "Example 2: two partitions",
+        "example-3": "Example 3: classifier",
+    },
+)
+INTRODUCTIONS = {
+    "fig-4": "How clear must two clusters be before the minimum cut finds them?",
+    "example-1": "Do the indices tell clustered networks from random ones with as many edges?",
+    "example-2": "How do the indices change when the minimum cut replaces the planted partition?",
+}
+STUDIES: dict[str, tuple[Callable[..., Any], str]] = {
+    "fig-4": (examples.recovery, "spark-fig-4"),
+    "example-1": (examples.example_1, "spark-fig-6"),
+    "example-2": (examples.example_2, "spark-fig-7"),
+}
+HEADINGS = {
+    "density": "Density",
+    "within_ratio": "ρ",
+    "population": "ρ",
+    "within_imbalance": "Within",
+    "between_imbalance": "Between",
+    "index": "Index",
+    "mean": "Mean",
+    "sd": "SD",
+    "networks": "Networks",
+    "df_between": "df between",
+    "df_within": "df within",
+    "first": "First ρ",
+    "second": "Second ρ",
+    "difference": "Difference",
+}
+CONTRASTED = {key: INDICES[key].title for key in examples.CONTRASTED}
+
+
+def _form(id: str, *names: str) -> Form[StudyParameters]:
+    return Form(
+        id, StudyParameters, without=[s.name for s in StudyParameters.settings() if s.name not in names]
+    )
+
+
+COMMON = _form("studies", "networks", "densities", "nodes", "alpha", "seed")
+RATIOS = _form("studies", "ratios")
+IMBALANCE = _form("studies", "imbalance")
+DENSITY = Input("studies-density", "value")
+INDEX = Input("studies-index", "value")
+FULL = "studies-full"
+SETTINGS = COMMON.inputs | RATIOS.inputs | IMBALANCE.inputs
+REMEMBERED = SETTINGS | {"shown": DENSITY, "index": INDEX}
+JOBS = {tab: Job(f"studies-{tab}") for tab in STUDIES}
+REPEATS = {tab: Repeat(f"studies-{tab}-repeat") for tab in STUDIES}
+
+RECOVERY = FigureCard(
+    "studies-recovery",
+    "Planted sides against the minimum cut",
+    "Each network has two clusters, with a share $\\rho$ of its edges inside them. With $s$ and $f$ the ±1 "
+    "labels of the planted and the Fiedler sides, the similarity is $|s \\cdot f| / n$: 1 if they are equal. "
+    "Unrelated sides give about $0.8/\\sqrt{n}$. Bands are one standard deviation.",
+)
+RECOVERY_TABLE = TableCard("recovery", "Cosine similarity")
+POPULATIONS = FigureCard(
+    "studies-populations",
+    "Fig. 6: mean indices of each population",
+    "The indices of the planted partition, each on its own scale. Bands hold the middle half of the "
+    "networks.\n\nThe paper's “relaxation time” is $1/|\\lambda_2|$, here the inverse second eigenvalue. "
+    "The table also has the textbook one, $1/(1 - |\\lambda_2|)$, which moves the other way.",
+)
+POPULATION_TABLE = TableCard("populations", "Populations", "Every network has one random counterpart.")
+BOXES = FigureCard(
+    "studies-contrasts",
+    "Figs. 7 and 8: contrast between the two partitions",
+    "The contrast is $(\\text{Fiedler} - \\text{planted}) / (\\text{Fiedler} + \\text{planted})$. Each panel "
+    "has its own imbalance of the edges within and between the clusters, where 0.5 is even. A starred "
+    "bracket joins ratios that differ by Tukey's test, at 0.05.",
+)
+_IMBALANCES = {
+    "Within": "The imbalance of the edges inside.",
+    "Between": "The imbalance of the crossing edges.",
+}
+ANOVA = TableCard(
+    "anova",
+    "Tables 3 and 4: one-way ANOVA over ρ",
+    "$F$ is the variance between the ratios over that within them. Significant rows are tinted.",
+    _IMBALANCES,
+)
+TUKEY = TableCard(
+    "tukey", "Tukey's HSD", "Each pair of ratios, corrected for the number of pairs.", _IMBALANCES
+)
+
+
+def tools(view: View) -> list[Any]:
+    shown = view.get("shown") or "0.2"
+    full = dmc.Button("Use the paper's 100 networks", id=FULL, variant="light", size="compact-xs")
+    return [
+        *(TABS.only(view, [tab], html.P(text), name="introduction") for tab, text in INTRODUCTIONS.items()),
+        TABS.only(
+            view,
+            ["example-1", "example-2"],
+            select(DENSITY.component_id, "Density shown", {shown: shown}, shown),
+        ),
+        TABS.only(
+            view,
+            ["example-2"],
+            select(INDEX.component_id, "Index", CONTRASTED, chosen(view, "index", CONTRASTED)),
+        ),
+        TABS.only(view, list(STUDIES), COMMON.layout(view, networks=examples.QUICK_NETWORKS)),
+        TABS.only(view, ["example-1", "example-2"], RATIOS.layout(view), name="ratios"),
+        TABS.only(view, ["example-2"], IMBALANCE.layout(view), name="imbalance"),
+        TABS.only(view, list(STUDIES), full, hint("The page opens on fewer, to be quick."), name="full"),
+        *(TABS.only(view, [tab], repeat.layout(), name="repeat") for tab, repeat in REPEATS.items()),
+    ]
+
+
+def contents() -> dict[str, list[Any]]:
+    cards = {
+        "fig-4": [row(RECOVERY.layout(HEIGHT), RECOVERY_TABLE.layout(HEIGHT), columns="2fr 1fr")],
+        "example-1": [row(POPULATIONS.layout(HEIGHT), POPULATION_TABLE.layout(HEIGHT), columns="6fr 5fr")],
+        "example-2": [BOXES.layout(HEIGHT), ANOVA.layout("150px"), TUKEY.layout("375px")],
+    }
+    return {tab: [JOBS[tab].layout(), *own] for tab, own in cards.items()}
+
+
+def _register(tab: str, study: Callable[..., Any], reproduction: str) -> None:
+    # A setting that a study doesn't show must not change it, nor its key.
+    unused = {"fig-4": ("ratios", "imbalance"), "example-1": ("imbalance",)}.get(tab, ())
+    fixed = {"ratios": examples.FIGURE_4_RATIOS} if tab == "fig-4" else {}
+
+    @JOBS[tab].runs(TABS.open, {name: control for name, control in SETTINGS.items() if name not in unused})
+    def run(open_tab: str, values: Done) -> tuple[Task, Done] | None:
+        if open_tab != tab:
+            return None
+        parameters = COMMON.read(values, **fixed)
+        return Task(study, parameters), {"settings": asdict(parameters)}
+
+    @REPEATS[tab].shows(JOBS[tab].done)
+    def repeat(done: Done | None) -> Lines:
+        if not done:
+            raise PreventUpdate
+        settings, name = python_call("StudyParameters", **done["settings"]), study.__name__
+        return Lines(
+            f"# With the paper's settings\neigenscope reproduce {reproduction} --out results",
+            f"from {study.__module__} import StudyParameters, {name}\nresult = {name}({settings})",
+        )
+
+
+for _tab, _study in STUDIES.items():
+    _register(_tab, *_study)
+
+
+@callback(Output("studies-networks", "value"), Input(FULL, "n_clicks"), prevent_initial_call=True)
+def use_full_size(_: int) -> int:
+    return StudyParameters.networks
+
+
+@callback(
+    Output(DENSITY.component_id, "data"),
+    Output(DENSITY.component_id, "value"),
+    COMMON.inputs["densities"],
+    State(DENSITY.component_id, "value"),
+)
+def offer_densities(text: str, shown: str) -> tuple[list[Any], str]:
+    try:
+        choices = {str(density): f"{density:g}" for density, _ in StudyParameters(densities=text).grid()}
+    except UserError:
+        raise PreventUpdate from None  # the job says what is wrong
+    return options(choices), shown if shown in choices else next(iter(choices))
+
+
+def _at(table: pd.DataFrame, shown: str) -> float:
+    """The density to draw. While a new one is being computed, the old picture stays."""
+    found = [density for density in table["density"].unique().tolist() if str(density) == shown]
+    if not found:
+        raise PreventUpdate
+    return found[0]
+
+
+def _presented(table: pd.DataFrame) -> pd.DataFrame:
+    """Settings become text, so that 0.2 does not read as 0.2000."""
+    settings = table.columns.intersection([*examples.CASE, "within_ratio", "first", "second"])
+    table = table.assign(**{name: table[name].map("{:g}".format) for name in settings})
+    if "index" in table:
+        table["index"] = table["index"].map(lambda key: INDICES[key].title)
+    table.attrs["marked"] = table.index[table["p"] <= LEVEL].tolist() if "p" in table else []
+    return table.rename(columns=HEADINGS)
+
+
+@callback(RECOVERY.figure, JOBS["fig-4"].done)
+def draw_recovery(done: Done) -> go.Figure:
+    return recovery_figure(result_of(done))
+
+
+@RECOVERY_TABLE.shows(JOBS["fig-4"].done)
+def list_recovery(done: Done) -> pd.DataFrame:
+    return _presented(result_of(done))
+
+
+@callback(POPULATIONS.figure, JOBS["example-1"].done, DENSITY)
+def draw_populations(done: Done, shown: str) -> go.Figure:
+    networks = result_of(done)
+    return populations_figure(networks, _at(networks, shown))
+
+
+@POPULATION_TABLE.shows(JOBS["example-1"].done, DENSITY)
+def list_populations(done: Done, shown: str) -> pd.DataFrame:
+    table = examples.population_summary(result_of(done), (*PRESETS["fig-6"], "relaxation_time"))
+    table = table[table["density"] == _at(table, shown)].sort_values("index", kind="stable")
+    return _presented(table[["index", "population", "mean", "sd"]])
+
+
+@callback(BOXES.figure, JOBS["example-2"].done, DENSITY, INDEX)
+def draw_contrasts(done: Done, shown: str, key: str) -> go.Figure:
+    study = result_of(done)
+    return contrasts_figure(study, _at(study.values, shown), key)
+
+
+def _tests(table: pd.DataFrame, shown: str, key: str) -> pd.DataFrame:
+    return _presented(table[(table["density"] == _at(table, shown)) & (table["index"] == key)])
+
+
+@ANOVA.shows(JOBS["example-2"].done, DENSITY, INDEX)
+def list_anova(done: Done, shown: str, key: str) -> pd.DataFrame:
+    return _tests(result_of(done).anova, shown, key)
+
+
+@TUKEY.shows(JOBS["example-2"].done, DENSITY, INDEX)
+def list_tukey(done: Done, shown: str, key: str) -> pd.DataFrame:
+    return _tests(result_of(done).tukey, shown, key)
