@@ -3,6 +3,7 @@
 import warnings
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from analysis.arrays import Floats, Ints, Sparse
 from analysis.errors import UserError
@@ -31,7 +32,8 @@ def spectral_kmeans(network: NetworkLike, clusters: int, seed: int = 0) -> Ints:
         raise UserError(f"k-means can find from 1 to {most:,} clusters here, not {clusters:,}.")
     report("Clustering by k-means")
     points = _embedding(network.adjacency + network.adjacency.T, clusters)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer distinct points
+    # Threads only wait on each other at these sizes. The warning is of fewer distinct points than clusters.
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         found = KMeans(clusters, n_init=RESTARTS, random_state=seed).fit_predict(points)
     _, first, cluster, sizes = np.unique(found, return_index=True, return_inverse=True, return_counts=True)
     return np.argsort(np.lexsort((first, -sizes)))[cluster] + 1

@@ -1,0 +1,230 @@
+"""What is on the Flock page."""
+
+import dash_mantine_components as dmc
+from dash import Input, html
+
+from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters
+from analysis.consensus.methods import ConsensusParameters
+from analysis.consensus.recording import RecordingParameters
+from analysis.experiments.flocks import SweepParameters
+from analysis.formats import ReadOptions
+from analysis.generators.neighbours import FlockParameters
+from components.widgets.cards import FigureCard
+from components.widgets.forms import Form, slider
+from components.widgets.job import Job
+from components.widgets.lazy_tabs import LazyTabs
+from components.widgets.page import Page, View, chosen_number, folded, hint, row, section, workbench
+from components.widgets.player import Player
+from components.widgets.repeat import Repeat
+from components.widgets.tables import TableCard
+from components.widgets.uploads import FilePicker
+
+EIGENVECTORS = "flock-eigenvectors"
+SUMMARY = "flock-summary"
+BIRDS = "flock-birds"
+SEVERAL = "flock-several"
+VERDICT = "flock-verdict"
+CENTRED = "flock-centred"
+TRACKS_SUMMARY = "flock-tracks-summary"
+OPEN = {"/explore": "flock-open-explore", "/consensus": "flock-open-consensus"}
+SIMULATED = "simulated"
+
+VIEWS = LazyTabs(
+    "flock-views",
+    {
+        "flock": "Flock",
+        "startle": "Startle",
+        "five": "Five values of k",
+        "sweep": "Sweep over k",
+        "tracks": "Recorded tracks",
+    },
+)
+SHAPE = Form("flock", FlockParameters)
+METHOD = Form("flock", ConsensusParameters, without=["eigenvectors"])
+EXTENT = Form("flock-sweep", SweepParameters)
+PLAYING = Form("flock-tracks", RecordingParameters)
+READING = Form(
+    "flock-reading",
+    ReadOptions,
+    without=[
+        s.name for s in ReadOptions.settings() if s.name not in ("track_columns", "variable", "decimal")
+    ],
+)
+FILE = FilePicker("flock-file", "tracks", "Recording", {SIMULATED: "Simulated flock"})
+LEADING, STARTLING, VARYING, SWEEPING, FOLLOWING = (
+    Job(f"flock-{name}") for name in ("leading", "startling", "varying", "sweeping", "following")
+)
+REPEAT = Repeat("flock-repeat")
+
+_RATE = (
+    "The **rate** $\\lambda_1$ is the smallest real part among the eigenvalues of $L + C$: "
+    "the flock's error dies away as $e^{-\\lambda_1 t}$."
+)
+FLOCK = FigureCard(
+    "flock-space",
+    "Who should lead",
+    "Each bird turns towards its $k$ nearest, and some are also drawn to a new heading $u$: "
+    "$\\dot x = -Lx + C(u - x)$. The **allocation** $C$ shares one unit of that pull among the birds.\n\n"
+    "Pink discs have the area of their bird's share. Colours are communities, and diamonds their leaders.\n\n"
+    f"{_RATE}\n\nClick a bird to startle it.",
+    pickable=True,
+)
+SHARES = TableCard(
+    "flock-shares", "Allocation", "The birds that hold 99.9% of it. Click a row to startle that bird."
+)
+STARTLE = FigureCard(
+    "flock-startle",
+    "The turn spreads",
+    "The flock from above, twice. It flies east, and the ringed birds are drawn to the "
+    "north: on the left yours, "
+    "in equal shares, and on the right the optimum's. Each bird's colour and tail show its $x$ in "
+    "$\\dot x = -Lx + C(u - x)$.\n\nThe clock speeds up as it runs. Click a bird to startle "
+    "it, or lasso several.",
+    pickable=True,
+)
+TURN = FigureCard("flock-turn", "How far the flock has turned", f"The mean of $x$ over all birds. {_RATE}")
+STARTLE_PLAYER = Player(STARTLE, TURN, "Time")
+FIVE = FigureCard(
+    "flock-five",
+    "The same birds, watching more neighbours",
+    "As in Fig. 4 of the CDI paper, seen from above. Colours are communities, and pink "
+    "discs have the area of "
+    f"their bird's share.\n\n{_RATE}",
+)
+_SPREAD = "Points are means over the flocks, and the band runs from the least to the most."
+SWEEP_RATE = FigureCard(
+    "flock-sweep-rate",
+    "Rate",
+    f"{_RATE}\n\n{_SPREAD} The fit is a straight line through the logs of the means. The "
+    f"paper's curve is for "
+    "one flock of 1,200 birds, in a box that it does not give in full.",
+)
+SWEEP_COMMUNITIES = FigureCard(
+    "flock-sweep-communities",
+    "Communities",
+    f"How many communities of dynamical influence there are. {_SPREAD}",
+)
+SWEEP_EDGE = FigureCard(
+    "flock-sweep-edge",
+    "How near the edge the leaders sit",
+    "A bird's **edge nearness** is the share of the flock that is further from the rim, seen from above. "
+    "Birds picked at random average 0.5. For the allocation it is weighted by share, $\\sum_i c_i e_i$.\n\n"
+    + _SPREAD,
+)
+SWEEP_TABLE = TableCard("flock-sweep-runs", "Every flock", "One row for each seed and k.")
+TRACKS = FigureCard(
+    "flock-tracks",
+    "Communities in motion",
+    "In each frame, every animal follows its $k$ nearest. Colours are that frame's "
+    "communities, and each takes "
+    "the colour that its members have lately worn most. Diamonds are leaders. Larger animals have more "
+    "**influence**: their entry in $v$, where $vL = 0$.",
+)
+LEADERS = FigureCard(
+    "flock-leaders",
+    "Who leads over time",
+    "Each row is an animal's **influence**: its share in the heading that the group "
+    "would agree on, the limit "
+    "of $1^T e^{-Lt}/n$. A dot marks the frames in which it has the most.\n\n"
+    "This comes from positions alone. It says who is placed to lead, not who was seen to.",
+)
+TRACKS_PLAYER = Player(TRACKS, LEADERS, "Frame")
+FRAMES = TableCard(
+    "flock-frames", "Frames", "Animals that are missing from a frame are left out of its network."
+)
+
+
+def _tools(view: View, frame_view: View) -> list[html.Div | html.Details]:
+    eigenvectors = chosen_number(view, "eigenvectors", CdiParameters.eigenvectors, 1, MAX_EIGENVECTORS)
+    buttons = [
+        dmc.Button(f"Open in {path[1:].title()}", id=id, variant="default", size="compact-xs")
+        for path, id in OPEN.items()
+    ]
+    return [
+        VIEWS.only(view, ["flock", "startle", "five", "sweep"], SHAPE.layout(view)),
+        VIEWS.only(
+            view,
+            ["flock", "five", "sweep"],
+            METHOD.layout(view),
+            slider(EIGENVECTORS, "Eigenvectors y", 1, MAX_EIGENVECTORS, eigenvectors, (1, 3, 6, 10, 15, 20)),
+        ),
+        VIEWS.only(view, ["flock"], section("Result", html.Div(id=SUMMARY))),
+        VIEWS.only(
+            view,
+            ["startle"],
+            dmc.TextInput(
+                id=BIRDS,
+                label="Startled birds",
+                value=view.get("birds", ""),
+                placeholder="One at the rim",
+                debounce=600,
+            ),
+            dmc.Switch(id=SEVERAL, label="A click adds to my pick", checked=False),
+            hint("Click a bird, lasso several, or type their numbers."),
+            section("Result", html.Div(id=VERDICT, className="section")),
+        ),
+        VIEWS.only(view, ["sweep"], section("Sweep", EXTENT.layout(view))),
+        VIEWS.only(
+            view,
+            ["tracks"],
+            FILE.layout(
+                [view.get("file")], "Drop tracks here", "Table of id, time, x, y, z; .npy, .npz or .mat"
+            ),
+            folded("Columns and variable", READING.layout(view)),
+            PLAYING.layout(frame_view),
+            dmc.Switch(id=CENTRED, label="Follow the group", checked=view.get("centred") == "True"),
+            section("Result", html.Div(id=TRACKS_SUMMARY)),
+        ),
+        VIEWS.only(view, ["flock", "startle", "tracks"], dmc.Group(buttons, gap=6)),
+        REPEAT.layout(),
+    ]
+
+
+def layout(view: View) -> html.Div:
+    frame_view = {name: view[f"tracks_{name}"] for name in PLAYING.inputs if f"tracks_{name}" in view}
+    whole, half = "max(360px, 100vh - 150px)", "max(170px, 50vh - 97px)"
+    played = "max(320px, 100vh - 185px)"
+    stacked = html.Div([SWEEP_COMMUNITIES.layout(half), SWEEP_EDGE.layout(half)], className="content")
+    views = VIEWS.layout(
+        view,
+        {
+            "flock": [LEADING.layout(), row(FLOCK.layout(whole), SHARES.layout(whole), columns="1fr 290px")],
+            "startle": [
+                STARTLING.layout(),
+                STARTLE.layout("max(300px, 100vh - 350px)", below=STARTLE_PLAYER.layout()),
+                TURN.layout("120px"),
+            ],
+            "five": [VARYING.layout(), FIVE.layout(whole)],
+            "sweep": [SWEEPING.layout(), row(SWEEP_RATE.layout(whole), stacked), SWEEP_TABLE.layout()],
+            "tracks": [
+                FOLLOWING.layout(),
+                row(
+                    TRACKS.layout(
+                        played, below=TRACKS_PLAYER.layout(chosen_number(view, "frame", 1, 1, 10**9))
+                    ),
+                    LEADERS.layout(whole),
+                    columns="3fr 2fr",
+                ),
+                FRAMES.layout(),
+            ],
+        },
+    )
+    return workbench(_tools(view, frame_view), views)
+
+
+PAGE = Page(
+    "/flock", "Flock", "Find the birds that turn a flock fastest, and watch the turn spread.", 30, layout
+)
+PAGE.remembers(
+    tab=VIEWS.open,
+    **SHAPE.inputs,
+    **METHOD.inputs,
+    eigenvectors=Input(EIGENVECTORS, "value"),
+    birds=Input(BIRDS, "value"),
+    **EXTENT.inputs,
+    file=FILE.value,
+    **READING.inputs,
+    **{f"tracks_{name}": control for name, control in PLAYING.inputs.items()},
+    centred=Input(CENTRED, "checked"),
+    frame=TRACKS_PLAYER.moment,
+)

@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+
+from analysis import allocate, cdi, generate, read_tracks, simulate, startle
+from tests.browser.driving import until
+
+CALLS = "return performance.getEntriesByType('resource').filter(e => e.name.includes('_dash-update')).length"
+
+
+def frame_of(visitor, figure):
+    return visitor.run(f"return document.querySelector('[data-plays={figure}] input')?.valueAsNumber")
+
+
+def scrub(visitor, figure, frame):
+    """Move the slider, and wait until its caption says that the frame is drawn."""
+    visitor.run(
+        f"const slider = document.querySelector('[data-plays={figure}] input');"
+        f"slider.value = {frame}; slider.dispatchEvent(new Event('input'))"
+    )
+    visitor.sees(
+        f"[data-plays={figure}] output", visitor.plot(figure, f"plot.layout.meta.film.captions[{frame}]")
+    )
+
+
+def colours(visitor, figure, name):
+    return np.array(visitor.trace(figure, name, "marker.color"))
+
+
+def test_startling_a_bird(visitor):
+    flock = generate("flock", nodes=300, seed=2)
+    best = allocate(flock)
+    visitor.open("/flock?nodes=300&seed=2")
+    visitor.sees("#flock-summary", f"Rate {best.rate:.6g}")
+    until(lambda: visitor.trace("flock-space", "Allocation") == best.holders.tolist())
+
+    bird = int(np.argmin(flock.positions @ [-1, 1, -1]))
+    visitor.click_point("flock-space", "Nodes", bird)
+    visitor.sees("#flock-verdict", f"Bird {bird + 1} reaches")
+    until(lambda: (frame_of(visitor, "flock-startle") or 0) > 2, "the film to start by itself")
+    expected = startle(flock, [bird])
+    for frame in (20, 60):
+        scrub(visitor, "flock-startle", frame)
+        own = simulate(flock, np.eye(300)[bird], [expected.times[frame]])[0]
+        drawn = colours(visitor, "flock-startle", "Birds")
+        np.testing.assert_allclose(drawn, np.r_[own, expected.best.progress[frame]], atol=0.005)
+        assert drawn[:300].argmax() == bird or drawn[bird] == drawn[:300].max()
+    until(lambda: visitor.plot("flock-turn", "plot.layout.shapes[0].x0") == pytest.approx(expected.times[60]))
+
+    visitor.drag("flock-startle", (0.05, 0.1), (0.3, 0.1), (0.3, 0.6), (0.05, 0.6))
+    visitor.sees("#flock-verdict", "birds reach")
+    visitor.click("#flock-open-consensus")
+    visitor.sees("#consensus-summary", f"Optimal rate {best.rate:.6g}")
+    until(lambda: len(visitor.plot("consensus-errors", "plot?.data?.map(trace => trace.name) ?? []")) == 8)
+
+
+def test_swifts_play_with_their_communities(visitor, real_data):
+    path = real_data / "flocks/chimney_swifts.mat"
+    visitor.open("/flock?tab=tracks&tracks_step=10")
+    visitor.upload("#flock-file-dropzone", path)
+    visitor.sees("#flock-tracks-summary", "293 animals, 189 frames, 3D")
+    visitor.sees("[data-plays=flock-tracks] output", "293 animals")
+    visitor.settle()
+
+    visitor.run("performance.clearResourceTimings()")
+    visitor.click("[data-plays=flock-tracks] button", "Play")
+    visitor.sees("[data-plays=flock-tracks] output", "Frame 181:")
+    assert visitor.run(CALLS) <= 2  # where it rests goes into the address and the script
+
+    scrub(visitor, "flock-tracks", 9)
+    network = read_tracks(path).network(91, 7)
+    community = cdi(network).community
+    np.testing.assert_allclose(
+        visitor.trace("flock-tracks", "Animals", "z"), network.positions[:, 2], atol=1e-3
+    )
+    drawn = colours(visitor, "flock-tracks", "Animals")
+    assert all(len(set(drawn[community == number])) == 1 for number in set(community)) and len(set(drawn)) > 5
+    until(lambda: "frame=91" in visitor.driver.current_url)
+    visitor.click("#flock-open-explore")
+    visitor.sees("#explore-summary", f"{community.max()} communities")
+
+
+def test_the_studies_draw(visitor):
+    visitor.open("/flock?tab=five&nodes=100&largest_k=8")
+    visitor.sees("#flock-five", "k = 50:")
+    visitor.click("[role=tab]", "Sweep over k")
+    visitor.sees("#flock-sweep-rate", "Paper: 0.0031")
+    visitor.open("/consensus?network=knnr:nodes=60&tab=eigenvectors")
+    visitor.sees("#consensus-by-eigenvectors", "y = 6:")
+    visitor.click("[role=tab]", "CDI and k-means")
+    visitor.sees("#consensus-by-weight", "k-means, weights × 0.2")
+    visitor.click("[role=tab]", "Four families")
+    visitor.sees("#consensus-study-summary", "preview")
+    visitor.type("#consensus-largest", 100)
+    visitor.type("#consensus-graphs", 1)
+    visitor.click("#consensus-run")
+    visitor.sees("#consensus-study-summary", "on 4 graphs")
