@@ -91,6 +91,10 @@ def load(file: File) -> Network:
         }
         grid = facts["grid"]
         members = archive.namelist()
+        incidence = None
+        if f"{_INCIDENCE}data.npy" in members:
+            incidence = _read_matrix(archive, _INCIDENCE, len(labels))
+            _check_incidence(incidence, matrix)
         return Network(
             adjacency=matrix,
             labels=labels,
@@ -99,9 +103,7 @@ def load(file: File) -> Network:
             positions=read_member(archive, "positions") if "positions.npy" in members else None,
             attributes=attributes,
             grid=grid and VoxelGrid(tuple(grid["shape"]), tuple(map(tuple, grid["affine"]))),
-            incidence=_read_matrix(archive, _INCIDENCE, len(labels))
-            if f"{_INCIDENCE}data.npy" in members
-            else None,
+            incidence=incidence,
             name=str(facts["name"]),
             origin=Origin(**facts["origin"]),
             notes=tuple(map(str, facts["notes"])),
@@ -126,6 +128,14 @@ def _check_matrix(matrix: sparse.csr_array, directed: bool) -> None:
         probe = np.random.default_rng(0).random(matrix.shape[0])
         if not np.allclose(matrix @ probe, probe @ matrix, rtol=1e-8, atol=0):
             raise ValueError("it is marked undirected, but its matrix is not symmetric")
+
+
+def _check_incidence(incidence: sparse.csr_array, matrix: sparse.csr_array) -> None:
+    """Solvers multiply by the incidence in place of the matrix, so the two must agree."""
+    probe = np.random.default_rng(0).random(matrix.shape[0])
+    loops = incidence.power(2).sum(axis=0)
+    if not np.allclose(matrix @ probe + loops * probe, (incidence @ probe) @ incidence, rtol=1e-8, atol=0):
+        raise ValueError("its streamlines do not give its edges")
 
 
 @contextmanager

@@ -13,7 +13,9 @@ from analysis.arrays import Ints
 from analysis.errors import UserError
 from analysis.formats.cells import loosely
 from analysis.formats.draft import numbered, unique_labels
+from analysis.formats.files import ending
 from analysis.formats.headings import GROUP_NAMES, ID_NAMES, counts_up
+from analysis.formats.nifti import NIFTI_ENDING, centroid_table
 from analysis.formats.node_tables import key_column, label_column, node_columns, read_node_table
 from analysis.formats.tables import Table
 from analysis.limits import check_size
@@ -24,7 +26,16 @@ from analysis.text import counted, listed
 def attach_nodes(network: Network, paths: Path | str | Sequence[Path | str]) -> Network:
     """The same nodes with the labels, positions and attributes of these files, and notes on the join."""
     files = [paths] if isinstance(paths, Path | str) else paths
-    return join_nodes(network, [read_node_table(Path(path), network) for path in files])
+    return join_nodes(network, [read_nodes(Path(path), network) for path in files])
+
+
+def read_nodes(
+    path: Path, network: Network, decimal: str | None = None, *, from_edge_list: bool = False
+) -> Table:
+    """A node file as a table. A label image gives the centroids of its regions."""
+    if ending(path) == NIFTI_ENDING:
+        return centroid_table(path, network)
+    return read_node_table(path, network, decimal, from_edge_list=from_edge_list)
 
 
 def read_partition(path: Path | str, network: Network) -> tuple[NDArray[Any], tuple[str, ...]]:
@@ -143,7 +154,6 @@ def _names_by_order(table: Table, network: Network, from_edge_list: bool, notes:
         raise UserError(
             f"{table.name} has {counted(len(table), 'row')} for {counted(len(labels), 'node')}, and no "
             f"column with their labels ({listed(labels, 3)}). Give one row a node, or add such a column."
-            f"with their labels ({listed(labels, 3)}). Give one row a node, or add such a column."
         )
     if not counts_up(labels):
         notes.append(f"{table.name} was joined in the order of its rows.")
