@@ -54,6 +54,9 @@ class ReadOptions(Parameters):
         "Names such as Bob and bob",
         "For names in an edge list that are spelled almost alike.",
     )
+    voxel_size: float | None = parameter(
+        None, "Voxel size, mm", "For a tractogram. By default, 2.", low=0.1, high=50, step=0.5
+    )
     k: int | None = parameter(
         None, "Neighbours k", "Build the network from positions: each node follows its k nearest.", low=1
     )

@@ -16,12 +16,16 @@ from analysis.formats.graphs import read_gexf, read_gml, read_graphml
 from analysis.formats.headings import end_columns, is_known_header, plain
 from analysis.formats.layouts import guess_layout, read_layout
 from analysis.formats.matrices import read_array_file, read_matrix_market
-from analysis.formats.node_tables import read_brainnet_nodes, read_node_table
-from analysis.formats.nodes import join_nodes
+from analysis.formats.nifti import NIFTI_ENDING
+from analysis.formats.node_tables import read_brainnet_nodes
+from analysis.formats.nodes import join_nodes, read_nodes
 from analysis.formats.options import DecisionNeeded, Decisions, ReadOptions
 from analysis.formats.pajek import read_pajek
+from analysis.formats.sides import side_warnings
 from analysis.formats.tables import TEXT_ENDINGS, read_table
 from analysis.formats.tracks import frame_of_arrays, frame_of_table
+from analysis.formats.tractograms import TRACTOGRAM_ENDINGS, read_tractogram
+from analysis.generators.voxels import grid_of
 from analysis.network import Network, Origin
 from analysis.progress import report
 from analysis.text import counted, listed
@@ -29,6 +33,7 @@ from analysis.text import counted, listed
 Paths = Path | str | Sequence[Path | str]
 _DEFAULTS = ReadOptions()
 _PAIRED_SHEETS = {"edges", "nodes"}
+_FEWEST_VOXELS = 1_000
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,12 @@ def _read_array_file(path: Path, decisions: Decisions) -> Draft | Network:
         return frame
 
 
+def _refuse_image(path: Path, _: Decisions) -> Network:
+    raise UserError(
+        f"{path.name} holds no edges. Give a label image together with the matrix of its regions."
+    )
+
+
 FORMATS = (
     Format("Edge list, matrix or positions", (*TEXT_ENDINGS, ".xlsx", ".arff"), _read_table_file),
     Format("NumPy and MATLAB", ARRAY_ENDINGS, _read_array_file),
@@ -96,6 +107,8 @@ FORMATS = (
         (".node",),
         lambda path, decisions: read_layout(read_brainnet_nodes(path), decisions),
     ),
+    Format("Tractogram", TRACTOGRAM_ENDINGS, read_tractogram),
+    Format("NIfTI label image, as a node file", (NIFTI_ENDING,), _refuse_image),
 )
 READ_ENDINGS = (*(suffix for entry in FORMATS for suffix in entry.endings), ".gz")
 
@@ -133,7 +146,7 @@ def read(paths: Paths, options: ReadOptions = _DEFAULTS, *, nodes_file: Path | s
     ):
         companions.append(main)
     tables = [
-        read_node_table(file, network, options.decimal, from_edge_list=from_edge_list) for file in companions
+        read_nodes(file, network, options.decimal, from_edge_list=from_edge_list) for file in companions
     ]
     network = join_nodes(
         network.with_details(notes=tuple(decisions.notes)), tables, from_edge_list=from_edge_list
@@ -142,7 +155,8 @@ def read(paths: Paths, options: ReadOptions = _DEFAULTS, *, nodes_file: Path | s
     usual = declared or ("drives" if decisions.decided.get("slice") else "follows")
     meaning = decisions.settle("meaning", usual) if network.directed else usual
     assumed = network.directed and declared is None and options.meaning is None
-    notes = [*network.notes, *_isolated(network)]
+    network = _with_grid(network) if ending(main) in ARRAY_ENDINGS else network
+    notes = [*network.notes, *_isolated(network), *side_warnings(network)]
     if assumed:
         notes.append(f"The file doesn't say what its edges mean. Assumed that A → B means A {meaning} B.")
     decided = ReadOptions(**decisions.decided)
@@ -202,7 +216,7 @@ def _network_file(files: list[Path]) -> Path:
 
 def _likeness(path: Path) -> int:
     """How surely the file holds edges: from 4 it is certain, and up to 1 it describes nodes."""
-    if ending(path) == ".node":
+    if ending(path) in (".node", NIFTI_ENDING):
         return 1
     if ending(path) == ".npy":
         shape = next(iter(read_arrays(path).values())).shape
@@ -234,6 +248,19 @@ def _hint(path: Path) -> int:
     edges = re.search("edge|link|matri|adj", name)
     nodes = re.search("node|label|position|coord|centroid|vertices|groups", name)
     return bool(edges) - bool(nodes)
+
+
+def _with_grid(network: Network) -> Network:
+    """A matrix saved with its voxels' positions, but without their grid."""
+    if (
+        network.grid
+        or network.directed
+        or network.node_count < _FEWEST_VOXELS
+        or not (grid := grid_of(network))
+    ):
+        return network
+    note = "Read as a voxel graph, as the nodes are neighbouring cells of a regular grid."
+    return network.with_details(grid=grid, notes=(*network.notes, note))
 
 
 def _isolated(network: Network) -> list[str]:
