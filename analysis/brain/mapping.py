@@ -65,14 +65,17 @@ def has_3d_positions(network: Network) -> bool:
 
 
 def map_brain(network: Network, parameters: CdiParameters, outline: str | None = None) -> BrainMap:
+    """Find the communities, and what they are drawn inside. `outline` is as for `anatomy_for`."""
     if not has_3d_positions(network):
         raise UserError(
             f"{network.name} has no 3D positions. Give it a node file with x, y and z, a BrainNet .node "
             "file or a NIfTI label image, by uploading the two together or with --nodes-file."
         )
-    assert network.positions is not None
     network = network.with_details(grid=grid_of(network))
-    communities = cdi(network, parameters.eigenvectors, parameters.matrix)
+    return map_communities(network, cdi(network, parameters.eigenvectors, parameters.matrix), outline)
+
+
+def map_communities(network: Network, communities: Communities, outline: str | None = None) -> BrainMap:
     report("Finding the outline")
     assert network.positions is not None
     return BrainMap(

@@ -49,7 +49,9 @@ def assign(files: Sequence[str]) -> list[Assignment]:
     scans = [file for file in files if not _describes_nodes(file)]
     sessions: dict[str, list[tuple[object, str]]] = {}
     for file, (subject, session) in zip(scans, _subjects_and_sessions(scans), strict=True):
-        sessions.setdefault(subject, []).append(((session not in _EARLIER, _naturally(session)), file))
+        sessions.setdefault(subject, []).append(
+            ((session.partition(" ")[0] not in _EARLIER, _naturally(session)), file)
+        )
     guesses = [
         Assignment(file, subject, ROLES[rank] if rank < 2 else UNUSED)
         for subject in sorted(sessions, key=_naturally)
@@ -61,29 +63,29 @@ def assign(files: Sequence[str]) -> list[Assignment]:
 def _subjects_and_sessions(files: Sequence[str]) -> list[tuple[str, str]]:
     """By BIDS names and their like. Otherwise, of the words that vary, the last one is the session."""
     stems = [stem(Path(file)).lower() for file in files]
-    words = [re.findall(r"[^\W\d_]+|\d+", name) for name in stems]
-    shortest = min(map(len, words), default=0)
-    head = next((n for n in range(shortest) if len({own[n] for own in words}) > 1), shortest)
-    tail = next(
-        (n for n in range(shortest - head) if len({own[-1 - n] for own in words}) > 1), shortest - head
-    )
+    sessions = [" ".join(word[word.lastindex or 0] for word in _SESSION.finditer(name)) for name in stems]
+    varying = _varying_words([_SESSION.sub(" ", name) if all(sessions) else name for name in stems])
     found = []
-    for name, own in zip(stems, words, strict=True):
-        varying = own[head : len(own) - tail]
-        subject, session = _SUBJECT.search(name), _SESSION.search(name)
-        if subject:
-            rest = name[subject.end() :]
-            found.append(
-                (subject[subject.lastindex or 0], session[session.lastindex or 0] if session else rest)
-            )
-        elif len(varying) > 1:
-            named = [word for word in varying[:-1] if word not in ("scan", "ses", "session", "visit", "run")]
-            found.append(("-".join(named), varying[-1]))
+    for name, session, words in zip(stems, sessions, varying, strict=True):
+        if subject := _SUBJECT.search(name):
+            found.append((_stated_subject(name), session or name[subject.end() :].strip("-_ .")))
+        elif all(sessions):
+            found.append(("-".join(words) or "1", session))
+        elif len(files) == 2:
+            found.append(("1", " ".join(words)))
         else:
-            found.append(
-                ("1" if len(files) == 2 else "".join(varying) or name, "".join(varying) * (len(files) == 2))
-            )
+            found.append(("-".join(words[:-1]), words[-1]) if len(words) > 1 else (name, ""))
     return found
+
+
+def _varying_words(names: Sequence[str]) -> list[list[str]]:
+    """The words and numbers of each name, without those that all of them start or end with."""
+    words = [re.findall(r"[^\W\d_]+|\d+", name) for name in names]
+    for end in (0, -1):
+        while words and all(words) and len({own[end] for own in words}) == 1:
+            for own in words:
+                own.pop(end)
+    return words
 
 
 def subject_names(first: Sequence[Path], second: Sequence[Path]) -> tuple[list[str], list[str]]:

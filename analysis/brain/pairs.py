@@ -46,7 +46,14 @@ class Match:
         one, other = self.cores
         pairs = best_pairs(self.overlap)
         rows: list[tuple[object, ...]] = [
-            (one.numbers[i], one.numbers[i], other.numbers[j], self.overlap[i, j], one.sizes[i], other.sizes[j])
+            (
+                one.numbers[i],
+                one.numbers[i],
+                other.numbers[j],
+                self.overlap[i, j],
+                one.sizes[i],
+                other.sizes[j],
+            )
             for i, j in pairs
         ]
         for i in sorted(set(range(one.numbers.size)) - {i for i, _ in pairs}):

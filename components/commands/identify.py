@@ -41,11 +41,12 @@ def add_command(commands: Commands) -> None:
 
 def run(given: Namespace) -> None:
     parameters = CompareParameters.from_mapping(vars(given))
-    reading = {
-        "options": ReadOptions.from_mapping(vars(given)),
-        "nodes_files": (given.nodes_file.absolute(),) if given.nodes_file else (),
-    }
-    first, second = ([Scan.of(path, **reading) for path in paths] for paths in (given.first, given.second))
+    options = vars(ReadOptions.from_mapping(vars(given)))
+    nodes_files = [given.nodes_file] if given.nodes_file else []
+    first, second = (
+        [Scan.from_file(path, nodes_files, **options) for path in paths]
+        for paths in (given.first, given.second)
+    )
     names, warnings = subject_names(given.first, given.second)
     with workers(given.scheduler), naming_the_flag():
         found = identify(

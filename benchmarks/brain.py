@@ -1,0 +1,70 @@
+"""CDI on a voxel graph of the paper's size, against a bare eigensolver; and what its first picture sends.
+
+python -m benchmarks.brain [phantom] [stroke]. The stroke tractogram is found through EIGENSCOPE_TEST_DATA.
+"""
+
+import os
+import resource
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from scipy.sparse.linalg import eigsh
+
+from analysis import Network, cdi, generate, read_network
+from analysis.brain.mapping import map_communities
+from components.figures.brain import Showing, communities_figure, outlines_figure, scatter_figure
+
+Result = TypeVar("Result")
+
+
+def large_phantom() -> Network:
+    """Over 850,000 voxels and 50 million edges."""
+    return generate("brain", nodes=880_000)
+
+
+def stroke_graph() -> Network:
+    """A real whole-brain tractogram at 1 mm."""
+    return read_network(Path(os.environ["EIGENSCOPE_TEST_DATA"]) / "brain/stroke.trk.gz", voxel_size=1)
+
+
+def timed(step: str, work: Callable[[], Result]) -> tuple[Result, float]:
+    clock, processor = time.perf_counter(), time.process_time()
+    result = work()
+    seconds = time.process_time() - processor
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    print(
+        f"  {step}: {time.perf_counter() - clock:.1f} s, {seconds:.1f} CPU, {peak / 1e9:.2f} GB peak",
+        flush=True,
+    )
+    return result, seconds
+
+
+def measure(build: Callable[[], Network]) -> None:
+    network, _ = timed("Building the graph", build)
+    print(f"  {network.summary()}")
+    communities, ours = timed("CDI, y = 3", lambda: cdi(network, 3))
+    values, bare = timed("Bare eigsh, k = 3", lambda: eigsh(network.adjacency, 3, which="LA", rng=0)[0])
+    error = abs(values[::-1] / communities.eigenvalues.real - 1).max()
+    print(
+        f"  {communities.count} communities; {ours / bare:.2f} × eigsh's CPU; eigenvalues within {error:.0e}"
+    )
+    showing = Showing(map_communities(network, communities))
+    figures = (communities_figure(showing), scatter_figure(showing, [1, 2]), outlines_figure(showing))
+    print(
+        f"  The Brain page's three figures: {sum(len(figure.to_json()) for figure in figures) / 1e6:.2f} MB"
+    )
+
+
+def main() -> None:
+    graphs = {"stroke": stroke_graph} if "EIGENSCOPE_TEST_DATA" in os.environ else {}
+    for name, build in (graphs | {"phantom": large_phantom}).items():
+        if name in sys.argv[1:] or len(sys.argv) == 1:
+            print(name)
+            measure(build)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""`eigenscope label-image`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+
+from analysis.brain.mapping import community_image, largest_entries
+from analysis.brain.measures import CoreParameters
+from analysis.communities.cdi import CdiParameters, cdi
+from analysis.errors import UserError
+from analysis.formats.files import ending
+from analysis.formats.nifti import NIFTI_ENDING
+from analysis.generators.voxels import grid_of
+from analysis.text import counted
+from analysis.workspace.files import replacing
+from components.commands.arguments import Commands, add_network, add_parameters, network_from, new_command
+from components.commands.output import emit
+
+
+def add_command(commands: Commands) -> None:
+    parser = new_command(commands, "label-image", "Write a connectome's communities as NIfTI.", write)
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="Ending in .nii or .nii.gz.")
+    add_parameters(parser, CdiParameters)
+    parser.add_argument("--cores", action="store_true", help="Label only the communities' cores.")
+    add_parameters(parser, CoreParameters)
+    add_network(parser)
+
+
+def write(given: Namespace) -> None:
+    parameters = CdiParameters.from_mapping(vars(given))
+    threshold = CoreParameters.from_mapping(vars(given)).threshold
+    sources = [path for path in (given.nodes_file, *given.files) if path]
+    atlas = next((path for path in sources if ending(path) == NIFTI_ENDING), None)
+    if ending(given.out) != NIFTI_ENDING:
+        raise UserError(f"{given.out.name} must end in .nii or .nii.gz.")
+    if atlas and atlas.resolve() == given.out.resolve():
+        raise UserError(f"That would overwrite the atlas, {atlas.name}. Choose another name for --out.")
+    network = network_from(given)
+    network = network.with_details(grid=grid_of(network))
+    result = cdi(network, parameters.eigenvectors, parameters.matrix)
+    labels = (
+        np.where(largest_entries(result) > threshold, result.community, 0)
+        if given.cores
+        else result.community
+    )
+    image = community_image(network, labels, atlas)
+    with replacing(given.out) as file:
+        file.write(image.to_bytes(compressed=given.out.suffix.lower() == ".gz"))
+    voxels = np.count_nonzero(image.values)
+    found = f"{counted(result.count, 'community', 'communities')} in {counted(voxels, 'voxel')}"
+    fields = {"file": str(given.out), "communities": result.count, "voxels": voxels}
+    emit(given, fields, lambda: f"Wrote {given.out}: {found}.", [*network.notes, *result.notes])

@@ -1,0 +1,174 @@
+"""What is on the Compare page."""
+
+import dash_ag_grid as dag
+import dash_mantine_components as dmc
+from dash import Input, dcc, html
+
+from analysis.brain.measures import MEASURES, CompareParameters, measure_title
+from analysis.brain.naming import ROLES
+from analysis.experiments.brains import FULL_COHORT, QUICK_COHORT
+from analysis.formats import ReadOptions
+from components.widgets.cards import FigureCard, card
+from components.widgets.forms import Form, select
+from components.widgets.job import Job
+from components.widgets.page import Page, View, folded, row, section, workbench
+from components.widgets.repeat import Repeat
+from components.widgets.tables import TableCard
+from components.widgets.uploads import FilePicker
+from components.widgets.viewpoint import Viewpoint
+
+MEASURE = "compare-measure"
+FIRST, SECOND = "compare-first", "compare-second"
+FILES = "compare-files"
+ROWS = "compare-rows"
+SUMMARY = "compare-summary"
+PAIR_SCORES = "compare-pair-scores"
+
+PHANTOMS = {"synthetic": QUICK_COHORT, "synthetic-full": FULL_COHORT}
+COHORT = FilePicker(
+    "compare-cohort",
+    "scans",
+    "Cohort",
+    {
+        "synthetic": f"Synthetic, {QUICK_COHORT.subjects} subjects",
+        "synthetic-full": f"Synthetic, {FULL_COHORT.subjects} subjects (minutes)",
+    },
+)
+FORM = Form("compare", CompareParameters)
+READING = Form("compare-reading", ReadOptions, without=["k", "frame", "track_columns"])
+IDENTIFYING = Job("compare-identifying")
+PAIRING = Job("compare-pairing")
+REPEAT = Repeat("compare-repeat")
+
+HEAT_MAP = FigureCard(
+    "compare-heat",
+    "Scan 1 against scan 2",
+    "Brighter is more alike. A subject is **identified** (a dot) if their own second scan alone scores best "
+    "in their row. A cross marks who they are mistaken for, and a tie has no mark. Click a cell to open "
+    "that pair.",
+    pickable=True,
+)
+OVERLAY = FigureCard(
+    "compare-overlay",
+    "Two scans overlaid",
+    "The community cores of both scans. Two that match, overlapping by more than 50%, have the colour of "
+    "the first scan's community. Click a scan in the legend to hide it.",
+)
+VIEWPOINT = Viewpoint(OVERLAY)
+RATES = TableCard(
+    "identification",
+    "Identification",
+    "Click a row to see its heat map.\n\n"
+    "**CDI matching** counts the one-to-one pairs of community cores that overlap by more than 50, 60, 70, "
+    "80 and 90%, and takes the mean of the five. **Spectral bisection** does the same for 8 groups from "
+    "three rounds of splitting.\n\n"
+    "**Subspace similarity** is $\\|E_1^\\top E_2\\|_F^2 / y$, for the first $y$ eigenvectors $E$: 1 where "
+    "they span the same space.\n\n"
+    "**Edge edit distance** counts the edges in one scan only. **Frobenius distance** is "
+    "$\\|A_1 - A_2\\|_F$. Nodes are aligned by name or by voxel.",
+    {"Tied": "Subjects whose own rescan shares the best score. A tie is not an identification."},
+)
+OVERLAPS = TableCard(
+    "overlaps",
+    "Overlaps",
+    "The **overlap** of two cores is the share of one's nodes that are in the other or, in a voxel graph, "
+    "within $\\sqrt 3$ voxel sides of it. It is taken in the direction that gives more. A core without a "
+    "partner shows its best overlap.",
+    {
+        "First": "The community's number in the first scan.",
+        "Second": "The community's number in the second scan.",
+        "Size 1": "Nodes in the first scan's core.",
+        "Size 2": "Nodes in the second scan's core.",
+        "Community": "The pair's colour in the picture. 0 is a core without a partner.",
+    },
+)
+
+
+def measure_choices(parameters: CompareParameters) -> dict[str, str]:
+    return {measure: measure_title(measure, parameters) for measure in MEASURES}
+
+
+def _files_card() -> html.Section:
+    editable = {
+        "editable": {"function": "params.data.editable"},
+        "cellClassRules": {"editable": "params.data.editable"},
+    }
+    roles = {"cellEditor": "agSelectCellEditor", "cellEditorParams": {"values": ROLES}}
+    grid = dag.AgGrid(
+        id=FILES,
+        columnDefs=[
+            {"field": "file", "headerName": "File", "flex": 3},
+            {"field": "subject", "headerName": "Subject", **editable},
+            {"field": "role", "headerName": "Scan", **editable, **roles},
+        ],
+        getRowId="params.data.file",
+        defaultColDef={"flex": 1, "suppressMovable": True, "cellDataType": False},
+        dashGridOptions={
+            "rowHeight": 28,
+            "headerHeight": 32,
+            "singleClickEdit": True,
+            "stopEditingWhenCellsLoseFocus": True,
+        },
+        style={"height": "320px"},
+        className="table",
+    )
+    about = (
+        "Subject and scan number are read from names such as sub-07_ses-2.trk. Click one to change it. "
+        "A node file dropped with the scans gives all of them their names and positions."
+    )
+    return card("Files", grid, about=about)
+
+
+def layout(view: View) -> html.Div:
+    measure = view.get("measure") if view.get("measure") in MEASURES else None
+    # Not the shared settings of the same names: scans are compared with more eigenvectors, by adjacency.
+    settings = {name.removeprefix("by_"): value for name, value in view.items() if name.startswith("by_")}
+    scans = [
+        dmc.Select(id=id, label=label, data=[value] if value else [], value=value, allowDeselect=False)
+        for id, label, value in (
+            (FIRST, "First scan", view.get("first")),
+            (SECOND, "Second scan", view.get("second")),
+        )
+    ]
+    tools = [
+        COHORT.layout(
+            [view.get("cohort")], "Drop all the scans here", "Tractograms or matrices, and a node file"
+        ),
+        select(
+            MEASURE,
+            "Measure",
+            measure_choices(CompareParameters()),
+            measure,
+            placeholder="Automatic",
+            clearable=True,
+        ),
+        html.Div(id=SUMMARY),
+        html.Div(FORM.layout(settings), className="two-up"),
+        folded("How the files are read", READING.layout(view)),
+        section("Two scans", *scans, VIEWPOINT.opacity_slider(view), html.Div(id=PAIR_SCORES)),
+        REPEAT.layout(),
+    ]
+    height = "max(300px, 100vh - {}px)"
+    return workbench(
+        tools,
+        IDENTIFYING.layout(),
+        PAIRING.layout(),
+        row(
+            HEAT_MAP.layout(height.format(356)), OVERLAY.layout(height.format(386), below=VIEWPOINT.buttons())
+        ),
+        row(RATES.layout("206px"), OVERLAPS.layout("206px")),
+        _files_card(),
+        dcc.Store(ROWS),
+    )
+
+
+PAGE = Page("/compare", "Compare", "Compare brain scans, and tell subjects apart by them.", 80, layout)
+PAGE.remembers(
+    cohort=COHORT.value,
+    measure=Input(MEASURE, "value"),
+    first=Input(FIRST, "value"),
+    second=Input(SECOND, "value"),
+    opacity=VIEWPOINT.opacity,
+    **{f"by_{name}": control for name, control in FORM.inputs.items()},
+    **READING.inputs,
+)

@@ -1,0 +1,86 @@
+"""The one executor, on local processes and on a real Dask cluster on loopback."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from analysis import Network, UserError, generate, workers, write_network
+from analysis.parallel import parallel_map
+from analysis.spark.nulls import NullParameters, compare_with_nulls
+from tests.browser.driving import until
+from tests.commands import command_json
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """A client of `dask scheduler` and two `dask worker`s."""
+    folder = tmp_path_factory.mktemp("dask")
+    contact = folder / "scheduler.json"
+    shared = [
+        "--host",
+        "127.0.0.1",
+        "--scheduler-file",
+        contact,
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+    ]
+    worker = ["worker", "--nthreads", "1", "--no-nanny", "--local-directory", folder]
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    with (folder / "log").open("w") as log:
+        processes = [
+            subprocess.Popen(
+                [sys.executable, "-m", "dask", *role, *shared], env=environment, stderr=log, cwd=folder
+            )
+            for role in (["scheduler", "--port", "0"], worker, worker)
+        ]
+    try:
+        until(lambda: contact.exists() and contact.read_text().endswith("}"), (folder / "log").read_text)
+        with distributed.Client(json.loads(contact.read_text())["address"], set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+            yield client
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def tasks_done(cluster):
+    return list(cluster.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+def test_a_cohort_gives_identical_results_on_a_cluster(cluster, tmp_path):
+    files = []
+    for scan, flag in ((1, "--first"), (2, "--second")):
+        files.append(flag)
+        for subject in (1, 2, 3):
+            brain = generate("brain", nodes=2_000, streamlines=2_000, subject=subject, scan=scan)
+            files += write_network(brain, tmp_path / f"sub-{subject}_ses-{scan}.npz")
+    before = tasks_done(cluster)
+    there = command_json(
+        "identify", *files, "--cache", tmp_path / "a", "--scheduler", cluster.scheduler.address
+    )
+    done = np.subtract(tasks_done(cluster), before)
+    assert done.sum() == 6 + 3 and done.min() > 0
+    assert there == command_json("identify", *files, "--cache", tmp_path / "b")
+
+
+def test_a_null_ensemble_is_identical_here_on_processes_and_on_a_cluster(cluster, monkeypatch):
+    network = generate("two-cluster")
+    here = compare_with_nulls(network, NullParameters())
+    monkeypatch.setattr("analysis.parallel.SECONDS_WORTH_NEW_PROCESSES", 0)
+    for place in ({"processes": 2}, {"scheduler": cluster.scheduler.address}):
+        with workers(**place):
+            np.testing.assert_equal(compare_with_nulls(network, NullParameters()).nulls, here.nulls)
+
+
+def test_a_refusal_on_a_worker_arrives_as_a_refusal(cluster):
+    with workers(cluster.scheduler.address), pytest.raises(UserError, match="must be square"):
+        parallel_map(Network.from_matrix, [np.ones((2, 2)), np.ones((2, 3))], "Checking")

@@ -1,0 +1,157 @@
+"""Label images in and out, and that left stays left in every view."""
+
+import nibabel
+import numpy as np
+import pytest
+from nibabel.affines import apply_affine
+
+from analysis import Network, cdi, generate, read_network, write_network
+from analysis.brain.mapping import map_brain
+from analysis.communities.cdi import CdiParameters
+from components.figures.anatomy import EYES, camera
+from components.figures.brain import Showing, communities_figure, outlines_figure
+from tests.commands import command_json, refusal
+
+FLIPPED = np.array([[-10, 0, 0, 60], [0, 10, 0, -60], [0, 0, 10, 0], [0, 0, 0, 1.0]])
+CENTRES = np.array([(-40, 0, 50), (-40, -20, 30), (-20, 20, 10), (40, 0, 50), (40, -20, 30), (20, 20, 10)])
+TRIANGLES = Network.from_edges(
+    [0, 0, 1, 3, 3, 4, 2], [1, 2, 2, 4, 5, 5, 5], [3, 3, 2, 2, 2, 1, 0.1], directed=False
+)
+
+
+def save_atlas(path, values, kind=nibabel.Nifti1Image):
+    """Three voxels a region, on a grid whose first axis runs from right to left."""
+    volume = np.zeros((13, 13, 8), dtype=np.float32)
+    for value, centre in zip(values, CENTRES, strict=False):
+        i, j, k = np.rint(apply_affine(np.linalg.inv(FLIPPED), centre)).astype(int)
+        volume[i, j, k - 1 : k + 2] = value
+    nibabel.save(kind(volume, FLIPPED), path)
+    return path
+
+
+def values_at(path, positions):
+    image = nibabel.load(path)
+    index = np.rint(apply_affine(np.linalg.inv(image.affine), positions)).astype(int)
+    return np.asarray(image.dataobj)[tuple(index.T)].tolist()
+
+
+@pytest.fixture
+def matrix(tmp_path):
+    np.savetxt(tmp_path / "matrix.csv", TRIANGLES.adjacency.toarray(), delimiter=",")
+    return tmp_path / "matrix.csv"
+
+
+@pytest.mark.parametrize("kind", [nibabel.Nifti1Image, nibabel.Nifti2Image])
+@pytest.mark.parametrize("values", [range(1, 7), (2001, 2002, 2101, 2102, 4001, 4002), (1, 2, 3, 4, 6, 7)])
+def test_a_label_image_gives_centroids(tmp_path, matrix, values, kind):
+    network = read_network([save_atlas(tmp_path / "atlas.nii.gz", values, kind), matrix])
+    np.testing.assert_allclose(network.positions, CENTRES)
+    assert network.labels == TRIANGLES.labels
+
+
+def test_an_edge_list_is_joined_to_regions_by_value(tmp_path):
+    (tmp_path / "edges.csv").write_text("source,target\n30,10\n10,60\n")
+    network = read_network(
+        tmp_path / "edges.csv", nodes_file=save_atlas(tmp_path / "a.nii", range(10, 70, 10))
+    )
+    assert network.positions[network.labels.index("60")].tolist() == CENTRES[5].tolist()
+
+
+def test_images_that_are_no_atlas_for_the_network_are_refused(tmp_path, matrix):
+    path = tmp_path / "atlas.nii"
+    assert "5 regions" in refusal("info", matrix, save_atlas(path, range(1, 6)))
+    assert "whole numbers" in refusal("info", matrix, save_atlas(path, np.arange(6) + 0.5))
+    assert "holds no edges" in refusal("info", path)
+    nibabel.save(nibabel.Nifti1Image(np.ones((2, 2, 2, 2), np.int16), FLIPPED), path)
+    assert "one 3D volume" in refusal("info", matrix, path)
+    nibabel.save(nibabel.Nifti1Image(np.ones((2, 2, 2), np.int16), None), path)
+    assert "left and right are unknown" in refusal("info", matrix, path)
+    path.write_bytes(save_atlas(path, range(1, 7)).read_bytes()[:900])
+    assert "is damaged" in refusal("info", matrix, path)
+
+
+def test_an_atlas_is_painted_on_its_own_grid(tmp_path, matrix):
+    atlas, out = save_atlas(tmp_path / "atlas.nii.gz", range(11, 17)), tmp_path / "out.nii.gz"
+    community = cdi(TRIANGLES, 2).community
+    command_json("label-image", matrix, atlas, "--eigenvectors", 2, "--out", out)
+    assert len(set(community)) == 2 and values_at(out, CENTRES) == community.tolist()
+    np.testing.assert_array_equal(nibabel.load(out).affine, FLIPPED)
+    np.testing.assert_array_equal(nibabel.load(out).get_fdata() > 0, nibabel.load(atlas).get_fdata() > 0)
+    assert "overwrite the atlas" in refusal("label-image", matrix, atlas, "--out", atlas)
+
+
+@pytest.mark.parametrize("kind", ["regions", "voxels"])
+def test_an_export_has_each_community_at_its_nodes(tmp_path, kind):
+    regions = TRIANGLES.with_details(positions=CENTRES)
+    network = regions if kind == "regions" else generate("brain", nodes=3_000, streamlines=2_000)
+    write_network(network, tmp_path / "a.npz")
+    command_json("label-image", tmp_path / "a.npz", "--out", tmp_path / "a.nii")
+    community = cdi(network).community
+    assert values_at(tmp_path / "a.nii", network.positions) == community.tolist()
+    if kind == "voxels":
+        assert np.count_nonzero(nibabel.load(tmp_path / "a.nii").dataobj) == np.count_nonzero(community)
+
+
+def test_a_name_on_the_wrong_side_draws_a_warning_and_no_flip(tmp_path, matrix):
+    names = ["Precentral_L", "lh-cuneus", "Lingual", "Postcentral_L", "Insula.R", "Left and right"]
+    rows = [f"{name},{x},{y},{z}" for name, (x, y, z) in zip(names, CENTRES, strict=True)]
+    (tmp_path / "nodes.csv").write_text("\n".join(["label,x,y,z", *rows]))
+    network = read_network([matrix, tmp_path / "nodes.csv"])
+    [warning] = [note for note in network.notes if note.startswith("Warning")]
+    assert "1 node is" in warning and "Postcentral_L (x = +40)" in warning
+    np.testing.assert_array_equal(network.positions, CENTRES)
+
+
+@pytest.mark.parametrize("outline", ["mni", "own"])
+def test_a_left_node_is_on_the_side_marked_l_in_every_view(outline):
+    showing = Showing(map_brain(TRIANGLES.with_details(positions=CENTRES), CdiParameters(), outline))
+    solid = communities_figure(showing)
+    marks = {note.text: np.array([note.x, note.y, note.z]) for note in solid.layout.scene.annotations}
+    [nodes] = [trace for trace in solid.data if trace.name == "Nodes"]
+    assert nodes.x[list(nodes.customdata).index(0)] == -40
+    for view in EYES:
+        eye, up = (np.array(list(camera(view)[part].values())) for part in ("eye", "up"))
+        rightwards = np.cross(up, eye)
+        if abs(rightwards[0]) > 1e-9:  # from the side, left and right are one behind the other
+            assert np.sign((marks["<b>L</b>"] - marks["<b>R</b>"]) @ rightwards) == np.sign(
+                -40 * rightwards[0]
+            )
+    assert camera("Left")["eye"]["x"] < 0
+    flat = outlines_figure(showing)
+    for trace in (trace for trace in flat.data if trace.name in ("Coronal", "Axial")):
+        sides = {note.text: note.x for note in flat.layout.annotations if note.xref == trace.xaxis}
+        x = trace.x[list(trace.customdata).index(0)]
+        assert abs(x - sides["<b>L</b>"]) < abs(x - sides["<b>R</b>"])
+
+
+def test_voxel_views_draw_every_core_voxel_where_it_is():
+    brain = map_brain(generate("brain", nodes=8_000, streamlines=3_000), CdiParameters())
+    community, core = brain.communities.community, np.abs(brain.communities.coordinates).max(axis=1) > 0.02
+    showing = Showing(brain, 0.02, hidden=[2])
+    wanted = np.flatnonzero(core & (community != 2))
+    solid = communities_figure(showing)
+    assert brain.anatomy.is_mni and solid.data[1].customdata.tolist() == wanted.tolist()
+    assert "a sample of 5,000" in solid.layout.annotations[0].text.replace("<br>", " ")
+    [axial] = [trace for trace in outlines_figure(showing).data if trace.name == "Axial"]
+    rows, columns = np.nonzero(axial.z > axial.zmax / 2)
+    drawn = np.column_stack([axial.x0 + axial.dx * columns, axial.y0 + axial.dy * rows])
+    assert {*map(tuple, drawn.round(3))} == {*map(tuple, brain.positions[wanted, :2].round(3))}
+
+
+@pytest.mark.parametrize(
+    ("files", "is_mni"),
+    [
+        (["Coactivation_matrix.mat"], True),
+        (["Edge_AAL90_Weighted.edge", "Node_AAL90.node"], True),
+        (["kki2009/sub-113_ses-1_dwi_desikan.ssv", "desikan70_centroids.csv"], True),
+        (["tracks.tck"], False),
+    ],
+)
+def test_real_files_get_the_right_outline(real_data, files, is_mni):
+    network = read_network([real_data / "brain" / file for file in files], negative="drop")
+    brain = map_brain(network, CdiParameters())
+    assert (brain.anatomy.is_mni, brain.warnings) == (is_mni, ())
+    assert len(communities_figure(Showing(brain)).data[0].i) > 10
+    assert not map_brain(
+        network.with_details(positions=network.positions + 90, grid=None), CdiParameters()
+    ).anatomy.is_mni
