@@ -15,7 +15,6 @@ from analysis.communities.cdi import CdiParameters, cdi
 from analysis.errors import UserError
 from analysis.formats import read_partition
 from analysis.formats.cells import cell_text
-from analysis.generators.outdegree import seed_parameter
 from analysis.layout import drawing_positions
 from analysis.network import Network
 from analysis.parallel import parallel_map
@@ -48,7 +47,9 @@ class SparkParameters(IndexParameters):
         step=0.05,
         advanced=True,
     )
-    seed: int = seed_parameter()
+    seed: int = parameter(
+        0, "Seed", "For the nulls, permutations and ties.", low=0, high=2**32 - 1, advanced=True
+    )
 
     def for_nulls(self, count: int) -> NullParameters:
         return NullParameters(self.alpha, self.binary, count, self.seed)

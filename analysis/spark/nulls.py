@@ -68,9 +68,9 @@ class NullComparison:
 
 
 def affordable_nulls(nodes: int, edges: int) -> int:
-    """How many null networks take a few seconds. With 19, 39 or 199, p can reach 0.05, 0.025 or 0.005."""
+    """How many null networks take a few seconds. With 19, 39 or 99, p can reach 0.05, 0.025 or 0.01."""
     work = nodes + edges / 10
-    return 199 if work <= 200 else 39 if work <= 1_200 else 19 if work <= 12_000 else 0
+    return 99 if work <= 200 else 39 if work <= 1_200 else 19 if work <= 12_000 else 0
 
 
 def compare_with_nulls(

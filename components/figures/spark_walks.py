@@ -37,7 +37,10 @@ _SIDES = {"Side A": PALETTE[0], "Side B": PALETTE[1]}
 
 def _drawn(network: Network, positions: Floats, colouring: Colouring, **marks: Any) -> go.Figure:
     drawing = NodeDrawing(positions, network.labels, colouring, network.adjacency, network.directed, **marks)
-    return network_figure(network, drawing, network.fingerprint)
+    drawn = network_figure(network, drawing, network.fingerprint)
+    # Nothing is selected here, so a drag moves the picture.
+    drawn.update_layout(modebar_remove=["lasso", "select"])
+    return drawn.update_layout(dragmode="pan") if drawing.dimensions == 2 else drawn
 
 
 def partition_figure(study: CutStudy) -> go.Figure:
@@ -69,10 +72,11 @@ def fiedler_figure(study: CutStudy) -> go.Figure:
                 hovertemplate="<b>%{text}</b><br>%{y:.4g}<extra></extra>",
             )
         )
-    sampled = caption(f"Showing {ranks.size:,} of {order.size:,} nodes") | {"x": 1, "xanchor": "right"}
+    sampled = caption(f"Showing {ranks.size:,} of {order.size:,} nodes") | {"y": 0}
     return figure(
         traces,
         view=study.divided.network.fingerprint,
+        modebar={"remove": ["lasso"]},
         annotations=[sampled] if ranks.size < order.size else [],
         xaxis={"title": {"text": "Nodes, in order"}, "zeroline": False},
         yaxis={"title": {"text": "Entry of the Fiedler vector"}, "zerolinecolor": INK},
@@ -94,10 +98,9 @@ def walker_figure(study: WalkStudy, spread: Spread, frame: int) -> go.Figure:
     drawn = _chances(study, "Chance", spread.frames[frame], path=[spread.start])
     steps = int(spread.steps[frame])
     words = f"After {counted(steps, 'step')}: distance {spread.distance[steps]:.3f}"
-    corner = {"x": 0, "y": 0, "yanchor": "top", "font": {"size": 12, "weight": 600}}
-    if study.positions.shape[1] == 3 or study.network.positions is not None:
-        corner |= {"x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
-    return drawn.add_annotation(caption(words) | corner).update_layout(margin_b=24)
+    omissions = "".join(f"<br>{note.text}" for note in drawn.layout.annotations)
+    drawn.layout.annotations = [caption("") | {"text": f"<b>{words}</b>{omissions}"}]
+    return drawn.update_layout(margin_t=22 + 14 * omissions.count("<br>"))
 
 
 def distance_figure(study: WalkStudy, spread: Spread) -> go.Figure:
@@ -126,7 +129,7 @@ def distance_figure(study: WalkStudy, spread: Spread) -> go.Figure:
         traces,
         view=f"{study.network.fingerprint} {spread.start}",
         xaxis={"title": {"text": "Steps t"}},
-        yaxis={"title": {"text": "Total variation distance"}, **scale},
+        yaxis={"title": {"text": "Distance"}, **scale},
     )
 
 

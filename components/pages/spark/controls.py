@@ -12,7 +12,7 @@ from analysis.parameters import Parameters, parameter
 from analysis.spark.definitions import INDICES, PRESETS
 from components.widgets.forms import Form, options
 from components.widgets.network_picker import network_options
-from components.widgets.page import View, chosen_list, hint
+from components.widgets.page import View, chosen_list, folded, hint
 from components.widgets.tabbed import Tabbed
 
 Done = dict[str, Any]
@@ -46,7 +46,7 @@ class NullChoices(Parameters):
     nulls: int | None = parameter(
         None,
         "Null networks of each kind",
-        "If not set: 199 for a small network, fewer for larger ones, and none for the largest.",
+        "If not set: 99 for a small network, fewer for larger ones, and none for the largest.",
         low=2,
         high=10_000,
     )
@@ -71,9 +71,10 @@ def index_tools(view: View) -> list[Any]:
     buttons = [
         dmc.Button(name, id=id, variant="default", size="compact-xs") for id, (name, _) in _PRESETS.items()
     ]
+    picker = dmc.MultiSelect(id=KEYS.component_id, label="Indices to draw", data=options(titles), value=keys)
     return [
-        dmc.MultiSelect(id=KEYS.component_id, label="Indices to draw", data=options(titles), value=keys),
-        html.Div([html.Span("As in the paper's", className="hint"), *buttons], className="presets"),
+        html.Div([html.Span("Indices as in", className="hint"), *buttons], className="presets"),
+        folded("Choose other indices", picker),
     ]
 
 

@@ -21,9 +21,10 @@ from components.widgets.forms import select
 from components.widgets.job import Job, result_of
 from components.widgets.page import View, chosen, hint, notes_list, row, section
 from components.widgets.repeat import Lines, Repeat
-from components.widgets.session import workspace
+from components.widgets.session import network, workspace
 from components.widgets.tables import TableCard
 
+QUICK_NODES = 500
 KIND = Input("spark-laplacian", "value")
 REMEMBERED = {"laplacian": KIND}
 SUMMARY, SAVE = "spark-matrix-summary", "spark-matrix-save"
@@ -65,9 +66,9 @@ def solve(tab: str, reference: str, kind: str, walk: Done) -> tuple[Task, Done] 
     if tab != "laplacians":
         return None
     parameters = WALK.read(walk)
-    return Task(study_matrix, StoredNetwork(reference), parameters, kind), scripts.facts(
-        reference, parameters
-    ) | {"kind": kind}
+    quick = workspace().is_small(reference) and network(reference).node_count <= QUICK_NODES
+    task = Task(study_matrix, StoredNetwork(reference), parameters, kind, quick=quick)
+    return task, scripts.facts(reference, parameters) | {"kind": kind}
 
 
 @SAVING.runs(Input(SAVE, "n_clicks"), SPECTRUM.last_done, on_load=False)

@@ -15,7 +15,7 @@ from components.pages.spark.controls import HEIGHT, KEYS, NETWORK, NULLS, TABS, 
 from components.widgets.cards import FigureCard
 from components.widgets.forms import Form, select
 from components.widgets.job import Job, result_of
-from components.widgets.page import View, chosen, hint, notes_list, row, section
+from components.widgets.page import View, chosen, folded, hint, notes_list, row, section
 from components.widgets.repeat import Lines, Repeat
 from components.widgets.session import workspace
 from components.widgets.tables import TableCard
@@ -32,7 +32,8 @@ CURVES = FigureCard(
     "Indices across density thresholds",
     "At each density, only the strongest edges are kept: the share of all $n(n-1)$ possible ones. A band "
     "holds 95% of the null networks, or of a group. A filled marker has a corrected p of 0.05 or less at "
-    "that density.\n\nA finding that holds at one threshold alone is a weak one.",
+    "that density. With both kinds of null chosen, the sweep uses the random counterparts.\n\n"
+    "A finding that holds at one threshold alone is a weak one.",
 )
 VERDICTS = TableCard(
     "threshold-findings",
@@ -50,7 +51,7 @@ VALUES = TableCard(
 def tools(view: View) -> list[Any]:
     return [
         select(SUBJECT.component_id, "Compare", SUBJECTS, chosen(view, "sweep", SUBJECTS)),
-        RANGE.layout(view),
+        folded("Range of densities", RANGE.layout(view)),
     ]
 
 

@@ -183,7 +183,9 @@ def describe(done: Done) -> tuple[go.Figure, int, list[Any], list[Any]]:
     marks = [
         {"value": frame, "label": f"{spread.steps[frame]:,}"} for frame in range(0, last + 1, 1 + last // 7)
     ]
-    mixed = f"From {study.network.labels[spread.start]}, the walker is within {MIXED:g} of stationary after"
+    mixed = (
+        f"From node {study.network.labels[spread.start]}, the walker is within {MIXED:g} of stationary after"
+    )
     summary = [
         html.P(html.Strong(f"Relaxation time: {study.relaxation_time:.3g} steps.")),
         hint(f"{mixed} {counted(spread.mixing_time, 'step')}."),

@@ -1,0 +1,137 @@
+from pathlib import Path
+from urllib.parse import quote
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from selenium.webdriver import Keys
+
+from analysis import cdi, spark_indices
+from analysis.generators.examples import build, recipe
+from analysis.spark.definitions import INDICES, PRESETS
+from tests.browser.driving import until
+from tests.oracles import dense_walk
+
+KARATE = "classic:karate"
+
+
+def tab(visitor, title):
+    visitor.click("[role=tab]", title)
+    visitor.settle()
+
+
+def hovers(visitor, name):
+    return " ".join(visitor.trace("spark-radar", name, "hovertext"))
+
+
+def test_karate_club_through_every_tab(visitor, tmp_path):
+    network = build(KARATE)
+    officer = network.attributes["club"] == "Officer"
+    visitor.open(f"/spark?network={KARATE}&nulls=19")
+    fiedler = spark_indices(network)
+    until(lambda: f"Normalised cut: {fiedler['normalized_cut']:.5g}" in hovers(visitor, "Karate club"))
+    assert hovers(visitor, "Random counterparts") and hovers(visitor, "Degree-preserving")
+    visitor.sees("#indices .marked", "Cut")
+    visitor.screenshot("spark-radar")
+
+    visitor.choose("#spark-partition", "Attribute: club")
+    visitor.choose("#spark-side", "Officer")
+    visitor.click("#spark-fig-9")
+    given = spark_indices(network, officer)
+    until(
+        lambda: all(
+            f"{INDICES[k].title}: {given[k]:.5g}" in hovers(visitor, "Karate club") for k in PRESETS["fig-9"]
+        )
+    )
+
+    tab(visitor, "Minimum cut")
+    differing = min((fiedler.in_a != officer).sum(), (fiedler.in_a == officer).sum())
+    visitor.sees("#spark-cut-summary", f"Cosine similarity {1 - 2 * differing / 34:.3f}")
+    assert len(visitor.all("#sides .marked")) == differing
+    visitor.screenshot("spark-cut")
+
+    visitor.choose("#spark-partition", "Hemispheres")
+    visitor.sees("#spark-cut", "The hemispheres can't be told")
+    (tmp_path / "sides.csv").write_text("node;group\n" + "".join(f"{n};{'xy'[n >= 10]}\n" for n in range(30)))
+    visitor.choose("#spark-partition", "From a file")
+    visitor.upload("#spark-partition-file-dropzone", tmp_path / "sides.csv")
+    visitor.sees("#spark-cut-summary", "Left out 4 nodes")
+    visitor.choose("#spark-partition", "A CDI community")
+    until(lambda: len(visitor.trace("spark-fiedler", "Side A", "x")) == (cdi(network).community == 1).sum())
+
+    visitor.set_theme("dark")
+    tab(visitor, "Thresholds")
+    until(lambda: len(visitor.trace("spark-sweep-curves", "Karate club", "x")) == 6)
+    visitor.screenshot("spark-thresholds-dark")
+
+    tab(visitor, "Random walk")
+    visitor.click_point("spark-stationary", "Nodes", 16)
+    visitor.sees("#spark-walk-summary", "From node 16,")
+    third = np.linalg.matrix_power(dense_walk(network.adjacency, 0.95), 3)[16]
+    until(lambda: np.allclose(visitor.trace("spark-walker", "Nodes", "marker.color"), third, atol=1e-6))
+    visitor.screenshot("spark-walk-dark")
+    visitor.click("#spark-play")
+    until(lambda: "After 2 steps" in visitor.plot("spark-walker", "JSON.stringify(plot.layout.annotations)"))
+    visitor.click("#spark-play", "Pause")
+
+    tab(visitor, "Laplacians")
+    visitor.choose("#spark-laplacian", "Combinatorial")
+    graph = nx.karate_club_graph()
+    until(
+        lambda: np.allclose(
+            visitor.trace("spark-eigenvalues", "Eigenvalues", "y") or 0, nx.laplacian_spectrum(graph)
+        )
+    )
+    visitor.click("#spark-matrix-save")
+    saved = Path(visitor.browser.download_path) / "combinatorial-matrix.csv"
+    until(saved.exists)
+    np.testing.assert_allclose(pd.read_csv(saved, index_col=0), nx.laplacian_matrix(graph).toarray())
+    visitor.screenshot("spark-laplacians-dark")
+
+
+def test_groups_other_networks_and_the_lasso(visitor):
+    clusters = quote(recipe("two-cluster"))
+    visitor.open(f"/explore?network={clusters}")
+    visitor.drag("explore-positions", (0.05, 0.05), (0.5, 0.05), (0.5, 0.95), (0.05, 0.95))
+    visitor.sees("#explore-inspector", "nodes selected")
+    count = int(visitor.text("#explore-inspector").split()[0])
+    visitor.open(f"/spark?network={clusters}&partition=selection&nulls=5&null_models=random")
+    visitor.sees("#spark-notes", f"have {count} and {50 - count} nodes")
+
+    visitor.choose("#spark-partition", "Fiedler")
+    visitor.choose("#spark-others", "Karate club")
+    visitor.find("#spark-others").send_keys(Keys.ESCAPE)
+    until(lambda: hovers(visitor, "Karate club") and hovers(visitor, "Two clusters"))
+    visitor.screenshot("spark-two-networks")
+
+    tab(visitor, "Groups")
+    visitor.sees("#spark-group-summary", "9,999 permutations")
+    visitor.sees("#group-test .marked", "Normalised association")
+    visitor.click(".mantine-Switch-root", "Paired")
+    visitor.sees("#spark-group-summary", "all 256 labellings")
+    visitor.screenshot("spark-groups")
+
+
+def test_the_papers_studies(visitor, real_data):
+    visitor.open("/studies?networks=5&densities=0.3")
+    cosines = until(lambda: visitor.trace("studies-recovery", "Density 0.3", "y"))
+    assert cosines[0] < 0.3 and cosines[-1] == 1
+    visitor.screenshot("studies-fig-4")
+    tab(visitor, "Example 1")
+    until(
+        lambda: "association: 1.5 " in "".join(visitor.trace("studies-populations", "ρ = 0.75", "hovertext"))
+    )
+    visitor.screenshot("studies-example-1")
+    tab(visitor, "Example 2")
+    until(lambda: len(visitor.all("#anova .ag-row.marked")) == 4)
+    visitor.screenshot("studies-example-2")
+    tab(visitor, "Example 3")
+    visitor.sees("#studies-summary", "not the paper's table")
+    visitor.screenshot("studies-example-3")
+    visitor.set_theme("dark")
+    visitor.upload("#studies-table-dropzone", real_data / "tables/breast-cancer-wisconsin.data")
+    visitor.sees("#studies-summary", "Accuracy 96.93% on 683 rows, with 9 features")
+    visitor.sees("#scores", "0.9205")
+    visitor.screenshot("studies-example-3-dark")
+    visitor.choose("#studies-ignore", "7")
+    visitor.sees("#studies-summary", "on 699 rows, with 8 features")
