@@ -8,6 +8,7 @@ from analysis.eeg.recording import Recording
 from analysis.errors import UserError
 from analysis.formats import DecisionNeeded, Table
 from analysis.formats.headings import end_columns
+from analysis.text import counted, listed
 
 _COUNTER = re.compile(r"\W*(time|sample|index|unnamed|sec|epoch|trial|t\b|ms\b|$)", re.I)
 _LONGEST_TICK = 10
@@ -32,12 +33,16 @@ def read_signals(table: Table, name: str, rate: float | None) -> Recording:
     else:
         numeric = [place for place in range(len(names)) if table.is_numeric(place)]
         if words := [name for place, name in enumerate(names) if place not in numeric]:
-            notes.append(f"Left out the columns without numbers: {', '.join(words[:8])}.")
+            notes.append(f"Left out the columns without numbers: {listed(words, 8)}.")
         if len(numeric) < 2:
             raise UserError(f"{table.name} needs a column of numbers for each of two or more channels.")
         names, signals = [names[place] for place in numeric], table.numbers(numeric).T
-    if signals.shape[1] < 2 or not len(signals):
+    filled = np.flatnonzero(np.isfinite(signals).any(axis=0))
+    if filled.size < 2:
         raise UserError(f"The recording is too short: {table.name} has next to no samples.")
+    signals = signals[:, filled[0] : filled[-1] + 1]
+    if gaps := np.count_nonzero(~np.isfinite(signals)):
+        notes.append(f"The table has {counted(gaps, 'gap')}. No epoch with a gap is used.")
     steps = np.diff(signals)
     rising = [(step >= 0).all() and (step > 0).any() for step in steps]
     counters = [row for row, title in enumerate(names) if rising[row] or _COUNTER.match(title)]

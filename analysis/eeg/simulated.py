@@ -45,5 +45,5 @@ def simulated_recording(example: str, seed: int = 0) -> tuple[Recording, Floats]
     for second in rng.choice(SECONDS, 5, replace=False):
         start = second * RATE + RATE // 3
         signals[:2, start : start + blink.size] += blink  # AF7 and AF8, above the eyes
-    note = f"Simulated, not a person: {crossing:.0%} of its {LINKS} true links cross between the hemispheres."
+    note = f"Simulated, with {crossing:.0%} of its {LINKS} true links between the sides."
     return Recording.from_array(signals, RATE, SPARK_CHANNELS, title, notes=[note]), coefficients

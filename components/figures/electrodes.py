@@ -62,7 +62,7 @@ def head_figure(network: Network, places: Floats, surface: tuple[Floats, Ints], 
         for trace in _link_traces(arcs[kinds == kind], name, colour, network.directed)
     ]
     # Text in a trace hides behind the head, where an annotation would put R on the left cheek.
-    words = [_words("Sides", np.array([[-112, -18, -45], [112, -18, -45]]), ["L", "R"], 22)]
+    words = [_words("Sides", np.array([[-105, -10, -25], [105, -10, -25]]), ["L", "R"], 22)]
     if placed.size <= _MOST_NAMES:
         words.append(_words("Names", _MIDDLE + 1.14 * (points[placed] - _MIDDLE), labels, 12))
     ranges = {"x": [-125, 125], "y": [-160, 130], "z": [_CHIN, 140]}

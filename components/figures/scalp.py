@@ -32,7 +32,6 @@ MOST_PANELS = 6
 USUAL_ARROWS = 40
 LINK_COLOURS = {"Within a side": "#4c6ef5", "Between sides": HIGHLIGHT, "Midline or unplaced": INK}
 _WIDTHS = (0.8, 1.5, 2.4, 3.4)
-_PANEL = (2.25, 2.95)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,19 +78,20 @@ def scalp_figure(scalps: Sequence[Scalp], arrows: int = USUAL_ARROWS) -> go.Figu
     shown = scalps[:MOST_PANELS]
     columns = len(shown) if len(shown) <= 2 else math.ceil(len(shown) / 2)
     rows = math.ceil(len(shown) / columns)
+    width, height = (2.25, 2.95) if rows == 1 else (3.05, 3.2)  # small heads need more room for their words
     heaviest = max(scalp.network.adjacency.data.max(initial=0) for scalp in shown)
     traces: list[dict[str, Any]] = []
     words = [caption(f"Showing {len(shown)} of {len(scalps)} recordings") | {"x": 1, "xanchor": "right"}]
     words *= len(scalps) > len(shown)
     for place, scalp in enumerate(shown):
-        centre = _PANEL[0] * (place % columns) - 1j * _PANEL[1] * (place // columns)
+        centre = width * (place % columns) - 1j * height * (place // columns)
         links = strongest_links(scalp.network, scalp.points.real[:, None], arrows)
         size = float(np.clip(115 / np.sqrt(scalp.network.node_count), 8, 24)) / (1 if rows == 1 else 1.7)
         if scalp.has_head:
             traces += _head(centre, scalp.affected)
         traces += _arrows(scalp, centre, links, heaviest, size)
         traces += _channels(scalp, centre, size)
-        words += _words(scalp, centre, len(links[0]), 26 if rows > 1 else 36)
+        words += _words(scalp, centre, len(links[0]), 24 if rows > 1 else 36)
     listed = set()
     for trace in traces:
         if (group := trace.get("legendgroup")) and group not in listed and trace["mode"] == "lines":
@@ -104,8 +104,8 @@ def scalp_figure(scalps: Sequence[Scalp], arrows: int = USUAL_ARROWS) -> go.Figu
         dragmode=False,
         modebar=NO_TOOLBAR,
         margin={"l": 2, "r": 2, "b": 2},
-        xaxis=hidden | {"range": [-_PANEL[0] / 2, _PANEL[0] * (columns - 0.5)]},
-        yaxis=hidden | {"range": [1.5 - _PANEL[1] * rows, 1.5], "scaleanchor": "x"},
+        xaxis=hidden | {"range": [-width / 2, width * (columns - 0.5)]},
+        yaxis=hidden | {"range": [1.5 - height * rows, 1.5], "scaleanchor": "x"},
     )
 
 

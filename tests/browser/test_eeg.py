@@ -67,7 +67,7 @@ def test_files_that_need_answers(visitor, tmp_path):
     stack[1, 0], stack[3, 2, 1] = 1, 0.5
     np.save(tmp_path / "stack.npy", stack)
     np.savetxt(tmp_path / "short.csv", np.random.default_rng(0).normal(size=(50, 3)), delimiter=",")
-    visitor.open("/eeg")
+    visitor.open("/eeg?files=simulated-weak&counterparts=5")
     visitor.upload(DROPZONE, tmp_path / "stack.npy", tmp_path / "short.csv")
     visitor.sees("#eeg-questions", "which way its links go")
     visitor.screenshot("eeg-questions")
@@ -87,5 +87,4 @@ def test_files_that_need_answers(visitor, tmp_path):
     visitor.driver.refresh()
     visitor.sees("#eeg-steps", "2 of 12")
     visitor.click("#eeg-to-spark")
-    until(lambda: "/spark?network=" in visitor.driver.current_url)
-    visitor.settle()
+    until(lambda: visitor.trace("spark-radar", "stack, slice 2", "x"))

@@ -165,14 +165,16 @@ def test_tables_as_people_save_them(tmp_path):
         "\n".join("\t".join([name, *map(str, row)]) for name, row in zip(NAMES, SIGNALS, strict=True))
     )
     np.savetxt(tmp_path / "bare.txt", np.vstack([np.arange(2000), SIGNALS]).T)
-    for path in (timed, european, wide, tmp_path / "bare.txt"):
+    dashed = made.write_table(tmp_path / "dashed.csv", SIGNALS)
+    dashed.write_text(dashed.read_text().replace("Cz\n", "Cz\n-,-,-,-,-\n"))
+    for path in (timed, european, wide, dashed, tmp_path / "bare.txt"):
         np.testing.assert_allclose(weights(eeg_connectivity(path, sampling_rate=100)), expected, atol=1e-5)
     assert "the rate is 100 Hz. Use --sampling-rate" in refusal("connectivity", timed)
     assert "Check the sampling rate" in " ".join(eeg_connectivity(timed, sampling_rate=128).notes)
 
 
 def test_the_command_s_network_drives_in_other_commands(tmp_path):
-    table, out = made.write_table(tmp_path / "a.csv", SIGNALS, "12345"), tmp_path / "network.graphml"
+    table, out = tmp_path / "a.csv", tmp_path / "network.graphml"
     np.savetxt(table, SIGNALS.T, delimiter=",")
     found = command_json("connectivity", table, "--sampling-rate", 100, "--channels", "all", "--out", out)
     assert (found["labels"], found["epochs"], found["band"]) == (list("12345"), 20, "alpha")

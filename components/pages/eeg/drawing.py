@@ -63,14 +63,16 @@ def offer_choices(done: Done, band: str, recording: str | None, opposite: list[s
     )
 
 
-@callback(page.SCALPS.figure, OPENED, BAND, *SIDE, ARROWS, TAB)
-def draw_scalps(done: Done, band: str, side: str, opposite: list[str], arrows: int, tab: str) -> go.Figure:
+@callback(page.SCALPS.figure, OPENED, BAND, *SIDE, ARROWS, RECORDING, TAB)
+def draw_scalps(
+    done: Done, band: str, side: str, opposite: list[str], arrows: int, recording: str | None, tab: str
+) -> go.Figure:
     _only_on("compare", tab)
     scene = Scene.of(done, band)
     right = scene.right_affected(side, opposite)
     scalps = [
         Scalp(result.name, result[scene.band], result.scalp, "right" if result.name in right else "left")
-        for result in scene.in_band
+        for result in scene.on_scalps(recording)
     ]
     return scalp_figure(scalps, arrows)
 
@@ -109,7 +111,9 @@ def list_steps(done: Done, band: str) -> pd.DataFrame:
 def show_notes(done: Done, compared: Done | None) -> Any:
     scene = Scene.of(done)
     notes: list[Any] = [
-        [html.Strong(f"{result.name}: "), note] for result in scene.results.values() for note in result.notes
+        [html.Strong(f"{result.name}: "), " ".join(result.notes)]
+        for result in scene.results.values()
+        if result.notes
     ]
     if compared and compared["of"] == done["key"]:
         notes += result_of(compared).notes
@@ -139,13 +143,15 @@ def divide(done: Done | None, band: str, values: dict[str, Any], tab: str) -> tu
     return task, {"of": done, "band": band}
 
 
-@callback(page.COMMUNITIES.figure, Output(page.COMMUNITY_NOTES, "children"), page.DIVIDING.done, ARROWS)
-def draw_communities(divided: Done, arrows: int) -> tuple[go.Figure, Any]:
+@callback(
+    page.COMMUNITIES.figure, Output(page.COMMUNITY_NOTES, "children"), page.DIVIDING.done, ARROWS, RECORDING
+)
+def draw_communities(divided: Done, arrows: int, recording: str | None) -> tuple[go.Figure, Any]:
     found, notes = result_of(divided)
     scene = Scene.of(divided["of"], divided["band"])
     scalps = [
         Scalp(result.name, result[scene.band], result.scalp, communities=found[result.name])
-        for result in scene.in_band
+        for result in scene.on_scalps(recording)
         if result.name in found
     ]
     return scalp_figure(scalps, arrows), notes_list(notes)

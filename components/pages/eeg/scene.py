@@ -8,6 +8,7 @@ from analysis.eeg.bands import usual_band
 from analysis.eeg.networks import Connectivity
 from analysis.eeg.overview import band_names, results_of
 from analysis.eeg.sources import Outcome
+from components.figures.scalp import MOST_PANELS
 from components.widgets.job import result_of
 
 Done = dict[str, Any]
@@ -30,9 +31,12 @@ class Scene:
         results = {id: outcome.result for id, outcome in outcomes.items() if outcome.result}
         return cls(outcomes, results, band if band and band in bands else usual_band(bands))
 
-    @property
-    def in_band(self) -> list[Connectivity]:
-        return [result for result in self.results.values() if result.band_for(self.band)]
+    def on_scalps(self, inspected: str | None) -> list[Connectivity]:
+        """Those that have the band. One that is inspected moves up if it would not be drawn."""
+        ids = [id for id, result in self.results.items() if result.band_for(self.band)]
+        if inspected in ids[MOST_PANELS:]:
+            ids.insert(MOST_PANELS - 1, ids.pop(ids.index(inspected or "")))
+        return [self.results[id] for id in ids]
 
     def inspected(self, id: str | None) -> str | None:
         """The chosen recording's id, or else the first's."""
