@@ -4,6 +4,7 @@ import hashlib
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from io import BytesIO
 from typing import Any
 
@@ -37,8 +38,9 @@ class Task:
     ) -> None:
         self.function, self.arguments, self.quick, self.reusable = function, arguments, quick, reusable
 
-    @property
+    @cached_property
     def key(self) -> str:
+        """Worked out once, and sent along: a worker may have started after the source changed."""
         described = BytesIO()
         pickler = pickle.Pickler(described)
         pickler.fast = True  # no memo: equal values must give equal bytes, shared or not
