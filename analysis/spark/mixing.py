@@ -34,7 +34,7 @@ class Spread:
 
 def spread_from(walk: Walk, start: int) -> Spread:
     """Walks until the distance is below `SETTLED`. Each step shrinks it by α at least."""
-    first = np.zeros(walk.size)
+    first: Floats = np.zeros(walk.size)
     first[start] = 1
     report("Walking")
     distance, now = [1 - walk.stationary[start]], first

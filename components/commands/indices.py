@@ -11,6 +11,7 @@ from analysis.spark.indices import indices_of_walk, walk_on
 from analysis.spark.nulls import NULL_MODELS, NullComparison, null_indices
 from analysis.spark.partitions import compare_with_minimum_cut
 from analysis.spectra.walk import Walk
+from analysis.text import counted
 from components.commands.arguments import (
     Commands,
     add_network,
@@ -72,7 +73,10 @@ def compute(given: Namespace) -> None:
         table = NullComparison(result, rows).statistics
         fields["nulls"] = table.rename(columns=lambda name: name.lower().replace(" ", "_")).to_dict("index")
         lines = [table_text(table.reset_index(names="Index"))]
-    fields["minimum_cut"] = _minimum_cut(walk, divided)
+    fields["minimum_cut"] = minimum = _minimum_cut(walk, divided)
+    if minimum:
+        differing = counted(len(minimum["differing"]), "node")
+        lines.append(f"The minimum cut differs on {differing}: cosine similarity {minimum['cosine']:.4g}.")
     emit(given, fields, lambda: "\n".join(lines), notes)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from analysis.arrays import Floats
-from components.figures.style import ACCENT, as_text, compact, translucent
+from components.figures.style import ACCENT, NO_TOOLBAR, as_text, compact, translucent
 
 SHADES = [[0, translucent(ACCENT, 0.05)], [1, ACCENT]]
 
@@ -32,7 +32,7 @@ def panel_grid(
     rows = -(-len(titles) // columns)
     across, down = gaps[0], gaps[1] * 2 / max(rows, 2)
     width, height = (1 + across) / columns, (1 + down) / rows
-    layout: dict[str, Any] = {"annotations": [], "margin": {"t": 28}}
+    layout: dict[str, Any] = {"annotations": [], "margin": {"t": 42 if "\n" in "".join(titles) else 28}}
     for place, title in enumerate(titles):
         row, column = divmod(place, columns)
         left, top, (x_name, y_name), ends = (
@@ -48,11 +48,16 @@ def panel_grid(
         if column:
             layout[y_name].pop("title", None)
         layout["annotations"].append(
-            {"text": as_text(title), "x": left + (width - across) / 2, "y": top, "showarrow": False}
+            {
+                "text": as_text(title).replace("\n", "<br>"),
+                "x": left + (width - across) / 2,
+                "y": top,
+                "showarrow": False,
+            }
             | {"xref": "paper", "yref": "paper", "xanchor": "center", "yanchor": "bottom"}
             | {"font": {"size": 12, "weight": 600}}
         )
-    return layout | {"legend": {"y": 0, "yref": "container", "yanchor": "bottom"}}
+    return layout | {"modebar": NO_TOOLBAR, "legend": {"y": 0, "yref": "container", "yanchor": "bottom"}}
 
 
 def matrix_trace(cells: Floats, size: int, **style: Any) -> dict[str, Any]:
@@ -63,9 +68,9 @@ def matrix_trace(cells: Floats, size: int, **style: Any) -> dict[str, Any]:
     return {"type": "heatmap", "z": compact(cells), **place, **look, **style}
 
 
-def matrix_axes(across: str, down: str, place: int = 0) -> dict[str, dict[str, Any]]:
+def matrix_axes(across: str, down: str, size: int, place: int = 0) -> dict[str, Any]:
     """Square cells, with row 1 at the top."""
-    axis = {"showgrid": False, "zeroline": False, "constrain": "domain"}
+    axis = {"showgrid": False, "zeroline": False, "constrain": "domain", "range": [0.5, size + 0.5]}
     x_name, y_name = axis_names(place)
-    upright = {"autorange": "reversed", "scaleanchor": on_panel(place)["xaxis"]}
+    upright = {"range": [size + 0.5, 0.5], "scaleanchor": on_panel(place)["xaxis"]}
     return {x_name: axis | {"title": {"text": across}}, y_name: axis | {"title": {"text": down}} | upright}

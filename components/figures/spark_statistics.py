@@ -1,5 +1,6 @@
 """Indices against chance, across thresholds and between groups."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -56,7 +57,7 @@ def z_figure(comparisons: Mapping[str, NullComparison]) -> go.Figure:
                 hoverinfo="text",
             )
         )
-    marks = [2, *(10**power for power in range(1, int(np.log10(furthest)) + 1))]
+    marks = [2, *([10**power for power in range(1, int(np.log10(furthest)) + 1)] or [5])]
     ticks = np.array([*(-mark for mark in reversed(marks)), 0, *marks])
     reach, usual = 1.12 * np.arcsinh(furthest / 2), np.arcsinh(1)
     band = {"type": "rect", "x0": -usual, "x1": usual, "yref": "paper", "y0": 0, "y1": 1}
@@ -153,7 +154,7 @@ def group_figure(
                 )
             )
     corrected = test.statistics["Corrected p"]
-    titles = [INDICES[key].title + " *" * bool(corrected[key] <= LEVEL) for key in keys]
+    titles = [textwrap.fill(INDICES[key].title, 16) + " *" * bool(corrected[key] <= LEVEL) for key in keys]
     xaxis = {"tickvals": [0, 1], "ticktext": ["Group 1", "Group 2"], "range": [-0.5, 1.5], "zeroline": False}
-    grid = panel_grid(titles, _columns(len(keys)), xaxis | {"showgrid": False}, {"nticks": 5}, (0.09, 0.13))
+    grid = panel_grid(titles, _columns(len(keys)), xaxis | {"showgrid": False}, {"nticks": 5}, (0.09, 0.15))
     return figure(traces, view=str((keys, names)), showlegend=False, **grid)

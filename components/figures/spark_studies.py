@@ -16,7 +16,6 @@ from components.figures.colouring import by_attribute
 from components.figures.nodes import NodeDrawing, shortened
 from components.figures.radar import radar_figure, sample_line
 from components.figures.spark_panels import (
-    SHADES,
     axis_names,
     matrix_axes,
     matrix_trace,
@@ -28,7 +27,6 @@ from components.figures.style import (
     INK,
     NO_TOOLBAR,
     as_text,
-    caption,
     compact,
     empty_figure,
     figure,
@@ -57,10 +55,10 @@ def portraits_figure(portraits: Sequence[Portrait]) -> go.Figure:
         traces += [trace | on_panel(place) for trace in drawing.traces()]
         cells = network.adjacency.toarray()
         traces.append(matrix_trace(cells, len(cells), hoverinfo="skip", **on_panel(count + place)))
-        for name, axis in matrix_axes("", "", count + place).items():
+        for name, axis in matrix_axes("", "", len(cells), count + place).items():
             layout[name] |= axis
         layout[axis_names(place)[1]]["scaleanchor"] = on_panel(place)["xaxis"]
-    return figure(traces, showlegend=False, modebar=NO_TOOLBAR, **layout)
+    return figure(traces, showlegend=False, **layout)
 
 
 def block_counts(portrait: Portrait) -> list[int]:
@@ -83,7 +81,9 @@ def blocks_figure(portrait: Portrait) -> go.Figure:
         traces.append(
             go.Scatter(x=targets[own] + 1, y=sources[own] + 1, mode="markers", name=label, marker=marker)
         )
-    return figure(traces, shapes=_cross(half + 0.5, 2 * half, INK), **matrix_axes("Target", "Source"))
+    return figure(
+        traces, shapes=_cross(half + 0.5, 2 * half, INK), **matrix_axes("Target", "Source", 2 * half)
+    )
 
 
 def _cross(at: float, size: int, colour: str) -> list[dict[str, Any]]:
@@ -113,6 +113,7 @@ def recovery_figure(table: pd.DataFrame) -> go.Figure:
     return figure(
         traces,
         showlegend=True,
+        modebar={"remove": ["lasso"]},
         xaxis={"title": {"text": "Within ratio ρ"}},
         yaxis={"title": {"text": "Cosine similarity of planted and Fiedler sides"}, "range": [0, 1.03]},
     )
@@ -199,19 +200,25 @@ def contrasts_figure(study: Contrasts, density: float, key: str) -> go.Figure:
 def confusion_figure(result: Classification) -> go.Figure:
     counts = np.array(result.scores.confusion)
     shares = counts / counts.sum(axis=1, keepdims=True)
-    heat = {"type": "heatmap", "z": shares, "colorscale": SHADES, "zmin": 0, "zmax": 1, "showscale": False}
     numbers = [
-        {"x": column, "y": row, "text": f"<b>{counts[row, column]:,}</b><br>{share:.1%}", "showarrow": False}
+        {
+            "x": column + 1,
+            "y": row + 1,
+            "text": f"<b>{counts[row, column]:,}</b><br>{share:.1%}",
+            "showarrow": False,
+        }
         | {"font": {"size": 15} | ({"color": "white"} if share > 0.7 else {})}
         for (row, column), share in np.ndenumerate(shares)
     ]
     names = {
-        "tickvals": [0, 1],
+        "tickvals": [1, 2],
         "ticktext": [as_text(shortened(name)) for name in result.classes],
         "fixedrange": True,
     }
-    axes = {name: axis | names for name, axis in matrix_axes("Side of the cut", "True class").items()}
-    trace = heat | {"name": "Confusion", "xgap": 3, "ygap": 3, "hoverinfo": "skip"}
+    axes: dict[str, Any] = {
+        name: axis | names for name, axis in matrix_axes("Side of the cut", "True class", 2).items()
+    }
+    trace = matrix_trace(shares, 2, name="Confusion", xgap=3, ygap=3, hoverinfo="skip")
     return figure([trace], annotations=numbers, modebar=NO_TOOLBAR, **axes)
 
 
@@ -231,18 +238,15 @@ def sorted_matrix_figure(result: Classification) -> go.Figure:
             )
         )
     order = "Rows, in order of the Fiedler vector"
-    axes = matrix_axes(order, order)
-    axes["xaxis"]["range"] = [0.5, size + 0.5]
-    axes["yaxis"] |= {"autorange": False, "range": [size + 0.5, -0.09 * size]}
-    pooled = caption(f"Each cell pools about {size / cells:.0f} × {size / cells:.0f} pairs") | {
-        "x": 1,
-        "xanchor": "right",
-    }
+    axes = matrix_axes(
+        order + (f" (about {size / cells:.0f} to a cell)" if size >= 1.5 * cells else ""), order, size
+    )
+    axes["yaxis"]["range"] = [size + 0.5, -0.09 * size]
     return figure(
         traces,
         view=f"{result.table.name} {size}",
         shapes=_cross(result.predicted.sum() + 0.5, size, HIGHLIGHT),
-        annotations=[pooled] if size >= 1.5 * cells else [],
+        modebar={"remove": ["lasso"]},
         legend={"itemsizing": "constant"},
         **axes,
     )

@@ -142,7 +142,7 @@ def laplacian_figure(spectrum: Spectrum) -> go.Figure:
     scale = {"colorscale": DIVERGING, "zmin": -reach, "zmax": reach, "showscale": True}
     bar = {"thickness": 10, "len": 0.7, "outlinewidth": 0, "exponentformat": "e"}
     hover = "Row %{y}, column %{x}: %{z:.4g}<extra></extra>"
-    axes = matrix_axes("Column", "Row")
+    axes = matrix_axes("Column", "Row", size)
     if size <= 34:
         for axis in axes.values():
             axis |= {

@@ -1,6 +1,6 @@
 """The SPARK paper's Figs. 1, 3, 4 and 6 to 8, and Tables 3 to 6."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -21,7 +21,7 @@ NEAR = 0.25
 """How far from 0 or 1 a mean cosine may be. Unrelated partitions of 50 nodes already average 0.11."""
 
 
-def _verdict(checks: Sequence[Any]) -> Any:
+def _verdict(checks: Iterable[Any]) -> Any:
     return "agrees" if all(checks) else "partly agrees" if any(checks) else "differs"
 
 

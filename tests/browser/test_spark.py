@@ -31,7 +31,7 @@ def test_karate_club_through_every_tab(visitor, tmp_path):
     fiedler = spark_indices(network)
     until(lambda: f"Normalised cut: {fiedler['normalized_cut']:.5g}" in hovers(visitor, "Karate club"))
     assert hovers(visitor, "Random counterparts") and hovers(visitor, "Degree-preserving")
-    visitor.sees("#indices .marked", "Cut")
+    visitor.sees("#indices .marked", "Algebraic connectivity")
     visitor.screenshot("spark-radar")
 
     visitor.choose("#spark-partition", "Attribute: club")

@@ -20,7 +20,7 @@ VIEWS = {
 def layout(view: View) -> html.Div:
     one_network = [tab for tab in VIEWS if tab != "groups"]
     tools = [
-        TABS.only(view, one_network, network_picker(controls.NETWORK.component_id, view)),
+        TABS.only(view, one_network, network_picker(str(controls.NETWORK.component_id), view)),
         *(
             TABS.only(view, [tab], *module.tools(view))
             for tab, module in VIEWS.items()

@@ -12,7 +12,6 @@ from analysis.spark.definitions import INDICES
 from analysis.spark.nulls import NULL_MODELS
 from analysis.spark.significance import LEVEL
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.figures.nodes import shortened
 from components.figures.radar import RadarLine, null_line, radar_figure
 from components.figures.spark_statistics import NULL_COLOURS, z_figure
 from components.figures.style import group_colour
@@ -131,7 +130,7 @@ def draw_radar(done: Done, keys: list[str]) -> go.Figure:
         for model, comparison in profile.nulls.items():
             title, colour = NULL_MODELS[model].title, NULL_COLOURS[model]
             if len(profiles) > 1:
-                title, colour = f"{title.split()[0]}: {number}. {shortened(name, 14)}", group_colour(number)
+                title, colour = f"{name}: {title.lower()}", group_colour(number)
             lines.append(null_line(title, comparison, colour, PATTERNS[model]))
     return radar_figure(lines, keys)
 

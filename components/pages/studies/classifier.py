@@ -116,7 +116,11 @@ def content() -> list[Any]:
     beside = html.Div(
         [CONFUSION.layout("max(200px, 100vh - 342px)"), SCORES.layout("156px")], className="content"
     )
-    return [CLASSIFYING.layout(), row(MATRIX.layout("max(400px, 100vh - 142px)"), beside), ROWS.layout()]
+    return [
+        CLASSIFYING.layout(),
+        row(MATRIX.layout("max(400px, 100vh - 142px)"), beside, columns="4fr 5fr"),
+        ROWS.layout(),
+    ]
 
 
 def _source(table: str) -> Path | str:

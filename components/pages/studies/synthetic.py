@@ -176,8 +176,8 @@ def _register(tab: str, study: Callable[..., Any], reproduction: str) -> None:
         )
 
 
-for _tab, _study in STUDIES.items():
-    _register(_tab, *_study)
+for _name, (_study, _reproduction) in STUDIES.items():
+    _register(_name, _study, _reproduction)
 
 
 @callback(Output("studies-networks", "value"), Input(FULL, "n_clicks"), prevent_initial_call=True)
