@@ -19,9 +19,9 @@
     return { ...channel, at: (frame) => Array.from(codes.subarray(frame * width, (frame + 1) * width), value) };
   }
 
-  // Each bird's tail, behind a heading that swings from east to north as its value goes from 0 to 1.
+  // Each bird's tail, behind a heading that swings from east to north as its colour, a square root, goes from 0 to 1.
   function tails({ x, y }, turned, length) {
-    const line = (places, along) => turned.flatMap((share, i) => [places[i], places[i] - length * along((share * Math.PI) / 2), null]);
+    const line = (places, along) => turned.flatMap((root, i) => [places[i], places[i] - length * along((root ** 2 * Math.PI) / 2), null]);
     return { x: line(x, Math.cos), y: line(y, Math.sin) };
   }
 

@@ -13,6 +13,7 @@ from analysis.arrays import Floats, Sparse
 from analysis.spectra.linear import factorise
 from analysis.spectra.structure import entry_rows
 
+USUAL_STEPS = 80
 MOST_STEPS = 400
 LONGEST_STEP = 8.0
 
@@ -37,10 +38,10 @@ def balance(couplings: Sparse, row_sums: Floats, logs: Floats, roughness: float,
     needs = problem.needs(logs)
     given, slack = _centred(needs, barrier)
     prices, spare = barrier / slack, barrier / given
-    for _ in range(MOST_STEPS):
+    for count in range(MOST_STEPS):
         given, slack = _centred(needs, barrier)
         stiffness = 1 / (slack / prices + given / spare)
-        step, change = problem.newton_step(logs, prices, stiffness, barrier / slack)
+        step, change = problem.newton_step(logs, prices, stiffness, barrier / slack, count > USUAL_STEPS)
         gain = -float(barrier / slack @ change)
         estimate = barrier / slack + stiffness * change
         if barrier == last and abs(gain) <= 1e-3 * barrier and np.ptp(step) < LONGEST_STEP:
@@ -82,9 +83,12 @@ class _Problem:
         return np.bincount(self.rows, pulls, self.size) - self.row_sums
 
     def newton_step(
-        self, logs: Floats, prices: Floats, stiffness: Floats, slopes: Floats
+        self, logs: Floats, prices: Floats, stiffness: Floats, slopes: Floats, careful: bool
     ) -> tuple[Floats, Floats]:
-        """The step in u, and the change in f that it predicts."""
+        """The step in u, and the change in f that it predicts.
+
+        The `careful` way solves a system twice the size, in which stiff nodes don't round the others away.
+        """
         weights = self.couplings.data * np.exp(logs[self.columns] - logs[self.rows])
         if self.is_dense:
             tilted, diagonal = np.zeros((self.size, self.size)), np.diag
@@ -95,9 +99,14 @@ class _Problem:
         jacobian = tilted - diagonal(tilted.sum(axis=1))
         flows = tilted * prices[:, None]
         flows = flows + flows.T
-        hessian = diagonal(flows.sum(axis=1)) - flows + jacobian.T @ (jacobian * stiffness[:, None])
+        curvature, downhill = diagonal(flows.sum(axis=1)) - flows, -(slopes @ jacobian)
+        hessian = curvature if careful else curvature + jacobian.T @ (jacobian * stiffness[:, None])
         # Scaling a block's x changes nothing, so the Hessian alone is singular.
         hessian = hessian + diagonal(1e-14 * hessian.diagonal() + 1e-14)
-        downhill = -(slopes @ jacobian)
+        if careful:
+            rows = [[hessian, jacobian.T], [jacobian, diagonal(-1 / stiffness)]]
+            system = sparse.block_array([[sparse.csr_array(part) for part in row] for row in rows])
+            solution = factorise(system, pivot=True).solve(np.append(downhill, np.zeros(self.size)))
+            return solution[: self.size], solution[self.size :] / stiffness
         step = np.linalg.solve(hessian, downhill) if self.is_dense else factorise(hessian).solve(downhill)
         return step, jacobian @ step

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -38,6 +39,10 @@ MOST_MIXED = 40
 MOST_CLOSED_FOR_SQP = 200
 COI_VECTORS = 5
 CERTIFIED_GAP = 1e-5
+_SLOW_IMPORTS = {
+    "kmeans": ["sklearn.cluster"],
+    **{name: ["scipy.optimize"] for name in ("cdi", "coi", "numerical")},
+}
 
 
 @dataclass(frozen=True)
@@ -132,6 +137,8 @@ class Allocator:
         return self._found
 
     def allocate(self, method: Method) -> Allocation:
+        for module in _SLOW_IMPORTS.get(method, ()):  # loading a library is no part of a method's time
+            import_module(module)
         reused = self._seconds_finding if method in ("leaders", "cdi", "kmeans") else 0.0
         started = time.perf_counter()
         choose: Callable[[], _Choice] = getattr(self, f"_{method}")

@@ -102,7 +102,7 @@ class FamilyParameters(Parameters):
     )
 
 
-QUICK_FAMILIES = FamilyParameters(largest=200, graphs=2)
+QUICK_FAMILIES = FamilyParameters(largest=200, graphs=1)
 
 
 def by_family(parameters: FamilyParameters) -> pd.DataFrame:

@@ -122,7 +122,7 @@ class _Group:
         vectors, factors, width, age = self.vectors, None, np.full(norm.size, np.inf), 0
         for _ in range(MOST_SOLVES):
             if factors is None:
-                shift = low - 1e-12 * norm
+                shift = low - 3e-14 * norm
                 self.matrix.data[self.on_diagonal] = diagonal - shift[self.block]
                 factors, age = factorise(self.matrix), 0
             solved = np.abs([factors.solve(vectors[0]), factors.solve(vectors[1], "T")]).clip(1e-300)

@@ -169,8 +169,9 @@ def bars_figure(
     return figure(
         [bars],
         xaxis={"title": {"text": title}, "fixedrange": True, **axis},
-        yaxis={"autorange": "reversed", "fixedrange": True, "dtick": 1, "ticksuffix": " "},
-        margin={"r": 52, "t": 0},
+        yaxis={"range": [len(colours) - 0.5, -0.5], "fixedrange": True, "dtick": 1, "ticksuffix": " "},
+        view=str(texts),
+        margin={"l": 78, "r": 56, "t": 0, "b": 44},
         modebar=NO_TOOLBAR,
     )
 
@@ -218,8 +219,9 @@ def errors_figure(comparison: Comparison) -> go.Figure:
             "yanchor": "top",
             "traceorder": "reversed",
             "font": {"size": 10},
+            "itemwidth": 30,
         },
-        margin={"t": 0},
+        margin={"l": 64, "t": 0, "b": 44},
         modebar=NO_TOOLBAR,
     )
 

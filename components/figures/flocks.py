@@ -25,6 +25,7 @@ from components.figures.nodes import NodeDrawing, node_figure
 from components.figures.style import HIGHLIGHT, INK, NO_TOOLBAR, PALETTE, as_texts, caption, compact, figure
 
 MOST_TURNING = 4_000
+TURN_TICKS = (0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1)
 SECOND_FLOCK = np.array([1.2, 0.0])
 """Where the optimum's copy of the flock is drawn, beside the user's."""
 TURNS = {"Your pick": PALETTE[0], "Optimum": HIGHLIGHT}
@@ -39,7 +40,7 @@ def flock_figure(network: Network, found: Leadership, view: str = "view") -> go.
     discs = share_discs(found.allocation, network.positions, 84) | {"type": "scatter3d", "opacity": 0.5}
     discs["marker"] |= {"color": HIGHLIGHT, "opacity": 1}
     drawn = node_figure(drawing, view=view, extra_traces=[discs])
-    return drawn.update_scenes(camera={"eye": {"x": 0.55, "y": -1.45, "z": 1.05}, "center": {"z": -0.22}})
+    return drawn.update_scenes(camera={"eye": {"x": 0.5, "y": -1.7, "z": 1.2}, "center": {"z": -0.2}})
 
 
 def same_birds_figure(flocks: Sequence[LedFlock], row_gap: float = 0.09) -> go.Figure:
@@ -116,13 +117,18 @@ def startle_figure(network: Network, startle: Startle, name: str, *, play: bool 
     count, copies = network.node_count, startle_points(network.positions)
     shown: Ints = np.sort(np.random.default_rng(0).permutation(count)[:MOST_TURNING])
     turns = (startle.own, startle.best)
-    progress = np.hstack([turn.progress[:, shown] for turn in turns]).clip(0, 1)
+    # Colour goes by the square root, or the first few percent of a turn could not be seen spreading.
+    progress = np.sqrt(np.hstack([turn.progress[:, shown] for turn in turns]).clip(0, 1))
     start = 0 if play else int(np.argmax(startle.best.progress.mean(axis=1) > 0.6))
     x, y = compact(np.vstack([points[shown] for points in copies])).T
     marker = by_value("Share of the turn made", progress[start], (0, 1)).marker(
         np.arange(x.size), with_bar=True
     )
-    marker["colorbar"] = marker["colorbar"] | {"tickformat": ".0%", "len": 0.9}
+    marker["colorbar"] = marker["colorbar"] | {
+        "tickvals": np.sqrt(TURN_TICKS),
+        "ticktext": [f"{tick:.0%}" for tick in TURN_TICKS],
+        "len": 0.9,
+    }
     birds = go.Scattergl(
         x=x,
         y=y,
@@ -137,9 +143,7 @@ def startle_figure(network: Network, startle: Startle, name: str, *, play: bool 
         x=[], y=[], name="Tails", mode="lines", line={"color": INK, "width": 1}, hoverinfo="skip"
     )
     rings, titles = [], []
-    for (title, _), turn, points, middle in zip(
-        TURNS.items(), turns, copies, (0, SECOND_FLOCK[0]), strict=True
-    ):
+    for title, turn, points, middle in zip(TURNS, turns, copies, (0, SECOND_FLOCK[0]), strict=True):
         led = np.argsort(-turn.shares)[: min(MOST_DISCS, np.count_nonzero(turn.shares > 1e-4))]
         ring = {"symbol": "circle-open", "size": 8 + 20 * np.sqrt(turn.shares[led]), "color": HIGHLIGHT}
         place = {"x": points[led, 0], "y": points[led, 1], "marker": ring | {"line": {"width": 2.5}}}

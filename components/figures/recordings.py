@@ -1,6 +1,7 @@
 """Pictures of recorded tracks: the animals in motion, and who leads when."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -70,7 +71,9 @@ def recording_figure(recording: Recording, name: str, frame: int = 1, *, centred
         f"{axis}axis": {"title": {"text": f"{axis} from the centre" if centred else axis}} for axis in axes
     }
     if dimensions == 3:
-        layout = {"scene": scene(everywhere, titled), "margin": dict.fromkeys("lrtb", 0)}
+        space = scene(everywhere, titled)
+        space["camera"] = space["camera"] | {"eye": {"x": 0.6, "y": -1.85, "z": 1.35}}
+        layout: dict[str, Any] = {"scene": space, "margin": dict.fromkeys("lrtb", 0)}
     else:
         low, high = everywhere.min(axis=0), everywhere.max(axis=0)
         ranges = np.column_stack([low, high]) + 0.03 * (high - low).max() * np.array([-1, 1])
@@ -113,7 +116,7 @@ def leaders_figure(recording: Recording) -> go.Figure:
             "title": {"text": "Influence", "side": "right"},
             "thickness": 8,
             "outlinewidth": 0,
-            "tickformat": ".0%",
+            "tickformat": ".1~%",
         },
         ygap=2,
         hoverongaps=False,

@@ -42,8 +42,8 @@ def test_startling_a_bird(visitor):
         scrub(visitor, "flock-startle", frame)
         own = simulate(flock, np.eye(300)[bird], [expected.times[frame]])[0]
         drawn = colours(visitor, "flock-startle", "Birds")
-        np.testing.assert_allclose(drawn, np.r_[own, expected.best.progress[frame]], atol=0.005)
-        assert drawn[:300].argmax() == bird or drawn[bird] == drawn[:300].max()
+        np.testing.assert_allclose(drawn**2, np.r_[own, expected.best.progress[frame]], atol=0.005)
+        assert drawn[bird] == drawn[:300].max()
     until(lambda: visitor.plot("flock-turn", "plot.layout.shapes[0].x0") == pytest.approx(expected.times[60]))
 
     visitor.drag("flock-startle", (0.05, 0.1), (0.3, 0.1), (0.3, 0.6), (0.05, 0.6))

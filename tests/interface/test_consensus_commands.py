@@ -39,7 +39,7 @@ def test_consensus_on_a_frame_of_tracks(tmp_path):
     assert "--k" in refusal("consensus", tmp_path / "tracks.npy")
 
 
-@pytest.mark.parametrize("number, rows", [(1, 2 * 6), (2, 2 * 2 * 4 * 3), (3, 2 * 4), (4, 2 * 12)])
+@pytest.mark.parametrize("number, rows", [(1, 2 * 6), (2, 2 * 4 * 3), (3, 2 * 4), (4, 2 * 12)])
 def test_figures_are_reproduced(tmp_path, number, rows):
     name = f"cdi-fig-{number}"
     found = command_json("reproduce", name, "--quick", "--out", tmp_path)["results"][name]

@@ -43,7 +43,7 @@ def draw_leaders(done: Values) -> tuple[go.Figure, list[Any]]:
     foremost = recording.table()["Most influential"]
     often = foremost[foremost != ""].value_counts()
     lead = (
-        f" {often.index[0]} is most often foremost, in {counted(often.iloc[0], 'frame')}."
+        f" Animal {often.index[0]} leads most often, in {counted(often.iloc[0], 'frame')}."
         if len(often)
         else ""
     )
