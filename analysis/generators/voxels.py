@@ -19,6 +19,7 @@ from analysis.text import counted
 MOST_SAMPLES = 10**9
 MOST_GRID_VOXELS = 2**30
 SAMPLES_AT_ONCE = 250_000
+LARGEST_GUESSED_SIDE_MM = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +156,7 @@ def grid_of(network: Network) -> VoxelGrid | None:
         return network.grid
     gaps = [np.diff(np.unique(along.round(3))) for along in points.T]
     sides = np.array([_typical_gap(gap) for gap in gaps])
-    if np.isinf(sides.min()):
+    if sides.min() > LARGEST_GUESSED_SIDE_MM:  # regions at round coordinates, or a single point
         return None
     for steps in (np.full(3, sides.min()), np.where(np.isinf(sides), sides.min(), sides)):
         cells = (points - points[0]) / steps

@@ -65,7 +65,7 @@ def test_a_node_that_one_scan_lacks_has_no_edges_there():
 
 
 def test_voxels_are_aligned_by_place_and_never_by_row():
-    brain = generate("brain", nodes=3_000, streamlines=2_000)
+    brain = generate("brain", nodes=6_000, streamlines=2_000)
     mixed = shuffled(brain, 0)
     bare = Network.from_matrix(mixed.adjacency, positions=mixed.positions)
     pair = compare_scans(brain, bare)

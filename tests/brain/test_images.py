@@ -125,7 +125,7 @@ def test_a_left_node_is_on_the_side_marked_l_in_every_view(outline):
 
 
 def test_voxel_views_draw_every_core_voxel_where_it_is():
-    brain = map_brain(generate("brain", nodes=8_000, streamlines=3_000), CdiParameters())
+    brain = map_brain(generate("brain", nodes=12_000, streamlines=3_000), CdiParameters())
     community, core = brain.communities.community, np.abs(brain.communities.coordinates).max(axis=1) > 0.02
     showing = Showing(brain, 0.02, hidden=[2])
     wanted = np.flatnonzero(core & (community != 2))
