@@ -116,7 +116,8 @@ def groups_of(network: Network, sides: Sides) -> tuple[NDArray[Any], tuple[str, 
         found = cdi(network, settings.eigenvectors, settings.matrix)
         if found.count < 2:
             raise UserError("CDI finds one community here. Try more eigenvectors, or another matrix.")
-        return np.where(found.community > 0, found.community.astype(str), "no community").astype(object), ()
+        groups = np.where(found.community > 0, found.community.astype(str), "no community")
+        return groups, ("A community is fitted to this network, so it will beat nulls that share its nodes.",)
     selected = set(sides.selected)
     if missing := sorted(selected.difference(network.labels)):
         raise UserError(f"These selected nodes are not in the network: {listed(missing)}.")

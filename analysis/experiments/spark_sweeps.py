@@ -19,6 +19,8 @@ from analysis.spark.nulls import NULL_MODELS, NullComparison, affordable_nulls, 
 from analysis.spark.significance import LEVEL
 from analysis.spark.thresholds import density_of
 
+P_VALUES = ("p", "Corrected p")
+
 
 @dataclass(frozen=True)
 class SweepParameters(Parameters):
@@ -42,11 +44,12 @@ class SweepParameters(Parameters):
 class Sweep:
     """A subject against a reference: a network and its nulls, or group 1 and group 2.
 
-    `samples[side][step]` has one row of indices a network. `corrected_p[step]` has one value an index.
+    `samples[side][step]` has one row of indices a network. `p[step]` has one value an index.
     """
 
     densities: Floats
     samples: tuple[Floats, Floats]
+    p: Floats
     corrected_p: Floats
     notes: tuple[str, ...]
 
@@ -58,13 +61,19 @@ class Sweep:
 
     def verdicts(self) -> pd.DataFrame:
         """For each index, at how many thresholds the subject is significantly higher or lower."""
-        signs = np.sign(self.summary(0)[0] - self.summary(1)[0]) * (self.corrected_p <= LEVEL)
-        higher, lower, steps = (signs > 0).sum(axis=0), (signs < 0).sum(axis=0), len(self.densities)
-        verdict = np.select(
-            [np.isnan(self.corrected_p).all(axis=0), higher == steps, lower == steps, higher + lower == 0],
-            ["Not tested", "Higher at every threshold", "Lower at every threshold", "No difference found"],
-            "Depends on the threshold",
-        )
+        signs = np.sign(self.summary(0)[0] - self.summary(1)[0])
+        sure, likely = (signs * (p <= LEVEL) for p in (self.corrected_p, self.p))
+        higher, lower, steps = (sure > 0).sum(axis=0), (sure < 0).sum(axis=0), len(self.densities)
+        # A corrected p near the level flickers from one set of nulls to the next, whatever the threshold.
+        findings = {
+            "Not tested": np.isnan(self.p).all(axis=0),
+            "Higher at every threshold": higher == steps,
+            "Lower at every threshold": lower == steps,
+            "Higher throughout, before correction": (likely > 0).all(axis=0),
+            "Lower throughout, before correction": (likely < 0).all(axis=0),
+            "No difference found": higher + lower == 0,
+        }
+        verdict = np.select(list(findings.values()), list(findings), "Depends on the threshold")
         titles = [definition.title for definition in INDICES.values()]
         columns = {"Index": titles, "Finding": verdict, "Higher at": higher, "Lower at": lower}
         return pd.DataFrame(columns, index=list(INDICES))
@@ -78,6 +87,7 @@ class Sweep:
                 "Density": np.tile(self.densities, len(INDICES)),
                 "Value": self.summary(0)[0].T.ravel(),
                 "Reference": self.summary(1)[0].T.ravel(),
+                "p": self.p.T.ravel(),
                 "Corrected p": self.corrected_p.T.ravel(),
             }
         )
@@ -95,7 +105,7 @@ def sweep_against_nulls(
     whole = divide(network, sides, replace(parameters, density=None))
     densities = sweep.densities([whole.network])
     if count is None:
-        count = min(19, affordable_nulls(network.node_count, network.edge_count))
+        count = affordable_nulls(network.node_count, network.edge_count)
     message = f"{NULL_MODELS[model].title} at each threshold"
     found = parallel_map(
         partial(_against_nulls, whole, parameters, model, count), densities.tolist(), message
@@ -103,9 +113,9 @@ def sweep_against_nulls(
     comparisons = [comparison for comparison, _ in found]
     observed = np.array([[comparison.observed.as_row()] for comparison in comparisons])
     nulls = np.array([comparison.nulls for comparison in comparisons])
-    corrected = np.array([comparison.statistics["Corrected p"] for comparison in comparisons])
+    p, corrected = (np.array([one.statistics[name] for one in comparisons]) for name in P_VALUES)
     notes = dict.fromkeys(note for _, own in found for note in own)
-    return Sweep(densities, (observed, nulls), corrected, tuple(notes))
+    return Sweep(densities, (observed, nulls), p, corrected, tuple(notes))
 
 
 def _against_nulls(
@@ -137,9 +147,9 @@ def sweep_groups(
     rows = np.array([own for own, _ in found]).swapaxes(0, 1)
     samples = rows[:, : len(first)], rows[:, len(first) :]
     tests = [permutation_test(one, two, testing, parameters.seed) for one, two in zip(*samples, strict=True)]
-    corrected = np.array([test.statistics["Corrected p"] for test in tests])
+    p, corrected = (np.array([test.statistics[name] for test in tests]) for name in P_VALUES)
     return Sweep(
-        densities, samples, corrected, tuple(dict.fromkeys(note for _, own in found for note in own))
+        densities, samples, p, corrected, tuple(dict.fromkeys(note for _, own in found for note in own))
     )
 
 

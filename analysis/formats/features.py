@@ -71,12 +71,14 @@ def read_features(
     ignored, wanted = ({_place(table, name) for name in names} for names in (ignore, use))
     label = _place(table, options.label_column) if options.label_column else _class_column(table, ignored)
     others = [place for place in range(len(table.columns)) if place != label and place not in ignored]
+    identifiers = [place for place in others if place not in wanted and _is_named_identifier(table, place)]
+    others = [place for place in others if place not in identifiers]
     numeric = [place for place in others if table.is_numeric(place)]
     values = table.numbers(numeric)
-    identifiers = [
+    identifiers += [
         place
         for column, place in enumerate(numeric)
-        if place not in wanted and _is_identifier(table, place, values, column)
+        if place not in wanted and _numbers_the_rows(values, column, place == 0 and not table.has_header)
     ]
     features = [place for place in numeric if place not in identifiers]
     values = values[:, np.isin(numeric, features)]
@@ -97,7 +99,9 @@ def read_features(
     if not whole.all():
         worst = _names(table, [[*features, label][gaps.sum(axis=0).argmax()]])
         if whole.sum() < 4:
-            raise UserError(f"Nearly every row of {table.name} has a gap, most in column {worst}. Ignore it.")
+            raise UserError(
+                f"Fewer than 4 rows of {table.name} are complete. Column {worst} has the most gaps."
+            )
         notes.append(f"Dropped {counted((~whole).sum(), 'row')} with gaps, most in column {worst}.")
     return FeatureTable(
         table.name,
@@ -158,18 +162,25 @@ def _class_column(table: Table, ignored: set[int]) -> int:
     )
 
 
-def _is_identifier(table: Table, place: int, values: Floats, column: int) -> bool:
-    """By its name, by counting the rows, or by being first, long, unique and unrelated to the rest."""
+def _is_named_identifier(table: Table, place: int) -> bool:
+    """A column called NO or Index that holds fractions is a measurement."""
     name = table.columns[place]
-    if table.has_header and (_IDENTIFIER.fullmatch(plain(name)) or re.search(r"(?i)[\s_.-]id$", name)):
+    named = table.has_header and (_IDENTIFIER.fullmatch(plain(name)) or re.search(r"(?i)[\s_.-]id$", name))
+    return bool(named) and all(
+        cell.is_whole(text) for text in table.text(place)[:200] if cell.is_number(text)
+    )
+
+
+def _numbers_the_rows(values: Floats, column: int, is_first_unnamed: bool) -> bool:
+    """By counting them, or by being first, long, mostly distinct and unrelated to the other columns."""
+    rows = np.flatnonzero(np.isfinite(values[:, column]))
+    own = values[rows, column]
+    if own.size >= 10 and np.ptp(own - rows) == 0:
         return True
-    own = values[:, column]
-    if len(own) >= 10 and (np.diff(own) == 1).all():
-        return True
-    if place or table.has_header or not ((own >= 10_000) & (own == own.round())).all():
+    if not (is_first_unnamed and ((own >= 10_000) & (own == own.round())).all()):
         return False
     import pandas as pd
 
     ranks = pd.DataFrame(values).rank()
     varied = ranks.loc[:, ranks.nunique() > 1].drop(columns=column, errors="ignore")
-    return np.unique(own).size >= 0.9 * len(own) and not (varied.corrwith(ranks[column]).abs() > 0.5).any()
+    return np.unique(own).size >= 0.9 * own.size and not (varied.corrwith(ranks[column]).abs() > 0.5).any()

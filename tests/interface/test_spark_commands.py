@@ -79,6 +79,16 @@ def test_untidy_tables_give_the_clean_result(blobs, tmp_path):
     assert len(command_json("classify", save(untidy), "--use", "patient id")["features"]) == 4
 
 
+def test_identifiers_are_told_from_measurements(blobs):
+    frame, save = blobs
+    codes = np.random.default_rng(1).integers(10**6, 10**7, 30).astype(str)
+    codes[3] = "NA"
+    assert read_features(save(frame.set_index(codes), index=True, header=False)).values.shape == (30, 3)
+    areas = (20_000 + 1_000 * frame["u"]).astype(int)
+    assert read_features(save(frame.set_index(areas), index=True, header=False)).values.shape == (30, 4)
+    assert read_features(save(frame.assign(NO=frame["u"], id=["7b", *range(29)]))).features == (*"uvw", "NO")
+
+
 def test_refusals_name_their_cause(blobs):
     frame, save = blobs
     assert "Use --label-column kind|sex" in refusal("classify", save(frame.assign(sex=["f", "m"] * 15)))

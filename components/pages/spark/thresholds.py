@@ -15,7 +15,7 @@ from components.pages.spark.controls import HEIGHT, KEYS, NETWORK, NULLS, TABS, 
 from components.widgets.cards import FigureCard
 from components.widgets.forms import Form, select
 from components.widgets.job import Job, result_of
-from components.widgets.page import View, chosen, folded, hint, notes_list, row, section
+from components.widgets.page import View, chosen, folded, hint, notes_list, section
 from components.widgets.repeat import Lines, Repeat
 from components.widgets.session import workspace
 from components.widgets.tables import TableCard
@@ -60,7 +60,7 @@ def results() -> list[Any]:
 
 
 def content() -> list[Any]:
-    return [SWEEP.layout(), CURVES.layout(HEIGHT), row(VERDICTS.layout("600px"), VALUES.layout("600px"))]
+    return [SWEEP.layout(), CURVES.layout(HEIGHT), VERDICTS.layout("600px"), VALUES.layout()]
 
 
 @SWEEP.runs(TABS.open, NETWORK, REMEMBERED, groups.REMEMBERED, sides.INPUTS, WALK.inputs, NULLS.inputs)
