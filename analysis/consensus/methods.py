@@ -83,7 +83,7 @@ class Allocation:
     def holders(self) -> Ints:
         """The fewest nodes that hold 99.9% of the allocation, largest share first, with any ties."""
         order = np.argsort(-self.shares, kind="stable")
-        last = order[min(np.searchsorted(np.cumsum(self.shares[order]), 0.999), order.size - 1)]
+        last = order[np.argmax(np.cumsum(self.shares[order]) >= 0.999)]
         return order[self.shares[order] >= self.shares[last] * (1 - 1e-9)]
 
     def table(self) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Reading recorded tracks: all of them, or one frame as a network."""
 
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from scipy import sparse
 from analysis.arrays import Floats
 from analysis.errors import UserError
 from analysis.formats.arrays import ARRAY_ENDINGS, read_arrays
-from analysis.formats.cells import is_missing
+from analysis.formats.cells import Texts, is_missing, loosely
 from analysis.formats.files import ending, stem
 from analysis.formats.headings import end_columns
 from analysis.formats.layouts import from_positions
@@ -145,8 +146,10 @@ def _tracks_at(table: Table, places: list[int], decisions: Decisions) -> Tracks:
 
     names = [table.columns[place] for place in places]
     decisions.record(OPTION, ",".join(names), {})
-    codes, labels = pd.factorize(table.text(places[0]))
     times, positions = _times(table, places[1]), table.numbers(places[2:])
+    if np.isnan(positions[:, 2:]).all():  # trackers write an empty z for 2D
+        positions, names = positions[:, :2], names[:4]
+    codes, labels = pd.factorize(_one_spelling(table, places[0], times))
     order = sorted(range(len(labels)), key=lambda code: (len(labels[code]), labels[code]))
     order = [code for code in order if labels[code]]
     number = np.full(len(labels), -1)
@@ -177,6 +180,22 @@ def _tracks_at(table: Table, places: list[int], decisions: Decisions) -> Tracks:
     return Tracks(
         table.name, tuple(labels[order]), moments, starts, animals[rows], positions[rows], tuple(notes)
     )
+
+
+def _one_spelling(table: Table, place: int, times: Floats) -> Texts:
+    """Names such as Ann and ANN are one animal, unless the two are ever seen together."""
+    import pandas as pd
+
+    codes, names = pd.factorize(table.text(place))
+    alike: defaultdict[str, list[int]] = defaultdict(list)
+    for code, name in enumerate(names):
+        alike[loosely(name)].append(code)
+    for group in (group for group in alike.values() if len(group) > 1):
+        seen = times[np.isin(codes, group)]
+        if np.unique(seen).size == seen.size:
+            table.notes.append(f"Read {listed(names[group].tolist())} as one animal.")
+            names[group] = names[max(group, key=lambda code: np.count_nonzero(codes == code))]
+    return names[codes]
 
 
 def _times(table: Table, place: int) -> Floats:

@@ -22,7 +22,7 @@ class Inverse:
         self.matrix, iterate = matrix, False
         if matrix.shape[0] > LARGEST_FILLED_LU:
             blocks = Blocks.of(abs(matrix))
-            large = np.flatnonzero(blocks.sizes > LARGEST_FILLED_LU)
+            large = np.flatnonzero(blocks.sizes > LARGEST_FILLED_LU).tolist()
             iterate = any(fills_in(blocks.diagonal_block(matrix, block)) for block in large)
         self.factors = None if iterate else factorise(matrix)
 

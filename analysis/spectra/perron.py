@@ -43,7 +43,7 @@ class BlockLaplacian:
         inside = blocks.of_node[entry_rows(following)] == blocks.of_node[following.indices]
         self.links = keep_entries(following, inside)
         self.leak = out_strengths(keep_entries(following, ~inside))
-        large = np.flatnonzero(blocks.sizes > LARGEST_ALWAYS_FACTORISED)
+        large = np.flatnonzero(blocks.sizes > LARGEST_ALWAYS_FACTORISED).tolist()
         dense = [block for block in large if fills_in(blocks.diagonal_block(self.links, block))]
         rest = blocks.order[~np.isin(blocks.of_node[blocks.order], dense)]
         self._groups = [_Group(self, blocks.members(block), by_products=True) for block in dense]
@@ -74,7 +74,7 @@ class _Group:
         self.strengths = out_strengths(self.links)
         self.matrix = sparse.csc_array(sparse.eye_array(nodes.size) - self.links)
         self.on_diagonal = np.flatnonzero(self.matrix.data > 0)
-        self.vectors = np.ones((2, nodes.size))
+        self.vectors: Floats = np.ones((2, nodes.size))
 
     def lowest(self, row_sums: Floats, tolerance: float) -> tuple[Floats, Floats]:
         if self.by_products:

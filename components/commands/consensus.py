@@ -24,7 +24,7 @@ def lead(given: Namespace) -> None:
     if given.out:
         write_network(network, given.out, extra={"allocation": result.shares})
     notes = [*network.notes, *result.notes]
-    fields = {
+    fields: dict[str, object] = {
         "labels": network.labels,
         "method": result.method,
         "allocation": result.shares,

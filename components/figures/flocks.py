@@ -37,7 +37,10 @@ def flock_figure(network: Network, found: Leadership, view: str = "view") -> go.
     drawing = NodeDrawing(
         network.positions, network.labels, by_community(communities.community), leaders=communities.leaders
     )
-    discs = share_discs(found.allocation, network.positions, 84) | {"type": "scatter3d", "opacity": 0.5}
+    discs: dict[str, Any] = share_discs(found.allocation, network.positions, 84) | {
+        "type": "scatter3d",
+        "opacity": 0.5,
+    }
     discs["marker"] |= {"color": HIGHLIGHT, "opacity": 1}
     drawn = node_figure(drawing, view=view, extra_traces=[discs])
     return drawn.update_scenes(camera={"eye": {"x": 0.5, "y": -1.7, "z": 1.2}, "center": {"z": -0.2}})

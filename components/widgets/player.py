@@ -25,7 +25,7 @@ class Player:
             html.Button("Play"),
             html.Span(className="track"),
             html.Output(**aria(live="off")),
-            dcc.Store(self.moment.component_id, data=moment),
+            dcc.Store(f"{self.card.id}-moment", data=moment),
         ]
         return html.Div(
             parts, className="film-bar", **data(plays=self.card.id, chart=self.chart.id, label=self.label)

@@ -69,6 +69,13 @@ def test_ambiguous_columns_are_asked_for(tmp_path, header, rows, offers):
     assert list(question.value.choices) == offers
 
 
+@pytest.mark.parametrize("time, labels", [(1, ("Bo", "Ann")), (0, ("Bo", "ANN", "Ann"))])
+def test_spellings_are_one_animal_unless_seen_together(tmp_path, time, labels):
+    rows = [["Ann", 0, 1, 1, ""], ["ANN", time, 2, 2, ""], ["Ann", 2, 3, 3, ""], ["Bo", 0, 4, 4, ""]]
+    tracks = read_tracks(saved(tmp_path, "id,t,x,y,z", rows))
+    assert tracks.labels == labels and tracks.positions.shape == (4, 2)
+
+
 def test_dates_become_seconds(tmp_path):
     rows = [[row[0], f"2024-05-31T18:30:{row[1] + 10:04.1f}", *row[2:]] for row in ROWS]
     assert read_tracks(saved(tmp_path, "id,timestamp,x,y,z", rows)).times.tolist() == [0, 0.5, 1, 1.5]

@@ -69,9 +69,8 @@ def list_shares(done: Values) -> pd.DataFrame:
 
 def _study(function: Callable[..., Any], *parameters: Parameters) -> tuple[Task, Values]:
     """The task, and the Python that repeats it."""
-    imports = [
-        f"from {thing.__module__} import {thing.__name__}" for thing in (function, *map(type, parameters))
-    ]
+    used: list[Any] = [function, *map(type, parameters)]
+    imports = [f"from {thing.__module__} import {thing.__name__}" for thing in used]
     call = python_call(function.__name__, *map(repr, parameters))
     return Task(function, *parameters), {"python": "\n".join([*imports, f"result = {call}"])}
 
