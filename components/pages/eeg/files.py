@@ -71,7 +71,8 @@ def _control(id: str, name: str, value: Any, choices: Mapping[Any, str] | None) 
 @callback(Output(page.QUESTIONS, "children"), Output(page.READING, "children"), page.OPENING.done)
 def ask(done: Done) -> tuple[list[Any], list[Any]]:
     """A file that isn't open yet gets a card above the pictures. The others' answers move to the tools."""
-    questions, settled = [], []
+    questions: list[Any] = []
+    settled: list[Any] = []
     for id, outcome in Scene.of(done).outcomes.items():
         title, problem, shown = outcome.source.title, outcome.problem, _shown(outcome)
         controls = [_control(id, name, value, outcome.choices.get(name)) for name, value in shown.items()]
