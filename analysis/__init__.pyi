@@ -36,3 +36,4 @@ from .spark.indices import Indices as Indices
 from .spark.indices import spark_indices as spark_indices
 from .spark.matrices import laplacian_spectrum as laplacian_spectrum
 from .spectra.axes import eigenvector_axes as eigenvector_axes
+from .communities.agreement import compare_partitions as compare_partitions

@@ -61,18 +61,13 @@ class DashClient:
 
     def job(self, id: str, values: Mapping[str, Any], seconds: float = 300) -> dict[str, Any]:
         """Start a job, and wait for its `done`, or its refusal."""
-        request = self.value(f"{id}-request.data", values)
+        started = self.call(f"{id}-request.data", values)["response"]
+        request, status = started[f"{id}-request"]["data"], started[f"{id}-started"]["data"]
         deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
-            watched = self.call(
-                f"{id}-done.data", {f"{id}-request.data": request, f"{id}-timer.n_intervals": 0}
-            )["response"]
-            if f"{id}-done" in watched:
-                return request
-            if watched[id]["className"] not in ("job waiting", "job running"):
-                return {"refusal": watched[f"{id}-message"]["children"]}
-            time.sleep(0.1)
-        raise TimeoutError(id)
+        while status["state"] in ("waiting", "running") and time.monotonic() < deadline:
+            time.sleep(0.25)
+            status = self.value(f"{id}-polled.data", {f"{id}-request.data": request})
+        return request if status["state"] == "done" else {"refusal": status["message"]}
 
     def explore(self, reference: str, eigenvectors: int = 3) -> dict[str, Any]:
         return self.job(

@@ -17,11 +17,11 @@ Work = Callable[[], Any]
 
 @dataclass(frozen=True)
 class Measurement:
-    """`finished` is false if the work was stopped at its time limit. `result` is what it returned."""
+    """`finished` is false if the work was stopped at its time limit. `result` is any text that it gave."""
 
     seconds: float
     peak_bytes: int = 0
-    result: Any = None
+    result: str = ""
     finished: bool = True
 
     def __str__(self) -> str:
@@ -54,7 +54,7 @@ def measure(
 def _run(prepare: Callable[..., Work], arguments: tuple[Any, ...], repeats: int) -> Measurement:
     work = prepare(*arguments)
     seconds, result = min((timed(work) for _ in range(repeats)), key=lambda run: run[0])
-    return Measurement(seconds, peak_bytes(), result)
+    return Measurement(seconds, peak_bytes(), result if isinstance(result, str) else "")
 
 
 def compare(title: str, ours: Measurement, baselines: dict[str, Measurement]) -> None:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from selenium.webdriver import ChromeOptions
@@ -30,21 +31,29 @@ def chrome_options() -> ChromeOptions:
 class Server:
     """`eigenscope serve` on a free port of loopback."""
 
-    def __init__(self, workspace: Path, *arguments: str) -> None:
+    def __init__(
+        self,
+        workspace: Path,
+        *arguments: str,
+        program: Sequence[str] = (sys.executable, str(APP)),
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
         self.workspace = workspace
         descriptor, name = tempfile.mkstemp(".log")
         self._log = Path(name)
         command = [
-            sys.executable,
-            str(APP),
+            *program,
             "serve",
             "--port",
             "0",
             "--no-browser",
             "--workspace",
             str(workspace),
+            *arguments,
         ]
-        self.process = subprocess.Popen([*command, *arguments], stderr=descriptor, cwd=tempfile.gettempdir())
+        self.process = subprocess.Popen(
+            command, stderr=descriptor, cwd=tempfile.gettempdir(), env=environment
+        )
         os.close(descriptor)
         deadline = time.monotonic() + 120
         while not (found := re.search(r"is at (http://\S+)/", self.log)):

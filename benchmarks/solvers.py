@@ -36,8 +36,8 @@ def _cdi(kind: str, nodes: int, count: int = 3, matrix: Matrix = "laplacian") ->
         solving, axes = timed(lambda: eigenvector_axes(network, matrix, count))
         assigning, result = timed(lambda: communities_on(network, axes, count))
         return (
-            f"{network.node_count:,} nodes, {result.count:,} communities, residual {axes.residuals.max():.0e}, "
-            f"assignment {assigning / solving:.2f} of the eigensolve"
+            f"{network.node_count:,} nodes, {result.count:,} communities, residual "
+            f"{axes.residuals.max():.0e}, assignment {assigning / solving:.2f} of the eigensolve"
         )
 
     return work
@@ -45,17 +45,17 @@ def _cdi(kind: str, nodes: int, count: int = 3, matrix: Matrix = "laplacian") ->
 
 def _stock(kind: str, nodes: int, settings: dict[str, Any]) -> Work:
     matrix = laplacian(_network(kind, nodes).adjacency).T.tocsr()
-    return lambda: linalg.eigs(matrix, STOCK_PAIRS, rng=0, **settings) and None
+    return lambda: linalg.eigs(matrix, STOCK_PAIRS, rng=0, **settings)
 
 
 def _dense_eig(nodes: int) -> Work:
     matrix = laplacian(_network("flock", nodes).adjacency).T.toarray()
-    return lambda: np.linalg.eig(matrix) and None
+    return lambda: np.linalg.eig(matrix)
 
 
 def _stock_eigsh() -> Work:
     matrix = _network("stroke", 0).adjacency
-    return lambda: linalg.eigsh(matrix, 10, which="LA", rng=0) and None
+    return lambda: linalg.eigsh(matrix, 10, which="LA", rng=0)
 
 
 def small_flock() -> None:
@@ -102,7 +102,7 @@ def _dense_indices(kind: str, nodes: int) -> Work:
         Walk(adjacency, 0.95).expect(np.eye(nodes)),
         laplacian(adjacency + adjacency.T).toarray(),
     )
-    return lambda: (np.linalg.eig(walk), np.linalg.eigh(symmetric)) and None
+    return lambda: (np.linalg.eig(walk), np.linalg.eigh(symmetric))
 
 
 def indices() -> None:

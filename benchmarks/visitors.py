@@ -60,8 +60,9 @@ def main() -> None:
         finally:
             server.stop()
     print(
-        f"{VISITORS} visitors, {waits.size} redraws with no pause between them: no error, and nobody saw another's "
-        f"data. Median wait {np.median(waits):.1f} s, longest {waits.max():.1f} s; server {memory / 1e9:.2f} GB"
+        f"{VISITORS} visitors, {waits.size} redraws with no pause between them: no error, and nobody saw "
+        f"another's data. Median wait {np.median(waits):.1f} s, longest {waits.max():.1f} s; server "
+        f"{memory / 1e9:.2f} GB"
     )
 
 

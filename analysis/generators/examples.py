@@ -6,6 +6,7 @@ from typing import Any
 
 from analysis.errors import UserError
 from analysis.generators.catalogue import GENERATORS, generate
+from analysis.generators.sketch import sketch
 from analysis.network import Network, Origin
 from analysis.parameters import Parameters
 
@@ -27,9 +28,9 @@ def is_recipe(text: str) -> bool:
 
 
 def recipe_parameters(text: str) -> Parameters | None:
-    """The checked settings of a recipe, without building anything. None for a classic network."""
+    """The checked settings of a recipe, without building anything. None where there are none."""
     kind, _, settings = text.partition(":")
-    if kind == "classic" and settings in _CLASSICS:
+    if kind == "sketch" or (kind == "classic" and settings in _CLASSICS):
         return None
     if kind not in GENERATORS:
         raise UserError(f"“{text[:80]}” does not describe a network that can be generated.")
@@ -41,7 +42,8 @@ def recipe_title(text: str) -> str:
     if text in EXAMPLES:
         return EXAMPLES[text].title
     parameters = recipe_parameters(text)
-    assert parameters is not None
+    if parameters is None:
+        return build(text).name
     changed = [
         f"{setting.name} = {value}"
         for setting in parameters.settings()
@@ -55,6 +57,8 @@ def build(text: str) -> Network:
     kind, _, settings = text.partition(":")
     if parameters := recipe_parameters(text):
         return generate(kind, **asdict(parameters))
+    if kind == "sketch":
+        return sketch(filter(None, settings.split(",")))
     import networkx as nx
 
     graph = getattr(nx, _CLASSICS[settings])()

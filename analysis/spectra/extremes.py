@@ -54,7 +54,7 @@ def lowest_on_mesh(operator: Operator, links: Sparse, guess: Floats) -> tuple[fl
     links, smooth, back = links[order][:, order], guess[order], np.argsort(order)
     for _ in range(40):
         smooth = 0.3 * smooth + 0.7 * (links @ smooth)
-    # The Laplacian of `links` that sends `smooth` to zero is positive, and close to the operator on slow modes.
+    # The Laplacian of `links` that sends `smooth` to zero is positive, and like the operator on slow modes.
     levels = (links @ smooth) / smooth
     shift = 1 / extent.depth**2 + np.subtract(*np.quantile(levels, [0.75, 0.25]))
     rough = Multigrid(sparse.diags_array(levels + shift, format="csr") - links, smooth)

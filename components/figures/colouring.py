@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -43,6 +43,9 @@ class Colouring:
         if self.scale is GROUP_SCALE:
             return (self.codes > 0) & (self.codes <= len(PALETTE))
         return np.ones(self.codes.size, dtype=bool)
+
+    def without_bar(self) -> "Colouring":
+        return replace(self, scale={name: value for name, value in self.scale.items() if name != "colorbar"})
 
     def marker(self, nodes: Ints, *, with_bar: bool = False) -> dict[str, Any]:
         return {**self.scale, "color": self.codes[nodes], "showscale": with_bar and "colorbar" in self.scale}

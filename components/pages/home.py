@@ -9,7 +9,15 @@ from components.widgets.page import Page, View, hint
 def layout(_: View) -> html.Div:
     pages = sorted(defined_in("components.pages", "PAGE"), key=lambda page: page.order)
     tiles = [
-        dcc.Link([html.Strong(page.title), hint(page.description)], page.path, className="tile")
+        dcc.Link(
+            [
+                html.Img(src=f"/assets/icons{page.path}.svg", alt=""),
+                html.Strong(page.title),
+                hint(page.description),
+            ],
+            page.path,
+            className="tile with-icon",
+        )
         for page in pages
         if page is not PAGE
     ]
@@ -19,6 +27,7 @@ def layout(_: View) -> html.Div:
             "Flocks, neighbour graphs, EEG connectivity and brain connectomes, through their eigenvectors."
         ),
         dcc.Link("Explore an example", "/explore", className="call-to-action"),
+        dcc.Link("Upload your own", "/networks", className="call-to-action quiet"),
     ]
     hero = html.Div(
         [html.Div(words), html.Img(src="/examples/1.svg", alt="A flock in its communities")], className="hero"

@@ -33,9 +33,16 @@ def explanation(title: str, text: str) -> dmc.Popover:
     )
 
 
-def card(title: str, *body: Any, about: str = "", tools: Sequence[Any] = (), **details: Any) -> html.Section:
+def card(
+    title: str,
+    *body: Any,
+    about: str = "",
+    tools: Sequence[Any] = (),
+    title_id: str | None = None,
+    **details: Any,
+) -> html.Section:
     heading = [
-        html.H2(title),
+        html.H2(title, id=title_id) if title_id else html.H2(title),
         explanation(title, about) if about else None,
         html.Div(list(tools), className="card-tools"),
     ]
@@ -52,6 +59,7 @@ class FigureCard:
     def __init__(self, id: str, title: str, about: str = "", *, pickable: bool = False) -> None:
         self.id, self.title, self.about, self.pickable = id, title, about, pickable
         self.figure = Output(id, "figure")
+        self.heading = Output(f"{id}-title", "children")
         self.picked = Input(f"{id}-picked", "data")
         self.zoomed = Input(f"{id}-zoomed", "data")
         if pickable:
@@ -71,7 +79,9 @@ class FigureCard:
                 prevent_initial_call=True,
             )
 
-    def layout(self, height: str = "360px", *, tools: Sequence[Any] = (), below: Any = None) -> html.Section:
+    def layout(
+        self, height: str = "360px", *, tools: Sequence[Any] = (), below: Any = None, figure: Any = None
+    ) -> html.Section:
         downloads = [
             html.Button(
                 kind.upper(),
@@ -83,10 +93,18 @@ class FigureCard:
         ]
         graph = dcc.Graph(
             self.id,
-            figure=empty_figure(),
+            figure=figure or empty_figure(),
             config=GRAPH_CONFIG,
             style={"height": height},
             className="dash-graph pickable" if self.pickable else "dash-graph",
         )
         events = [dcc.Store(f"{self.id}-{event}") for event in ("picked", "zoomed")]
-        return card(self.title, graph, below, *events, about=self.about, tools=[*tools, *downloads])
+        return card(
+            self.title,
+            graph,
+            below,
+            *events,
+            about=self.about,
+            tools=[*tools, *downloads],
+            title_id=f"{self.id}-title",
+        )

@@ -86,7 +86,7 @@ def options(choices: Mapping[Any, str]) -> list[Any]:
 
 
 def slider(
-    id: str, label: str, low: float, high: float, value: float, marks: Collection[float], **details: Any
+    id: Any, label: str, low: float, high: float, value: float, marks: Collection[float], **details: Any
 ) -> html.Div:
     ticks: Any = [{"value": mark, "label": f"{mark:g}"} for mark in marks]
     track = dmc.Slider(id=id, min=low, max=high, value=value, marks=ticks, thumbLabel=label, **details)

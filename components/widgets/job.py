@@ -1,14 +1,14 @@
 """A computation on a page: its progress, Cancel, its refusals, and the key of its result."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import Input, Output, State, callback, ctx, dcc, html, no_update
+from dash import ClientsideFunction, Input, Output, State, callback, clientside_callback, ctx, dcc, html
 from dash.exceptions import PreventUpdate
 
 from analysis.errors import UserError
-from analysis.workspace.jobs import Status
 from analysis.workspace.tasks import Task
 from components.widgets.page import aria
 from components.widgets.session import jobs, workspace
@@ -43,7 +43,7 @@ class Job:
                 ("retry", "Try again"),
             )
         ]
-        state = [dcc.Store(f"{self.id}-{name}") for name in ("request", "done")]
+        state = [dcc.Store(f"{self.id}-{name}") for name in ("request", "started", "polled", "done")]
         timer = dcc.Interval(id=f"{self.id}-timer", interval=250, max_intervals=0, n_intervals=0)
         message = html.Span(id=f"{self.id}-message", className="message")
         return html.Div(
@@ -55,7 +55,7 @@ class Job:
 
         def register(plan: Plan) -> Plan:
             @callback(
-                output=Output(f"{self.id}-request", "data"),
+                output=[Output(f"{self.id}-request", "data"), Output(f"{self.id}-started", "data")],
                 inputs=[
                     list(inputs),
                     Input(f"{self.id}-retry", "n_clicks"),
@@ -63,60 +63,64 @@ class Job:
                 ],
                 prevent_initial_call=not on_load,
             )
-            def start(
-                values: list[Any], _: int | None, before: dict[str, Any] | None
-            ) -> dict[str, Any] | None:
-                superseded = (before or {}).get("key")
+            def start(values: list[Any], _: int | None, before: dict[str, Any] | None) -> list[Any]:
                 try:
                     planned = plan(*values)
                     task, facts = planned if isinstance(planned, tuple) else (planned, {})
-                    if superseded and (task is None or task.key != superseded):
-                        jobs().cancel(workspace(), superseded)
-                    return {**facts, "key": jobs().start(workspace(), task)} if task else None
+                    if before and (task is None or task.key != before["key"]):
+                        jobs().cancel(workspace(), before["key"])
+                    if task is None:
+                        return [None, None]
+                    key = jobs().start(workspace(), task)
                 except UserError as refusal:
-                    return {"refusal": str(refusal)}
+                    if before:
+                        jobs().cancel(workspace(), before["key"])
+                    return [None, {"state": "refused", "message": str(refusal)}]
+                return [{**facts, "key": key}, _status(key)]
 
             return plan
 
         return register
 
     def _register_watcher(self) -> None:
+        request = State(f"{self.id}-request", "data")
+
         @callback(
+            Output(f"{self.id}-polled", "data"),
+            Input(f"{self.id}-timer", "n_intervals"),
+            Input(f"{self.id}-cancel", "n_clicks"),
+            Input(f"{self.id}-others", "n_clicks"),
+            request,
+            prevent_initial_call=True,
+        )
+        def poll(
+            _ticks: int, _cancels: int | None, _others: int | None, watched: dict[str, Any] | None
+        ) -> Any:
+            if not watched:
+                raise PreventUpdate
+            if f"{self.id}-cancel" in ctx.triggered_prop_ids.values():
+                jobs().cancel(workspace(), watched["key"])
+            if f"{self.id}-others" in ctx.triggered_prop_ids.values():
+                jobs().cancel_others(workspace(), watched["key"])
+            return _status(watched["key"])
+
+        clientside_callback(
+            ClientsideFunction("jobs", "show"),
             Output(f"{self.id}-done", "data"),
             Output(self.id, "className"),
             Output(f"{self.id}-message", "children"),
             Output(f"{self.id}-bar", "value"),
             Output(f"{self.id}-timer", "max_intervals"),
-            Input(f"{self.id}-request", "data"),
-            Input(f"{self.id}-timer", "n_intervals"),
-            Input(f"{self.id}-cancel", "n_clicks"),
-            Input(f"{self.id}-others", "n_clicks"),
+            Input(f"{self.id}-started", "data"),
+            Input(f"{self.id}-polled", "data"),
+            request,
+            State(f"{self.id}-timer", "n_intervals"),
             prevent_initial_call=True,
         )
-        def watch(request: dict[str, Any] | None, ticks: int, *_: int | None) -> tuple[Any, ...]:
-            if request is None:
-                return no_update, "job idle", "", 0, 0
-            if "refusal" in request:
-                return no_update, "job refused", request["refusal"], 0, 0
-            status = self._status(request["key"])
-            percent = 100 if status.fraction is None else round(100 * status.fraction)
-            message = status.message + ("" if status.fraction is None else f": {percent}%")
-            # One more tick for each answer, so that a slow answer is never overtaken by the next question.
-            limit = ticks + 1 if status.state in ("waiting", "running") else 0
-            return (
-                request if status.state == "done" else no_update,
-                f"job {status.state}",
-                message,
-                percent,
-                limit,
-            )
 
-    def _status(self, key: str) -> Status:
-        if ctx.triggered_id == f"{self.id}-cancel":
-            jobs().cancel(workspace(), key)
-        if ctx.triggered_id == f"{self.id}-others":
-            jobs().cancel_others(workspace(), key)
-        return jobs().status(workspace(), key)
+
+def _status(key: str) -> dict[str, Any]:
+    return {**asdict(jobs().status(workspace(), key)), "key": key}
 
 
 def result_of(done: dict[str, Any] | None) -> Any:

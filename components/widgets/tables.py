@@ -33,7 +33,12 @@ class TableCard:
         grid = dag.AgGrid(
             id=self.id,
             getRowId="params.data.id",
-            defaultColDef={"flex": 1, "sortable": True, "suppressMovable": True},
+            defaultColDef={
+                "valueFormatter": {"function": "number(params.value)"},
+                "flex": 1,
+                "sortable": True,
+                "suppressMovable": True,
+            },
             rowClassRules={"marked": "params.data.marked"},
             dashGridOptions={
                 "rowHeight": 28,
@@ -99,7 +104,7 @@ class TableCard:
             if name == "Community":
                 column |= {"cellClass": "swatch", "cellStyle": {"function": "swatch(params.data.colour)"}}
             elif values.dtype.kind in "iuf":
-                column |= {"type": "rightAligned", "valueFormatter": {"function": "number(params.value)"}}
+                column |= {"type": "rightAligned"}
                 width = max(width, 88) if values.dtype.kind == "f" else width
             else:
                 width = max(width, min(320, 24 + 7 * max(map(len, map(str, values[:200])), default=0)))

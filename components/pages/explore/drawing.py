@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, State, callback, dcc, html, no_update
+from dash import ClientsideFunction, Input, Output, State, callback, clientside_callback, dcc, html, no_update
 
 from analysis.communities.cdi import MATRICES, CdiParameters
 from analysis.communities.splitting import describe_way, ways_to_split
@@ -32,6 +32,7 @@ Done = dict[str, Any]
 SELECTION = Input(page.SELECTION, "data")
 COLOUR = Input(page.COLOUR, "value")
 AXES = Input(page.AXES, "value")
+SETTLED = Input(page.SETTLED, "data")
 
 
 @page.SURVEY.runs(Input(page.NETWORK, "value"), Input(page.EIGENVECTORS, "value"), page.MATRIX.inputs)
@@ -57,7 +58,17 @@ def draw_network(done: Done, selection: str | None, colour: str, zoomed: Any) ->
     return network_figure(scene.network, scene.drawing(colour), scene.reference, zoomed)
 
 
-@callback(page.STRIP.figure, Output(page.STRIP_KEY, "data"), page.SURVEY.done, State(page.STRIP_KEY, "data"))
+clientside_callback(
+    ClientsideFunction("jobs", "afterPause"),
+    Output(page.SETTLED, "data"),
+    page.SURVEY.done,
+    Input(page.EIGENVECTOR_SPACE.id, "figure"),
+    Input(page.NETWORK_SPACE.id, "figure"),
+    State(page.SETTLED, "data"),
+)
+
+
+@callback(page.STRIP.figure, Output(page.STRIP_KEY, "data"), SETTLED, State(page.STRIP_KEY, "data"))
 def draw_strip(done: Done, drawn: str | None) -> tuple[Any, Any]:
     found = result_of(done)
     if done["key"] == drawn:
@@ -65,18 +76,18 @@ def draw_strip(done: Done, drawn: str | None) -> tuple[Any, Any]:
     return splitting_figure(found.steps[:USUAL_DEPTH], found.positions), done["key"]
 
 
-@callback(page.SPECTRUM.figure, page.SURVEY.done)
+@callback(page.SPECTRUM.figure, SETTLED)
 def draw_spectrum(done: Done) -> go.Figure:
     return spectrum_figure(result_of(done).steps[-1], done["eigenvectors"])
 
 
-@callback(page.ORDERED_MATRIX.figure, page.SURVEY.done, SELECTION)
+@callback(page.ORDERED_MATRIX.figure, SETTLED, SELECTION)
 def draw_matrix(done: Done, selection: str | None) -> go.Figure:
     scene = Scene.of(done, selection)
     return ordered_matrix_figure(scene.network, scene.result, scene.selected)
 
 
-@page.COMMUNITY_TABLE.shows(page.SURVEY.done, SELECTION)
+@page.COMMUNITY_TABLE.shows(SETTLED, SELECTION)
 def list_communities(done: Done, selection: str | None) -> pd.DataFrame:
     scene = Scene.of(done, selection)
     table = community_table(scene.result)
@@ -85,7 +96,7 @@ def list_communities(done: Done, selection: str | None) -> pd.DataFrame:
     return table
 
 
-@page.NODE_TABLE.shows(page.SURVEY.done, SELECTION)
+@page.NODE_TABLE.shows(SETTLED, SELECTION)
 def list_nodes(done: Done, selection: str | None) -> pd.DataFrame:
     scene = Scene.of(done, selection)
     table = node_table(scene.network, scene.result)
@@ -128,13 +139,13 @@ def describe_result(done: Done, axes: list[str], colour: str) -> tuple[Any, ...]
     )
 
 
-@page.REPEAT.shows(page.SURVEY.done)
+@page.REPEAT.shows(SETTLED)
 def repeat(done: Done) -> Lines:
     settings = {"eigenvectors": done["eigenvectors"], "matrix": Scene.of(done).result.axes.matrix}
     return network_lines(done["network"], "communities", "cdi", settings)
 
 
-@page.SPLITS.runs(page.SURVEY.done)
+@page.SPLITS.runs(SETTLED)
 def look_for_splits(done: Done | None) -> tuple[Task, Done] | None:
     if done is None or (result := Scene.of(done).result).count > 1:
         return None
@@ -143,7 +154,7 @@ def look_for_splits(done: Done | None) -> tuple[Task, Done] | None:
     return Task(ways_to_split, StoredNetwork(done["network"]), parameters, quick=quick), {"of": done}
 
 
-@callback(Output(page.SPLIT_OFFERS, "children"), page.SPLITS.done, page.SURVEY.done)
+@callback(Output(page.SPLIT_OFFERS, "children"), page.SPLITS.done, SETTLED)
 def offer_splits(splits: Done | None, done: Done) -> Any:
     if not splits or splits["of"] != done:
         return None

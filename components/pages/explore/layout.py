@@ -1,11 +1,14 @@
 """What is on the Explore page."""
 
+from typing import Any
+
 import dash_mantine_components as dmc
 from dash import Input, dcc, html
 
+from analysis.communities.agreement import RIVALS, StabilityParameters
 from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters
 from analysis.workspace.selections import current_selection_key
-from components.widgets.cards import FigureCard
+from components.widgets.cards import FigureCard, card
 from components.widgets.downloads import Download
 from components.widgets.forms import Form, options, select, slider
 from components.widgets.job import Job
@@ -15,6 +18,7 @@ from components.widgets.page import (
     Page,
     View,
     aria,
+    chosen,
     chosen_list,
     chosen_number,
     folded,
@@ -51,6 +55,7 @@ EXPORT_FORMATS = {
 }
 EXPORTING = Download("explore-exporting")
 SPLIT_OFFERS = "explore-split-offers"
+SETTLED = "explore-settled"
 STRIP_KEY = "explore-strip-key"
 
 EIGENVECTOR_SPACE = FigureCard(
@@ -108,6 +113,49 @@ NODE_TABLE = TableCard(
     "nodes", "Nodes", "The selected nodes, or all of them. Click a row to see that node's path.", _MEANINGS
 )
 
+TRUST = "explore-trust"
+TRUST_NOTES = "explore-trust-notes"
+RIVAL = "explore-rival"
+TRIALS = Form("explore-trials", StabilityParameters)
+AGREEMENT = Job("explore-agreement")
+METHOD_TABLE = TableCard(
+    "methods",
+    "Methods side by side",
+    "**Modularity** is the share of edge weight inside groups, less what chance would put there. Louvain "
+    "maximises it. CDI does not try to: it groups nodes by who leads them.\n\n"
+    "The **adjusted Rand index** (ARI) is 1 for the same partition, and about 0 for unrelated ones.\n\n"
+    "k-means gets as many clusters as CDI finds, and bisection the nearest power of two. Both ignore "
+    "direction.",
+)
+FLOWS = FigureCard(
+    "explore-flows",
+    "Where the nodes go",
+    "Each band is the nodes that a CDI community shares with a group of the other method. "
+    "One wide band means that the methods agree on it.",
+)
+STABILITY = FigureCard(
+    "explore-stability",
+    "Stability of each node",
+    "Each trial drops a few edges at random and runs CDI again. A node's stability is the share of trials "
+    "in which it stays with the bulk of its community. Bright areas are real; a dark border could lie "
+    "elsewhere.",
+)
+
+
+def _trust(view: View) -> list[Any]:
+    tools = [
+        dmc.Switch(id=TRUST, label="Compare methods", checked=view.get("compare") == "True"),
+        select(RIVAL, "Set CDI beside", RIVALS, chosen(view, "rival", RIVALS)),
+        folded("Stability trials", TRIALS.layout(view)),
+        AGREEMENT.layout(),
+        html.Div(id=TRUST_NOTES),
+    ]
+    question = card("Which method should I trust?", html.Div(tools, className="section card-body"))
+    return [
+        row(question, METHOD_TABLE.layout("165px"), columns="1fr 3fr"),
+        row(FLOWS.layout("400px"), STABILITY.layout("400px")),
+    ]
+
 
 def axis_choices(count: int) -> dict[str, str]:
     return {str(axis): f"v{axis}" for axis in range(1, count + 1)}
@@ -159,8 +207,10 @@ def layout(view: View) -> html.Div:
         STRIP.layout("145px"),
         row(COMMUNITY_TABLE.layout(), NODE_TABLE.layout()),
         row(SPECTRUM.layout("400px"), ORDERED_MATRIX.layout("400px")),
+        *_trust(view),
         dcc.Store(SELECTION, data=current_selection_key(workspace())),
         dcc.Store(STRIP_KEY),
+        dcc.Store(SETTLED),
     )
 
 
@@ -173,4 +223,7 @@ PAGE.remembers(
     axes=Input(AXES, "value"),
     colour=Input(COLOUR, "value"),
     **MATRIX.inputs,
+    compare=Input(TRUST, "checked"),
+    rival=Input(RIVAL, "value"),
+    **TRIALS.inputs,
 )

@@ -39,7 +39,7 @@ Answers = dict[str, Any]
 
 
 def layout() -> html.Section:
-    formats = "Edge lists and matrices: CSV, text, Excel, NumPy, MATLAB, GraphML, GEXF, GML, Pajek, tractograms and more"
+    formats = "CSV, text, Excel, NumPy, MATLAB, GraphML, GEXF, GML, Pajek, tractograms and more"
     body = [
         DROPZONE.layout("Drop files here, or click to choose", formats),
         hint(

@@ -1,0 +1,113 @@
+"""What is on the Learn page. One set of cards serves every step, so the graphs stay mounted."""
+
+from collections.abc import Mapping
+
+import dash_mantine_components as dmc
+from dash import ALL, Input, dcc, html
+
+from components.pages.learn import communities, fingerprints, laplacian, optimiser, starlings, walks
+from components.pages.learn.lesson import Lesson
+from components.widgets.cards import FigureCard
+from components.widgets.forms import slider
+from components.widgets.job import Job
+from components.widgets.page import UNREPORTED, Page, View, aria, chosen, chosen_list, chosen_number, row
+
+LESSONS: Mapping[str, Lesson] = {
+    str(number): module.LESSON
+    for number, module in enumerate(
+        (laplacian, communities, starlings, optimiser, walks, fingerprints), start=1
+    )
+}
+
+FRAME = "learn"
+LESSON = "learn-lesson"
+STEP = "learn-step"
+PICKS = "learn-picks"
+DIAL = "learn-dial"
+PRESENT = "learn-present"
+BACK, NEXT = "learn-back", "learn-next"
+PLACE, HEADING, TEXT, TO_TRY = "learn-place", "learn-heading", "learn-text", "learn-try"
+READING, TOOL = "learn-reading", "learn-tool"
+DIALS = Input({"type": DIAL, "name": ALL}, "value")
+COMPUTING, STUDYING = Job("learn-computing"), Job("learn-studying")
+FIGURES = tuple(FigureCard(f"learn-{name}", "Figure", pickable=True) for name in ("main", "upper", "lower"))
+
+
+def layout(view: View) -> html.Div:
+    key = chosen(view, "lesson", LESSONS)
+    lesson = LESSONS[key]
+    contents = [
+        dcc.Link(
+            f"{number}. {other.title}", PAGE.link(lesson=number), className="current" if number == key else ""
+        )
+        for number, other in LESSONS.items()
+    ]
+    present = dmc.Switch(
+        id=PRESENT, label="Present", checked=view.get("present") == "True", wrapperProps=UNREPORTED
+    )
+    words = [
+        html.Div(id=PLACE, className="hint"),
+        html.H2(id=HEADING),
+        dcc.Markdown(id=TEXT, mathjax=True, className="explanation"),
+        html.P(id=TO_TRY, className="question"),
+        *_controls(lesson, view),
+    ]
+    moves = [
+        dmc.Button("← Back", id=BACK, variant="default"),
+        dmc.Button("Next →", id=NEXT),
+        dcc.Link(f"Open in {lesson.tool}", "", id=TOOL),
+    ]
+    side = html.Aside(
+        [html.Div(words, className="section words"), html.Div(moves, className="moves")],
+        className="card lesson",
+    )
+    main, upper, lower = FIGURES
+    reading = html.P(id=READING, className="reading", **aria(live="polite"))
+    small = "max(170px, 50vh - 94px)"
+    pictures = [
+        main.layout("max(340px, 100vh - 200px)", below=reading),
+        html.Div([upper.layout(small), lower.layout(small)], className="stack"),
+    ]
+    return html.Div(
+        [
+            html.Div([html.Nav(contents, **aria(label="Lessons")), present], className="lessons"),
+            STUDYING.layout(),
+            COMPUTING.layout(),
+            row(side, *pictures, columns="22rem minmax(0, 3fr) minmax(0, 2fr)"),
+            dcc.Store(LESSON, data=key),
+            dcc.Store(STEP, data=chosen_number(view, "step", 1, 1, len(lesson.steps))),
+        ],
+        id=FRAME,
+        className="content",
+    )
+
+
+def _controls(lesson: Lesson, view: View) -> list[html.Div]:
+    given = dict(zip(lesson.dials, chosen_list(view, "dials"), strict=False))
+    dials = [
+        slider(
+            {"type": DIAL, "name": name},
+            dial.label,
+            dial.low,
+            dial.high,
+            chosen_number(given, name, dial.start, dial.low, dial.high),
+            dial.marks,
+        )
+        for name, dial in lesson.dials.items()
+    ]
+    picks = dmc.MultiSelect(id=PICKS, value=[], data=[], searchable=True, label="Picks")
+    if lesson.picks:
+        wanted = dict.fromkeys(chosen_list(view, "picks", lesson.picks.start))
+        picks.label, picks.data = lesson.picks.label, list(lesson.picks.choices)
+        picks.value = [pick for pick in wanted if pick in lesson.picks.choices]
+    return [*dials, html.Div(picks, hidden=lesson.picks is None, className="picks")]
+
+
+PAGE = Page("/learn", "Learn", "Six short lessons with live figures, ready to project.", 90, layout)
+PAGE.remembers(
+    lesson=Input(LESSON, "data"),
+    step=Input(STEP, "data"),
+    dials=DIALS,
+    picks=Input(PICKS, "value"),
+    present=Input(PRESENT, "checked"),
+)

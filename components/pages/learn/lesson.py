@@ -1,0 +1,71 @@
+"""What a lesson is made of."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import plotly.graph_objects as go
+
+from analysis.workspace.tasks import Task
+
+
+@dataclass(frozen=True)
+class Step:
+    """`text` is Markdown in which $...$ is typeset. `to_try` is the one thing for the student to do."""
+
+    title: str
+    text: str
+    to_try: str
+
+
+@dataclass(frozen=True)
+class Dial:
+    """A slider of whole numbers."""
+
+    label: str
+    low: int
+    high: int
+    start: int
+    marks: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Picks:
+    """A list to edit by clicks or by keyboard. A click's `customdata` is a place in `choices`."""
+
+    label: str
+    choices: tuple[str, ...]
+    start: tuple[str, ...] = ()
+    single: bool = False
+
+
+@dataclass(frozen=True)
+class State:
+    dials: Mapping[str, int]
+    picks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Board:
+    """Three titled figures, the main one first, and a sentence on what they show now."""
+
+    figures: Mapping[str, go.Figure]
+    reading: str
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`compute` runs when the state changes, and `study` once. `draw` gets their results, state and step.
+
+    `link` opens the same state in the full tool, which `tool` names.
+    """
+
+    title: str
+    steps: tuple[Step, ...]
+    compute: Callable[[State], Task]
+    draw: Callable[[Any, Any, State, int], Board]
+    tool: str
+    link: Callable[[State], str]
+    dials: Mapping[str, Dial] = field(default_factory=dict)
+    picks: Picks | None = None
+    study: Task | None = None

@@ -1,0 +1,100 @@
+"""Lesson 4."""
+
+from analysis.experiments.lessons import Attempt, attempt
+from analysis.generators.examples import recipe
+from analysis.text import counted
+from analysis.workspace.tasks import StoredNetwork, Task
+from components.figures.allocations import share_discs
+from components.figures.colouring import by_value
+from components.figures.nodes import NodeDrawing, node_figure
+from components.figures.style import HIGHLIGHT, INK, PALETTE, translucent
+from components.figures.teaching import columns_figure, curves_figure
+from components.pages.learn.lesson import Board, Dial, Lesson, Picks, State, Step
+from components.widgets.page import link
+
+BIRDS = 80
+NAMES = {"own": "Yours", "uniform": "Everyone", "influence": "By influence", "optimal": "Optimum"}
+COLOURS = {"own": HIGHLIGHT, "uniform": INK, "influence": PALETTE[1], "optimal": PALETTE[0]}
+STEPS = (
+    Step(
+        "Spend a budget",
+        "You have one unit of persuasion, shared evenly among the birds that you pick. Bird $i$, with share "
+        "$c_i$, is pulled towards the new heading $u$, and its followers go with it:\n\n"
+        "$$\\dot x = -Lx + C\\,(u - x)$$\n\n"
+        "Your score is the rate $\\lambda_1$ at which the last error fades.",
+        "Click some birds. Can you beat sharing the budget among everyone?",
+    ),
+    Step(
+        "Use the influence",
+        "The colours now show each bird's influence, the first left eigenvector. Bright birds are good buys, "
+        "but two neighbours mostly reach the same followers. CDI picks one from each community.",
+        "Pick one bright bird in each bright patch, and drop your weakest.",
+    ),
+    Step(
+        "The certified optimum",
+        "The rings show the best allocation. We know that it is the best because $\\lambda_1$ is concave in "
+        "$c$, so its gradient $g$ gives a ceiling:\n\n"
+        "$$\\lambda_1^{\\text{best}} \\le \\lambda_1(c) + \\max_i g_i - g \\cdot c$$\n\n"
+        "At the rings, the rate meets the ceiling.",
+        "Pick the ringed birds. What does the even split still cost you?",
+    ),
+)
+
+
+def settings(state: State) -> dict[str, float]:
+    return {"nodes": BIRDS, "k": 7, "thickness": 0.02, "seed": state.dials["seed"]}
+
+
+def draw(found: Attempt, _: None, state: State, step: int) -> Board:
+    birds, best = found.network, found.allocations["optimal"]
+    assert birds.positions is not None
+    points = birds.positions[:, :2]
+    colouring = (
+        by_value("Influence", found.influence)
+        if step > 1
+        else by_value("Neighbours", [7] * BIRDS).without_bar()
+    )
+    discs = [share_discs(found.allocations["own"], points, 70) | {"type": "scatter"}] if state.picks else []
+    if step == 3:
+        rings = share_discs(best, points, 70) | {"type": "scatter", "name": "Optimum"}
+        rings["marker"] |= {"color": translucent(INK, 0), "line": {"color": PALETTE[0], "width": 2.5}}
+        discs.append(rings)
+    flock = node_figure(
+        NodeDrawing(points, birds.labels, colouring, birds.adjacency), None, extra_traces=discs
+    )
+    shown = [name for name in NAMES if name in found.allocations and (name != "influence" or step > 1)]
+    shares = [found.share_of_optimum(name) for name in shown]
+    errors = {NAMES[name]: (found.errors[name], COLOURS[name]) for name in shown}
+    figures = {
+        f"{BIRDS} birds from above": flock.update_layout(dragmode=False),
+        "Your score": columns_figure(
+            [NAMES[name] for name in shown],
+            shares,
+            [COLOURS[name] for name in shown],
+            ("", "Share of the optimum"),
+            ".0%",
+        ),
+        "The slowest bird": curves_figure(found.times, errors, ("Time", "Turn left to make")),
+    }
+    if not state.picks:
+        return Board(figures, "You have not picked a bird yet.")
+    share = found.share_of_optimum("own")
+    unled = "" if share > 1e-9 else " A closed group has no leader, so it never turns."
+    return Board(
+        figures,
+        f"With {counted(len(state.picks), 'bird')} you reach {share:.0%} of the certified optimum.{unled}",
+    )
+
+
+LESSON = Lesson(
+    "Beat the optimiser",
+    STEPS,
+    lambda state: Task(
+        attempt, StoredNetwork(recipe("flock", **settings(state))), sorted(state.picks), quick=True
+    ),
+    draw,
+    "Flock",
+    lambda state: link("/flock", tab="startle", birds=", ".join(state.picks), **settings(state)),
+    {"seed": Dial("Seed", 0, 20, 0, (0, 10, 20))},
+    Picks("Your leaders", tuple(str(bird + 1) for bird in range(BIRDS)), ("1",)),
+)
