@@ -50,7 +50,8 @@ def yardstick(size: int = 200) -> None:
     rate = np.linalg.eigvals(matrix + np.diag(shares)).real.min()
     print(
         f"n = {size}: optimal {quick:.3f} s, rate {ours.rate:.9f}; "
-        f"SLSQP {slow:.0f} s in {general.nit} steps, rate {rate:.9f}; {slow / quick:,.0f} times faster"
+        f"SLSQP {slow:.0f} s in {general.nit} steps, rate {rate:.9f} ({rate / ours.rate - 1:+.0e}); "
+        f"{slow / quick:,.0f} times faster"
     )
 
 
