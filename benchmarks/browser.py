@@ -106,10 +106,8 @@ def redraws() -> None:
         _changes(
             driver, "1,200 birds, a change of y on Explore", "explore-eigenvectors", (4, 5, 6, 2, 3), figures
         )
-        _open(driver, f"{url}/flock", "flock-birds-3d")
-        _changes(
-            driver, "1,200 birds, a change of k on Flock", "flock-k", (8, 9, 10, 6, 5), ["flock-birds-3d"]
-        )
+        _open(driver, f"{url}/flock", "flock-space")
+        _changes(driver, "1,200 birds, a change of k on Flock", "flock-k", (8, 9, 10, 6, 5), ["flock-space"])
 
 
 def payloads() -> None:

@@ -125,15 +125,14 @@ def _unpack(archive: zipfile.ZipFile, manifest: dict[str, Any], staging: Workspa
             with archive.open(f"uploads/{place}/{number}") as source:
                 staging.uploads.receive(checked_key(listed["key"]), name, source)
         staging.uploads.finish(listed["key"], str(listed["kind"]))
-    views = {
-        name: {key: str(text) for key, text in view.items()} for name, view in manifest["settings"].items()
-    }
-    staging.remember(**views)
+    if not all(isinstance(group, dict) for group in manifest["settings"].values()):
+        raise ValueError("settings come in groups")
+    staging.remember(**manifest["settings"])
     restore_selection(staging, manifest["selection"])
 
 
 def _merge(staging: Workspace, workspace: Workspace) -> Opened:
-    """Whatever the workspace has already stays as it is."""
+    """Networks and files that the workspace has already stay as they are. The project's settings win."""
     entries, uploads = staging.entries(), staging.uploads.all()
     for entry in entries:
         if not workspace.entry(entry.reference):
@@ -147,7 +146,9 @@ def _merge(staging: Workspace, workspace: Workspace) -> Opened:
         if not target.exists():
             target.parent.mkdir(exist_ok=True)
             (staging.uploads.folder / upload.key).rename(target)
-    workspace.remember(**staging.settings())
+    current = workspace.settings()
+    groups = {name: group for name, group in staging.settings().items() if isinstance(group, dict)}
+    workspace.remember(**{name: current.get(name, {}) | group for name, group in groups.items()})
     return Opened(len(entries), sum(len(upload.paths) for upload in uploads))
 
 

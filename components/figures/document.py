@@ -18,8 +18,8 @@ MOST_ROWS = 200
 CITATIONS = (
     "Clark, Punzo and Macdonald (2019). Network Communities of Dynamical Influence. "
     "Scientific Reports 9, 17590. doi:10.1038/s41598-019-53942-4",
-    "Ranieri et al. (2025). SPectral graph theory And Random walK (SPARK) toolbox. "
-    "PLOS ONE. doi:10.1371/journal.pone.0319031",
+    "Ranieri et al. (2025). SPectral graph theory And Random walK (SPARK) toolbox for static and dynamic "
+    "characterization of (di)graphs: A tutorial. PLoS One 20(6), e0319031. doi:10.1371/journal.pone.0319031",
 )
 _STYLE = f"""
 body {{ max-width: 1000px; margin: 2em auto; padding: 0 1em; font: 15px/1.5 {FONT}; color: #1d2129; }}

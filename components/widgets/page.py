@@ -39,7 +39,8 @@ class Page:
         given = {name: value for name, value in query.items() if isinstance(value, str)}
         if "network" in given:
             return given
-        return {**(given or settings.get(f"view {self.path}", {})), **settings.get("shared", {}), **given}
+        last = {**(given or settings.get(f"view {self.path}", {})), **settings.get("shared", {}), **given}
+        return {name: str(value) for name, value in last.items()}
 
     def render(self, query: Mapping[str, Any]) -> Any:
         heading = html.H1(self.title, className="visually-hidden")

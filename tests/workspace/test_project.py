@@ -87,6 +87,19 @@ def test_opening_adds_to_the_current_work(saved, current):
         assert len(current.entries()) == 3
 
 
+def test_answers_about_files_travel_whole_and_join_the_current_ones(current, tmp_path):
+    source, path = Workspace(tmp_path / "source"), tmp_path / "answers.eigenscope"
+    source.remember(answers={"one": {"rate": 160, "names": ["C3", "C4"]}})
+    current.remember(answers={"two": {"rate": 250}})
+    with path.open("wb") as file:
+        save_project(source, file)
+    open_project(current, path)
+    assert current.settings()["answers"] == {
+        "one": {"rate": 160, "names": ["C3", "C4"]},
+        "two": {"rate": 250},
+    }
+
+
 def test_format_1_opens_whole(current):
     open_project(current, FIXTURES / "format-1.eigenscope")
     assert_holds_the_sample(current)
