@@ -84,13 +84,13 @@ class Identification:
     def notes(self) -> list[str]:
         notes = [SYNTHETIC] * self.is_synthetic
         if few := [name for name in ("matching", "matching-3") if self.has_few_communities(name)]:
-            counts = {"matching": self.parameters.eigenvectors, "matching-3": 3}
-            found = " and ".join(
-                dict.fromkeys(f"{self.typical_cores[name]:g} at y = {counts[name]}" for name in few)
-            )
-            advice = " Go by subspace similarity." if "matching" in few else ""
+            axes = {"matching": self.parameters.eigenvectors, "matching-3": 3}
+            typical = {str(axes[name]): f"{self.typical_cores[name]:g}" for name in few}
             notes.append(
-                f"CDI finds too few communities for matching to mean much (typically {found}).{advice}"
+                f"At y = {' and '.join(typical)}, CDI finds too few communities (typically "
+                f"{' and '.join(typical.values())}) for matching to mean much."
+                + " Go by subspace similarity."
+                * ("matching" in few)
             )
         if len(self.subjects) == 1:
             notes.append("With one subject there is nobody to mistake them for, so only the scores matter.")
@@ -149,6 +149,7 @@ def identify(
             for measure in wanted
             if measure in MATCHINGS
         }
+        shelf.trim()  # not after a pair, which may be opened while its cohort is running
     scores = {measure: np.array([row[measure][places] for row in kept]) for measure in wanted}
     names = tuple(subjects) or tuple(str(number) for number in range(1, len(first) + 1))
     return Identification(names, parameters, scores, cores, is_synthetic, (*notes, *_repeats(summaries)))
@@ -160,9 +161,7 @@ def shelf_in(folder: Path | str | None) -> Iterator[Shelf]:
         with TemporaryDirectory() as temporary:
             yield Shelf(Path(temporary))
     else:
-        shelf = Shelf(Path(folder).absolute())
-        yield shelf
-        shelf.trim()
+        yield Shelf(Path(folder).absolute())
 
 
 def summaries_of(scans: Sequence[Scan], parameters: CompareParameters, shelf: Shelf) -> list[Summary]:

@@ -61,12 +61,14 @@ class Shelf:
         partial.replace(self._path(name))
 
     def trim(self, most_bytes: int = KEPT_BYTES) -> None:
-        """Delete the summaries that were used longest ago, and nothing else in the folder."""
+        """Delete edge lists first, and what was used longest ago. Other files in the folder are safe."""
         files = []
         for path in self.folder.glob(self._path("*").name):
             with suppress(FileNotFoundError):
                 files.append((path.stat(), path))
-        for facts, path in sorted(files, key=lambda file: -file[0].st_mtime):
+        for facts, path in sorted(
+            files, key=lambda file: (file[1].name.startswith("edges"), -file[0].st_mtime)
+        ):
             most_bytes -= facts.st_size
             if most_bytes < 0:
                 path.unlink(missing_ok=True)

@@ -3,7 +3,9 @@
 import gzip
 import math
 from dataclasses import dataclass
+from io import IOBase
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -51,7 +53,7 @@ def read_label_image(path: Path) -> LabelImage:
         kind = next((kind for kind in kinds if kind.header_class.may_contain_header(start)), None)
         if kind is None:
             raise ValueError("it does not start as one")
-        image = kind.from_stream(file)
+        image = kind.from_stream(cast(IOBase, file))
         if len(image.shape) < 3 or math.prod(image.shape[3:]) > 1:
             shape = " × ".join(map(str, image.shape))
             raise UserError(f"{path.name} is {shape}. A label image is one 3D volume of whole numbers.")

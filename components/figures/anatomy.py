@@ -15,9 +15,9 @@ from components.figures.style import caption, colour_slots, compact, figure
 
 USUAL_OPACITY = 0.12
 EYES = {
-    "Angled": (-1.12, 0.52, 0.48),
-    "Left": (-1.4, 0, 0),
-    "Right": (1.4, 0, 0),
+    "Angled": (-1.15, 0.78, 0.5),
+    "Left": (-1.45, 0, 0),
+    "Right": (1.45, 0, 0),
     "Front": (0, 1.55, 0),
     "Back": (0, -1.4, 0),
     "Top": (0, 0, 1.65),
@@ -31,6 +31,11 @@ def camera(view: str) -> dict[str, Any]:
     up = (0, 0, 1) if any(eye[:2]) else (0, 1, 0)
     ends = {"eye": eye, "up": up, "center": (0, 0, -0.04 * up[2])}
     return {name: dict(zip("xyz", point, strict=True)) for name, point in ends.items()}
+
+
+def sides_marked(view: str) -> tuple[bool, bool]:
+    """Whether L and R show. From the side, the far one would seem to label the near hemisphere."""
+    return view != "Right", view != "Left"
 
 
 def extent(anatomy: Anatomy, points: Floats) -> Floats:
@@ -52,13 +57,15 @@ def brain_figure(
 ) -> go.Figure:
     """`traces` inside the surface, which is trace 0. `words` say what is drawn and what is left out."""
     marks = _side_marks(corners)
+    for mark, visible in zip(marks, sides_marked(seen_from), strict=False):
+        mark["visible"] = visible
     places = np.array([[mark[axis] for axis in "xyz"] for mark in marks])
     space = scene(np.vstack([corners, places]), {f"{axis}axis": {"visible": False} for axis in "xyz"})
     words = textwrap.fill(words, 84)
     return figure(
         [_surface(anatomy, opacity), *traces],
         view=view,
-        scene=space | {"camera": camera(seen_from), "dragmode": "orbit", "annotations": [*tags, *marks]},
+        scene=space | {"camera": camera(seen_from), "dragmode": "orbit", "annotations": [*marks, *tags]},
         annotations=[caption(words)],
         margin={"l": 0, "r": 0, "b": 0, "t": 22 + 14 * words.count("\n")},
         legend={"y": 0, "yanchor": "bottom", "x": 0.01, "orientation": "v", "itemsizing": "constant"},
@@ -81,8 +88,7 @@ def _surface(anatomy: Anatomy, opacity: float) -> go.Mesh3d:
 
 def _side_marks(corners: Floats) -> list[dict[str, Any]]:
     middle, half = corners.mean(axis=0), 0.56 * (corners[1] - corners[0])
-    # L and R sit beside the forehead, where most views have them clear of the brain.
-    shifts = {"L": (-0.85, 0.75, -0.45), "R": (0.85, 0.75, -0.45), "Front": (0, 1, 0.25)}
+    shifts = {"L": (-1, 0, 0.55), "R": (1, 0, 0.55), "Front": (0, 1, 0)}
     return [
         {"text": f"<b>{name}</b>" if len(name) == 1 else name, "showarrow": False}
         | {"font": {"size": 17 if len(name) == 1 else 11}}

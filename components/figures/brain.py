@@ -166,8 +166,10 @@ def _atlas_traces(showing: Showing, edges: int) -> tuple[list[Any], str]:
         edges=sparse.csr_array((weights[kept], ends), brain.nodes.adjacency.shape),
         sizes=1.1 + 1.3 * np.sqrt(distance / distance.max()),
     )
-    words = f"{_share(drawn.size, nodes.size).capitalize()} nodes, larger further from the origin"
-    return drawing.traces(), f"{words}, and the {kept.size:,} strongest of {brain.edge_count:,} edges."
+    words = f"{_share(drawn.size, nodes.size).capitalize()} nodes, sized by distance in eigenvector space"
+    bolder = {"Edges": {"opacity": 0.8, "line": {"color": INK, "width": 2.5}}}  # seen through the cortex
+    traces = [trace | bolder.get(trace["name"], {}) for trace in drawing.traces()]
+    return traces, f"{words}, and the {kept.size:,} strongest of {brain.edge_count:,} edges."
 
 
 def _name_tags(showing: Showing, count: int) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import Input, Output, Patch, State, callback, ctx, dcc, html
 
-from components.figures.anatomy import EYES, USUAL_OPACITY, camera
+from components.figures.anatomy import EYES, USUAL_OPACITY, camera, sides_marked
 from components.widgets.cards import FigureCard
 from components.widgets.forms import slider
 from components.widgets.page import View, aria, chosen_number
@@ -32,9 +32,14 @@ class Viewpoint:
             prevent_initial_call=True,
         )
         def turn(*clicks: int | None) -> tuple[Patch, list[Any]]:
-            turned = [str(ctx.triggered_id).rpartition("-")[2], sum(count or 0 for count in clicks)]
+            turned: list[Any] = [
+                str(ctx.triggered_id).rpartition("-")[2],
+                sum(count or 0 for count in clicks),
+            ]
             change = Patch()
             change["layout"]["scene"]["camera"] = camera(turned[0])
+            for place, visible in enumerate(sides_marked(turned[0])):
+                change["layout"]["scene"]["annotations"][place]["visible"] = visible
             change["layout"]["uirevision"] = str(turned)
             return change, turned
 

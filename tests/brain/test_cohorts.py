@@ -13,6 +13,7 @@ from analysis import (
     write_network,
 )
 from analysis.brain.naming import Assignment, assign, pair_up
+from analysis.brain.summaries import Shelf
 from analysis.experiments.brains import PhantomCohort, study_cohort
 from components.reproductions.brains import present
 from tests.commands import command, command_json, refusal
@@ -108,6 +109,15 @@ def test_an_interrupted_cohort_picks_up_from_its_finished_scans(files, monkeypat
     loaded.clear()
     assert command_json("identify", *files)["scores"] != resumed["scores"]
     assert loaded == ["sub-c_ses-2.csv"]
+
+
+def test_trimming_takes_edge_lists_first_and_no_file_of_the_user(tmp_path):
+    shelf = Shelf(tmp_path)
+    for name in ("axes-1", "edges-1"):
+        shelf[name] = {"values": np.zeros(1_000)}
+    np.savez(tmp_path / "mine.npz", np.zeros(5_000))
+    shelf.trim(10_000)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["axes-1.scan-summary.npz", "mine.npz"]
 
 
 def test_the_command_names_what_is_wrong(files):

@@ -3,11 +3,13 @@ import numpy as np
 from selenium.webdriver import Keys
 
 from analysis import cdi, read_network
+from analysis.communities.cdi import CdiParameters
+from analysis.communities.splitting import ways_to_split
 from tests.browser.driving import until
 
 
 def keep_upload(visitor, summary, *paths, negative=None):
-    """From the Networks page to the Brain page, whichever page the upload lands on."""
+    """A voxel graph lands on the Brain page by itself, and an atlas graph on Explore."""
     visitor.open("/networks")
     visitor.upload("#network-dropzone", *paths)
     if negative:
@@ -16,7 +18,8 @@ def keep_upload(visitor, summary, *paths, negative=None):
     visitor.click("#import-accept")
     address = until(lambda: "network=" in (url := visitor.driver.current_url) and url)
     if "/brain" not in address:
-        visitor.open("/brain?" + address.partition("?")[2])
+        visitor.sees("#explore-summary", summary)
+        visitor.click("nav a", "Brain")
     visitor.sees("#brain-summary", summary)
     visitor.settle()
 
@@ -56,13 +59,24 @@ def test_a_tractogram_from_upload_to_3d_and_back_to_nifti(visitor, real_data, tm
 
 def test_an_atlas_graph_has_names_and_edges_and_hides_a_community(visitor, real_data):
     paths = [real_data / "brain" / name for name in ("Edge_AAL90_Weighted.edge", "Node_AAL90.node")]
-    result = cdi(read_network(paths, negative="drop"))
+    network = read_network(paths, negative="drop")
+    way, count = ways_to_split(network, CdiParameters())[0]
+    result = cdi(network, way.eigenvectors, way.matrix)
     keep_upload(visitor, "90 nodes, 2,367 edges", *paths, negative="Drop")
+    visitor.click("#brain-split-offers a")
+    visitor.sees("#brain-summary", f"{count} communities")
+    visitor.settle()
     assert len(visitor.trace("brain-3d", "Edges", "x")) == 3 * 150
     visitor.sees("#brain-3d", result.leader_labels[0])
     visitor.screenshot("brain-atlas")
+    visitor.click(".viewpoints button", "Left")
     visitor.choose("#brain-hidden", "Community 1")
     until(lambda: visitor.trace("brain-3d", "Nodes") == np.flatnonzero(result.community != 1).tolist())
+    assert visitor.plot("brain-3d", "plot._fullLayout.scene.annotations.map(note => note.visible)")[:2] == [
+        True,
+        False,
+    ]
+    visitor.screenshot("brain-atlas-left")
 
 
 def test_a_cohort_from_upload_to_one_pair(visitor, real_data):

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, State, callback, html
+from dash import Input, Output, State, callback, dcc, html
 
 from analysis.brain.anatomy import OUTLINES
 from analysis.brain.mapping import BrainMap, map_brain
 from analysis.communities.cdi import MATRICES, CdiParameters
+from analysis.communities.splitting import describe_way, ways_to_split
 from analysis.communities.tables import community_table
 from analysis.errors import UserError
 from analysis.text import counted
@@ -48,9 +49,9 @@ def showing(shown: Values) -> Showing:
 
 
 def scatter_axes(brain: BrainMap, chosen: list[str]) -> list[int]:
-    """The user's axes, or else 2 and 3. Each adjacency axis lies along one tract, so there it is 1 and 2."""
+    """The user's axes, or else 2 and 3. Each adjacency axis is one tract, so there it is all three."""
     axes = brain.communities.axes
-    usual = [2, 3] if axes.count >= 3 and axes.matrix != "adjacency" else [1, 2]
+    usual = [2, 3] if axes.count >= 3 and axes.matrix != "adjacency" else [1, 2, 3]
     return [axis for axis in map(int, chosen) if 1 <= axis <= axes.count] or usual
 
 
@@ -111,8 +112,6 @@ def describe_result(done: Values) -> tuple[Any, ...]:
     network, result = brain.nodes, brain.communities
     found = counted(result.count, "community", "communities")
     notes = list(result.notes)
-    if result.count == 1:
-        notes.append("More eigenvectors, or another matrix under More settings, may split it.")
     if not brain.anatomy.is_mni:
         notes.append("Drawn in the data's own outline, not in MNI space. L marks the side of lower x.")
     read = [note for note in network.notes if note not in brain.warnings]
@@ -145,6 +144,27 @@ def describe_result(done: Values) -> tuple[Any, ...]:
 )
 def show_all_of_another_network(_: str) -> tuple[list[str], list[str]]:
     return [], []
+
+
+@page.SPLITS.runs(page.MAPPING.done)
+def look_for_splits(done: Values | None) -> tuple[Task, Values] | None:
+    if done is None or (result := result_of(done).communities).count > 1:
+        return None
+    parameters = CdiParameters(result.axes.count, result.axes.matrix)
+    quick = workspace().is_small(done["network"])
+    return Task(ways_to_split, StoredNetwork(done["network"]), parameters, quick=quick), {"of": done}
+
+
+@callback(Output(page.SPLIT_OFFERS, "children"), page.SPLITS.done, page.MAPPING.done)
+def offer_splits(splits: Values | None, done: Values) -> Any:
+    if not splits or splits["of"] != done:
+        return None
+    offers = [
+        html.Li(dcc.Link(describe_way(*way), page.PAGE.link(network=done["network"], **vars(way[0]))))
+        for way in result_of(splits)
+    ]
+    words = "It is one community. These split it:" if offers else "No other setting splits it."
+    return [hint(words), html.Ul(offers, className="notes")]
 
 
 @page.REPEAT.shows(page.MAPPING.done)

@@ -55,6 +55,7 @@ SELECTION = "brain-selection"
 INSPECTOR = "brain-inspector"
 CLEAR = "brain-clear"
 SUMMARY = "brain-summary"
+SPLIT_OFFERS = "brain-split-offers"
 WARNINGS = "brain-warnings"
 FOR_VOXELS, FOR_ATLAS, FOR_ATLAS_EXPORT = "brain-for-voxels", "brain-for-atlas", "brain-for-atlas-export"
 EXPORT, CORES_ONLY = "brain-export", "brain-cores-only"
@@ -70,6 +71,7 @@ CORE = Form("brain-core", CoreParameters)
 ATLAS_LOOK = Form("brain-atlas", AtlasLook)
 ATLAS = FilePicker("brain-atlas-image", "atlas", "Paint", {BALLS: "A 5 mm ball round each node"})
 MAPPING = Job("brain-mapping")
+SPLITS = Job("brain-splits")
 EXPORTING = Download("brain-exporting")
 REPEAT = Repeat("brain-repeat")
 
@@ -88,7 +90,8 @@ SCATTER = FigureCard(
     "Eigenvector space",
     "Each node sits at its entries in the first $y$ eigenvectors; for a voxel graph, $Av = \\lambda v$. A "
     "community trails from its leader (a diamond) to the origin. Most of the drawn points are core nodes.\n\n"
-    "Drag a lasso to find those nodes in the brain, drawn here or not.",
+    "Click a node to select its community. With two axes (under More settings), a lasso finds those nodes "
+    "in the brain, drawn here or not.",
     pickable=True,
 )
 OUTLINE_VIEWS = FigureCard(
@@ -170,6 +173,8 @@ def layout(view: View) -> html.Div:
             **UNREPORTED,
         ),
         html.Div(id=WARNINGS),
+        SPLITS.layout(),
+        html.Div(id=SPLIT_OFFERS),
         slider(EIGENVECTORS, "Eigenvectors y", 1, MAX_EIGENVECTORS, eigenvectors, (1, 3, 6, 10, 15, 20)),
         VIEWPOINT.opacity_slider(view),
         html.Div(CORE.layout(view), id=FOR_VOXELS),
@@ -184,9 +189,9 @@ def layout(view: View) -> html.Div:
         ),
         section(
             "Result",
-            html.Div(id=SUMMARY),
             html.Div(id=INSPECTOR),
             dmc.Button("Clear selection", id=CLEAR, variant="default", size="compact-xs", display="none"),
+            html.Div(id=SUMMARY),
         ),
         html.Div(folded("Export as NIfTI", *export), **UNREPORTED),
         REPEAT.layout(),
