@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 from selenium.webdriver import Keys
 
-from analysis import cdi, spark_indices
+from analysis import Network, cdi, spark_indices
 from analysis.generators.examples import build, recipe
 from analysis.spark.definitions import INDICES, PRESETS
-from tests.browser.driving import until
+from analysis.workspace.store import Workspace
+from tests.browser.driving import Visitor, until
 from tests.oracles import dense_walk
 
 KARATE = "classic:karate"
@@ -110,6 +111,28 @@ def test_groups_other_networks_and_the_lasso(visitor):
     visitor.click(".mantine-Switch-root", "Paired")
     visitor.sees("#spark-group-summary", "all 256 labellings")
     visitor.screenshot("spark-groups")
+
+
+def test_groups_of_scalp_networks_by_name(dash_br, start_server):
+    server, rng = start_server(), np.random.default_rng(0)
+    left = np.array([True, False, True, False])
+    for session, strength in (("before", 0), ("after", 2)):
+        for subject in (10, 9, 8):
+            matrix = rng.random((4, 4)) + strength * (left[:, None] == left)
+            scalp = Network.from_matrix(matrix, labels=["C3", "C4", "P3", "P4"], name=f"s{subject} {session}")
+            Workspace(server.workspace).add(scalp)
+    visitor = Visitor(dash_br, server.url)
+    visitor.open("/spark?tab=groups&paired=true")
+    visitor.type("#spark-first-search", "after")
+    visitor.type("#spark-second-search", "BEFORE")
+    visitor.choose("#spark-partition", "Hemispheres")
+    until(lambda: "side=left" in visitor.driver.current_url)
+    visitor.driver.refresh()
+    visitor.sees("#spark-group-summary", "p can't fall below 0.25")
+    assert visitor.find("#spark-partition").get_attribute("value") == "Hemispheres"
+    names = until(lambda: visitor.trace("spark-group-points", "Group 1", "text"))
+    assert names == ["s8 after", "s9 after", "s10 after"]
+    assert min(visitor.trace("spark-group-points", "Group 1", "y")) > 1.3
 
 
 def test_the_papers_studies(visitor, real_data):

@@ -57,6 +57,7 @@ class NullChoices(Parameters):
 
 
 NETWORK = Input("spark-network", "value")
+MEMBERS = {name: Input(f"spark-{name}", "value") for name in ("first", "second")}
 KEYS = Input("spark-indices", "value")
 WALK = Form("spark", SparkParameters)
 NULLS = Form("spark", NullChoices)

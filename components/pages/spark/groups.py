@@ -22,7 +22,16 @@ from analysis.workspace.tasks import StoredNetwork, Task
 from components.figures.radar import radar_figure, sample_line
 from components.figures.spark_statistics import GROUP_COLOURS, group_figure
 from components.pages.spark import scripts, sides
-from components.pages.spark.controls import HEIGHT, KEYS, NETWORK, TABS, WALK, Done, changed, networks_picker
+from components.pages.spark.controls import (
+    HEIGHT,
+    KEYS,
+    MEMBERS,
+    NETWORK,
+    TABS,
+    WALK,
+    Done,
+    networks_picker,
+)
 from components.widgets.cards import FigureCard
 from components.widgets.forms import Form
 from components.widgets.job import Job, result_of
@@ -36,7 +45,6 @@ EXAMPLE = [
     for ratio, first in ((0.75, 1), (0.7, 9))
 ]
 EXAMPLE_NOTE = "An example: eight generated networks with ρ = 0.75 against eight with ρ = 0.7."
-MEMBERS = {name: Input(f"spark-{name}", "value") for name in ("first", "second")}
 TESTING = Form("spark", GroupParameters)
 REMEMBERED = MEMBERS | TESTING.inputs
 SUMMARY = "spark-group-summary"
@@ -115,7 +123,7 @@ def read(values: Mapping[str, Any]) -> tuple[list[list[StoredNetwork]], GroupPar
         raise UserError(f"A network can be in only one group, and these are in both: {listed(shared)}.")
     testing.check_sizes(*map(len, groups))
     names = [[workspace().title(reference) for reference in group] for group in groups]
-    facts = {"names": names, "example": not any(own), "paired": testing.paired, "testing": changed(testing)}
+    facts = {"names": names, "example": not any(own), "paired": testing.paired, "testing": repr(testing)}
     return [[StoredNetwork(reference) for reference in group] for group in groups], testing, facts
 
 
@@ -173,10 +181,7 @@ def list_values(done: Done) -> pd.DataFrame:
 
 
 GROUP_IMPORT = "analysis.spark.groups import GroupParameters"
-GROUP_CODE = (
-    "first, second = [network, ...], [...]  # read the others in the same way\n"
-    "testing = GroupParameters(**{testing})\n"
-)
+GROUP_CODE = "first, second = [network, ...], [...]  # read the others in the same way\ntesting = {testing}\n"
 
 
 @REPEAT.shows(TEST.done)

@@ -11,7 +11,7 @@ from analysis.errors import UserError
 from analysis.experiments.spark_networks import Sides, groups_of
 from analysis.spark.partitions import group_names
 from analysis.workspace.selections import current_selection_key, selection_of
-from components.pages.spark.controls import NETWORK
+from components.pages.spark.controls import MEMBERS, NETWORK
 from components.widgets.forms import Form, options, select
 from components.widgets.page import View
 from components.widgets.session import network, workspace
@@ -88,18 +88,25 @@ def as_options(sides: Sides) -> dict[str, Any]:
     Output(PARTITION.component_id, "data"),
     Output(PARTITION.component_id, "value"),
     NETWORK,
+    MEMBERS["first"],
     State(PARTITION.component_id, "value"),
 )
-def offer_partitions(reference: str, partition: str) -> tuple[list[Any], str]:
-    """A partition that the new network can't have gives way to the Fiedler split."""
-    source = network(reference)
-    choices = KINDS | {ATTRIBUTE + name: f"Attribute: {name}" for name in source.attributes}
-    try:
-        if partition in ("hemispheres", "selection"):
-            groups_of(source, read(reference, {"partition": partition}))
-    except UserError:
-        partition = "fiedler"
-    return options(choices), partition if partition in choices else "fiedler"
+def offer_partitions(reference: str, group: list[str], partition: str) -> tuple[list[Any], str]:
+    """A partition that neither the network nor the groups can have gives way to the Fiedler split."""
+    sources = [reference, *group[:1]]
+    choices = KINDS | {
+        ATTRIBUTE + name: f"Attribute: {name}" for one in sources for name in network(one).attributes
+    }
+    is_lost = partition in ("hemispheres", "selection") and not _groups(sources, {"partition": partition})
+    return options(choices), "fiedler" if is_lost or partition not in choices else partition
+
+
+def _groups(sources: list[str], values: Mapping[str, Any]) -> list[str]:
+    """The groups of the first of these networks that the controls can divide."""
+    for source in sources:
+        with suppress(UserError):  # the job says what is wrong
+            return group_names(groups_of(network(source), read(sources[0], values))[0])[:MOST_GROUPS]
+    return []
 
 
 @callback(
@@ -108,15 +115,16 @@ def offer_partitions(reference: str, partition: str) -> tuple[list[Any], str]:
         Output(SIDE.component_id, "value"),
         *(Output(id, "hidden") for id in _EXTRAS),
     ],
-    inputs=[NETWORK, _DIVISION, State(SIDE.component_id, "value")],
+    inputs=[NETWORK, MEMBERS["first"], _DIVISION, State(SIDE.component_id, "value")],
 )
-def offer_sides(reference: str, values: dict[str, Any], side: str | None) -> tuple[Any, ...]:
+def offer_sides(
+    reference: str, group: list[str], values: dict[str, Any], side: str | None
+) -> tuple[Any, ...]:
     partition, names = values["partition"], []
     if partition == "community" and not workspace().is_small(reference):
         names = [str(number) for number in range(1, 21)]  # counting them would keep the page waiting
     elif partition != "fiedler":
-        with suppress(UserError):  # the job says what is wrong
-            names = group_names(groups_of(network(reference), read(reference, values))[0])[:MOST_GROUPS]
+        names = _groups([reference, *group[:1]], values)
     choices = {
         name: f"Community {name}" if partition == "community" and name.isdecimal() else name for name in names
     }

@@ -11,7 +11,7 @@ from analysis.spark.nulls import NULL_MODELS
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.figures.spark_statistics import GROUP_COLOURS, NULL_COLOURS, sweep_figure
 from components.pages.spark import groups, scripts, sides
-from components.pages.spark.controls import HEIGHT, KEYS, NETWORK, NULLS, TABS, WALK, Done, changed, null_hint
+from components.pages.spark.controls import HEIGHT, KEYS, NETWORK, NULLS, TABS, WALK, Done, null_hint
 from components.widgets.cards import FigureCard
 from components.widgets.forms import Form, select
 from components.widgets.job import Job, result_of
@@ -20,7 +20,7 @@ from components.widgets.repeat import Lines, Repeat
 from components.widgets.session import workspace
 from components.widgets.tables import TableCard
 
-SUBJECTS = {"network": "This network with chance", "groups": "The two groups of the Groups tab"}
+SUBJECTS = {"network": "This network with chance", "groups": "Group 1 with group 2"}
 SUBJECT = Input("spark-sweep-subject", "value")
 RANGE = Form("spark-sweep", SweepParameters)
 REMEMBERED = {"sweep": SUBJECT, **RANGE.inputs}
@@ -80,7 +80,7 @@ def sweep(
         task = Task(sweep_against_nulls, StoredNetwork(reference), *settings, model, choices.nulls)
         names = [workspace().title(reference), NULL_MODELS[model].title]
         facts = {"lines": names, "colours": [GROUP_COLOURS[0], NULL_COLOURS[model]], "model": model}
-    return task, scripts.facts(reference, settings[1], settings[0]) | facts | {"range": changed(settings[2])}
+    return task, scripts.facts(reference, settings[1], settings[0]) | facts | {"range": repr(settings[2])}
 
 
 @callback(CURVES.figure, Output(SUMMARY, "children"), SWEEP.done, KEYS)
@@ -108,7 +108,7 @@ def repeat(done: Done) -> Lines:
     count = result_of(done).samples[1].shape[1]
     module, settings = (
         "analysis.experiments.spark_sweeps import SweepParameters",
-        "sides, parameters, SweepParameters(**{range})",
+        "sides, parameters, {range}",
     )
     if "model" in done:
         code = f"result = sweep_against_nulls(network, {settings}, {{model!r}}, {count})"
