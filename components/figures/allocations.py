@@ -97,7 +97,7 @@ def maps_figure(maps: Sequence[Map], positions: Floats, columns: int, row_gap: f
     if nodes.size > MOST_DOTS:
         nodes = np.random.default_rng(0).choice(nodes, MOST_DOTS, replace=False)
     suffixes, layout = panel_grid([panel.title for panel in maps], min(columns, len(maps)), (0.01, row_gap))
-    dot = {"size": float(np.clip(110 / np.sqrt(nodes.size), 3.5, 8))}
+    dot = {"size": float(np.clip(110 / np.sqrt(nodes.size), 3.5, 8)) * (0.75 if len(maps) > 6 else 1)}
     traces = []
     for suffix, panel in zip(suffixes, maps, strict=True):
         colour: dict[str, Any] = {"color": translucent(INK, 0.45)}
@@ -181,7 +181,7 @@ def rates_figure(comparison: Comparison) -> go.Figure:
     shares = table["Share of optimum"]
     texts = [f"{share:.2%}" for share in shares]
     return bars_figure(
-        table["Method"], shares, texts, "Rate ÷ certified optimum", tickformat=".0%", range=[0, 1]
+        table["Method"], shares, texts, "Rate ÷ certified optimum", tickformat=".0%", range=[0, 1.01]
     )
 
 
@@ -217,6 +217,8 @@ def errors_figure(comparison: Comparison) -> go.Figure:
             "x": 1.01,
             "y": 1,
             "yanchor": "top",
+            "yref": "container",
+            "maxheight": 1,
             "traceorder": "reversed",
             "font": {"size": 10},
             "itemwidth": 30,
@@ -249,7 +251,7 @@ def families_figure(runs: pd.DataFrame, yardstick: str) -> go.Figure:
             ratios = rows.groupby("Nodes")[f"Against {yardstick}"]
             place = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}", "showlegend": not suffix}
             traces += spread_traces(ratios, str(method), METHOD_COLOURS[str(method)], **place)
-        layout[f"xaxis{suffix}"] |= {"title": {"text": "Nodes"}}
+        layout[f"xaxis{suffix}"] |= {"title": {"text": "Nodes"}, "tickangle": 0, "nticks": 4}
     layout["yaxis"] |= {"title": {"text": f"Rate ÷ {yardstick}"}}
-    legend = {"y": 1, "yref": "container", "yanchor": "top"}
+    legend = {"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"}
     return figure(traces, view=str(runs.shape), margin={"t": 24}, legend=legend, modebar=NO_TOOLBAR, **layout)

@@ -41,7 +41,7 @@ def recording_figure(recording: Recording, name: str, frame: int = 1, *, centred
     axes = {
         axis: padded([p[:, place] for p in places], np.nan) for place, axis in enumerate("xyz"[:dimensions])
     }
-    usual = float(np.clip(110 / np.sqrt(slots), 3, 11))
+    usual = float(np.clip(110 / np.sqrt(slots), 3, 11)) * (0.7 if dimensions == 2 else 1)
     sizes = padded(
         [usual * (1 + 0.4 * np.sqrt(m.influence * m.animals.size)).clip(max=3) for m in moments], usual
     )

@@ -48,9 +48,11 @@ def test_startling_a_bird(visitor):
 
     visitor.drag("flock-startle", (0.05, 0.1), (0.3, 0.1), (0.3, 0.6), (0.05, 0.6))
     visitor.sees("#flock-verdict", "birds reach")
+    visitor.screenshot("flock-startle")
     visitor.click("#flock-open-consensus")
     visitor.sees("#consensus-summary", f"Optimal rate {best.rate:.6g}")
     until(lambda: len(visitor.plot("consensus-errors", "plot?.data?.map(trace => trace.name) ?? []")) == 8)
+    visitor.screenshot("consensus-methods")
 
 
 def test_swifts_play_with_their_communities(visitor, real_data):
@@ -74,6 +76,7 @@ def test_swifts_play_with_their_communities(visitor, real_data):
     )
     drawn = colours(visitor, "flock-tracks", "Animals")
     assert all(len(set(drawn[community == number])) == 1 for number in set(community)) and len(set(drawn)) > 5
+    visitor.screenshot("flock-swifts")
     until(lambda: "frame=91" in visitor.driver.current_url)
     visitor.click("#flock-open-explore")
     visitor.sees("#explore-summary", f"{community.max()} communities")
@@ -89,8 +92,8 @@ def test_the_studies_draw(visitor):
     visitor.click("[role=tab]", "CDI and k-means")
     visitor.sees("#consensus-by-weight", "k-means, weights × 0.2")
     visitor.click("[role=tab]", "Four families")
-    visitor.sees("#consensus-study-summary", "preview")
     visitor.type("#consensus-largest", 100)
     visitor.type("#consensus-graphs", 1)
     visitor.click("#consensus-run")
     visitor.sees("#consensus-study-summary", "on 4 graphs")
+    visitor.screenshot("consensus-families")

@@ -105,7 +105,7 @@ def vary_weights(reference: str, eigenvectors: int) -> tuple[Task, Done]:
 
 @callback(page.BY_WEIGHT.figure, page.WEIGHING.done)
 def draw_weights(done: Done) -> go.Figure:
-    return figures.trial_maps(result_of(done), 4)
+    return figures.trial_maps(result_of(done), 2)
 
 
 @page.EIGENVECTOR_TABLE.shows(page.VARYING.done)

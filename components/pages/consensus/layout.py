@@ -161,7 +161,7 @@ def layout(view: View) -> html.Div:
             ],
             "weights": [
                 WEIGHING.layout(),
-                BY_WEIGHT.layout("max(300px, 100vh - 345px)"),
+                BY_WEIGHT.layout(whole),
                 WEIGHT_TABLE.layout("150px"),
             ],
             "families": [
