@@ -19,7 +19,7 @@ from analysis.network import Network
 from analysis.parallel import parallel_map
 from analysis.parameters import Parameters, parameter
 from analysis.spark.definitions import INDICES
-from analysis.spark.indices import IndexParameters, indices_of_walk, walk_on
+from analysis.spark.indices import IndexParameters, alpha_parameter, indices_of_walk, walk_on
 from analysis.spark.partitions import compare_with_minimum_cut, cosine_similarity
 from analysis.spectra.walk import Walk
 
@@ -59,14 +59,7 @@ class StudyParameters(Parameters):
         step=0.05,
     )
     nodes: int = parameter(50, "Nodes", "An even number: half go to each cluster.", low=4, high=2_000, step=2)
-    alpha: float = parameter(
-        IndexParameters.alpha,
-        "Damping α",
-        "The chance that a walker takes an edge rather than jumping.",
-        low=0.01,
-        high=0.999,
-        step=0.01,
-    )
+    alpha: float = alpha_parameter(IndexParameters.alpha)
     seed: int = seed_parameter()
 
     def check(self) -> None:

@@ -13,6 +13,7 @@ from analysis.formats.features import FeatureTable
 from analysis.parallel import parallel_map
 from analysis.parameters import Parameters, parameter
 from analysis.progress import report
+from analysis.spark.indices import alpha_parameter
 from analysis.spark.partitions import group_names
 from analysis.spectra.walk import Walk
 from analysis.text import counted, listed
@@ -25,14 +26,7 @@ SCORES = {"accuracy": "Accuracy", "precision": "Precision", "recall": "Recall", 
 
 @dataclass(frozen=True)
 class ClassifierParameters(Parameters):
-    alpha: float = parameter(
-        0.99,
-        "Damping α",
-        "The chance that a walker takes an edge rather than jumping.",
-        low=0.01,
-        high=0.999,
-        step=0.01,
-    )
+    alpha: float = alpha_parameter(0.99)
     positive: str | None = parameter(
         None, "Positive class", "It is set against all the others. By default the smaller of two."
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,16 +16,14 @@ from analysis.spectra.lowest import Solver
 from analysis.spectra.walk import Walk
 
 
+def alpha_parameter(default: float) -> Any:
+    meaning = "The chance that a walker takes an edge rather than jumping."
+    return parameter(default, "Damping α", meaning, low=0.01, high=0.999, step=0.01)
+
+
 @dataclass(frozen=True)
 class IndexParameters(Parameters):
-    alpha: float = parameter(
-        0.95,
-        "Damping α",
-        "The chance that a walker takes an edge rather than jumping.",
-        low=0.01,
-        high=0.999,
-        step=0.01,
-    )
+    alpha: float = alpha_parameter(0.95)
     binary: bool = parameter(False, "Ignore weights", "Count every edge as 1.")
 
 

@@ -145,7 +145,7 @@ def tools(view: View) -> list[Any]:
 
 
 def contents() -> dict[str, list[Any]]:
-    cards = {
+    cards: dict[str, list[Any]] = {
         "fig-4": [row(RECOVERY.layout(HEIGHT), RECOVERY_TABLE.layout(HEIGHT), columns="2fr 1fr")],
         "example-1": [row(POPULATIONS.layout(HEIGHT), POPULATION_TABLE.layout(HEIGHT), columns="6fr 5fr")],
         "example-2": [BOXES.layout(HEIGHT), ANOVA.layout("150px"), TUKEY.layout("375px")],
