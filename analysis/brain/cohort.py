@@ -204,6 +204,11 @@ def _check_alike(one: Mapping[str, Any], other: Mapping[str, Any], names: str) -
     advice = "Scans must be registered to one space." if one["sides"].any() else "Nodes are aligned by name."
     if not shared and not one["sides"].any():
         raise UserError(f"{names} have no node in common. {advice}")
+    if not one["sides"].any() and (apart := one["keys"].size + other["keys"].size - 2 * shared):
+        return [
+            f"{names} differ by {counted(apart, 'node')}. {advice} A matrix without labels has only its row "
+            "numbers, so check that each means the same region in both."
+        ]
     share = shared / min(one["keys"].size, other["keys"].size)
     return [f"{names} have only {share:.0%} of their nodes in common. {advice}"] if share < 0.25 else []
 

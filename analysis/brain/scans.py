@@ -39,7 +39,8 @@ class Scan:
     def load(self) -> Network:
         if isinstance(self.source, Path):
             with self._named():
-                return read([self.source, *self.nodes_files], self.options).network
+                first, *others = self.nodes_files or [None]
+                return read([self.source, *filter(None, others)], self.options, nodes_file=first).network
         return self.source if isinstance(self.source, Network) else phantom(self.source)
 
     def identity(self) -> str:

@@ -13,7 +13,6 @@ from analysis.formats.files import ending
 from analysis.formats.nifti import NIFTI_ENDING
 from analysis.generators.voxels import grid_of
 from analysis.text import counted
-from analysis.workspace.files import replacing
 from components.commands.arguments import Commands, add_network, add_parameters, network_from, new_command
 from components.commands.output import emit
 
@@ -45,8 +44,7 @@ def write(given: Namespace) -> None:
         else result.community
     )
     image = community_image(network, labels, atlas)
-    with replacing(given.out) as file:
-        file.write(image.to_bytes(compressed=given.out.suffix.lower() == ".gz"))
+    given.out.write_bytes(image.to_bytes(compressed=given.out.suffix.lower() == ".gz"))
     voxels = np.count_nonzero(image.values)
     found = f"{counted(result.count, 'community', 'communities')} in {counted(voxels, 'voxel')}"
     fields = {"file": str(given.out), "communities": result.count, "voxels": voxels}

@@ -15,7 +15,7 @@ from components.figures.style import caption, colour_slots, compact, figure
 
 USUAL_OPACITY = 0.12
 EYES = {
-    "Angled": (-1.15, 0.78, 0.5),
+    "Angled": (-1.08, 0.73, 0.47),
     "Left": (-1.45, 0, 0),
     "Right": (1.45, 0, 0),
     "Front": (0, 1.55, 0),

@@ -164,12 +164,12 @@ def _atlas_traces(showing: Showing, edges: int) -> tuple[list[Any], str]:
     drawing = showing.drawing(
         drawn,
         edges=sparse.csr_array((weights[kept], ends), brain.nodes.adjacency.shape),
-        sizes=1.1 + 1.3 * np.sqrt(distance / distance.max()),
+        sizes=1.5 + 0.9 * np.sqrt(distance / distance.max()),
     )
-    words = f"{_share(drawn.size, nodes.size).capitalize()} nodes, sized by distance in eigenvector space"
+    words = f"{_share(drawn.size, nodes.size).capitalize()} nodes, sized by distance from the origin"
     bolder = {"Edges": {"opacity": 0.8, "line": {"color": INK, "width": 2.5}}}  # seen through the cortex
     traces = [trace | bolder.get(trace["name"], {}) for trace in drawing.traces()]
-    return traces, f"{words}, and the {kept.size:,} strongest of {brain.edge_count:,} edges."
+    return traces, f"{words}. The {kept.size:,} strongest of {brain.edge_count:,} edges."
 
 
 def _name_tags(showing: Showing, count: int) -> list[dict[str, Any]]:

@@ -104,7 +104,7 @@ def pair_figure(pair: ScanPair, measure: str, **look: Any) -> go.Figure:
         size = voxel_marker_size(pair.voxel_side, corners)
         looks = [("square", 0.8 * size, 1.0), ("diamond", 1.1 * size, 0.35)]
     else:
-        looks = [("circle", 4.5, 1.0), ("square-open", 9, 1.0)]
+        looks = [("circle", 8, 1.0), ("square-open", 12, 1.0)]
     traces: list[Any] = []
     drawn = 0
     for scan, (symbol, size, opacity) in enumerate(looks):

@@ -81,6 +81,16 @@ def test_a_null_ensemble_is_identical_here_on_processes_and_on_a_cluster(cluster
             np.testing.assert_equal(compare_with_nulls(network, NullParameters()).nulls, here.nulls)
 
 
+def test_a_sweep_writes_identical_tables_on_a_cluster(cluster, tmp_path):
+    before = sum(tasks_done(cluster))
+    for name, place in (("here", []), ("there", ["--scheduler", cluster.scheduler.address])):
+        command_json("reproduce", "spark-fig-4", "--quick", "--out", tmp_path / name, *place)
+    here, there = (
+        {p.name: p.read_text() for p in (tmp_path / name).glob("*.csv")} for name in ("here", "there")
+    )
+    assert here and here == there and sum(tasks_done(cluster)) > before
+
+
 def test_a_refusal_on_a_worker_arrives_as_a_refusal(cluster):
     with workers(cluster.scheduler.address), pytest.raises(UserError, match="must be square"):
         parallel_map(Network.from_matrix, [np.ones((2, 2)), np.ones((2, 3))], "Checking")

@@ -63,6 +63,7 @@ def test_a_node_that_one_scan_lacks_has_no_edges_there():
     other = Network.from_edges([0, 1, 2], [1, 2, 0], [4, 3, 2], labels="dab")
     scores = compare_scans(one, other).scores
     assert (scores["edit"], scores["frobenius"]) == (4, pytest.approx(np.sqrt(1 + 4 + 16 + 4)))
+    assert any("differ by 2 nodes" in note for note in identify([one], [other]).notes)
 
 
 def test_voxels_are_aligned_by_place_and_never_by_row():

@@ -69,6 +69,12 @@ def test_an_atlas_graph_has_names_and_edges_and_hides_a_community(visitor, real_
     assert len(visitor.trace("brain-3d", "Edges", "x")) == 3 * 150
     visitor.sees("#brain-3d", result.leader_labels[0])
     visitor.screenshot("brain-atlas")
+    visitor.drag("brain-space", (0.3, 0.1), (0.95, 0.1), (0.95, 0.5), (0.3, 0.5))
+    visitor.sees("#brain-inspector", "nodes selected")
+    visitor.settle()
+    chosen = visitor.trace("brain-3d", "Nodes")
+    assert 0 < len(chosen) < 90 and chosen == visitor.trace("brain-space", "Nodes")
+    visitor.click("#brain-clear")
     visitor.click(".viewpoints button", "Left")
     visitor.choose("#brain-hidden", "Community 1")
     until(lambda: visitor.trace("brain-3d", "Nodes") == np.flatnonzero(result.community != 1).tolist())
