@@ -217,8 +217,6 @@ def errors_figure(comparison: Comparison) -> go.Figure:
             "x": 1.01,
             "y": 1,
             "yanchor": "top",
-            "yref": "container",
-            "maxheight": 1,
             "traceorder": "reversed",
             "font": {"size": 10},
             "itemwidth": 30,

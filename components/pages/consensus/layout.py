@@ -144,13 +144,13 @@ def layout(view: View) -> html.Div:
         ),
         REPEAT.layout(),
     ]
-    whole, half, chart = "max(360px, 100vh - 150px)", "max(200px, 50vh - 97px)", "185px"
+    whole, half, chart = "max(360px, 100vh - 150px)", "max(200px, 50vh - 97px)", "210px"
     views = VIEWS.layout(
         view,
         {
             "methods": [
                 COMPARING.layout(),
-                MAPS.layout("max(340px, 100vh - 380px)"),
+                MAPS.layout("max(340px, 100vh - 398px)"),
                 row(RATES.layout(chart), SECONDS.layout(chart), ERRORS.layout(chart), columns="7fr 5fr 8fr"),
                 row(METHOD_TABLE.layout("260px"), SHARE_TABLE.layout("260px")),
             ],
