@@ -94,7 +94,6 @@ def load(file: File) -> Network:
         incidence = None
         if f"{_INCIDENCE}data.npy" in members:
             incidence = _read_matrix(archive, _INCIDENCE, len(labels))
-            _check_incidence(incidence, matrix)
         return Network(
             adjacency=matrix,
             labels=labels,
@@ -130,12 +129,14 @@ def _check_matrix(matrix: sparse.csr_array, directed: bool) -> None:
             raise ValueError("it is marked undirected, but its matrix is not symmetric")
 
 
-def _check_incidence(incidence: sparse.csr_array, matrix: sparse.csr_array) -> None:
-    """Solvers multiply by the incidence in place of the matrix, so the two must agree."""
-    probe = np.random.default_rng(0).random(matrix.shape[0])
-    loops = incidence.power(2).sum(axis=0)
-    if not np.allclose(matrix @ probe + loops * probe, (incidence @ probe) @ incidence, rtol=1e-8, atol=0):
-        raise ValueError("its streamlines do not give its edges")
+def check_incidence(network: Network, name: str) -> None:
+    """For a file from outside. Solvers use the incidence in place of the matrix, so the two must agree."""
+    if (incidence := network.incidence) is None:
+        return
+    probe = np.random.default_rng(0).random(network.node_count)
+    with_loops = network.adjacency @ probe + incidence.power(2).sum(axis=0) * probe
+    if not np.allclose(with_loops, (incidence @ probe) @ incidence, rtol=1e-8, atol=0):
+        raise UserError(f"{name} is damaged or was edited: its streamlines do not give its edges.")
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from analysis.formats.graphs import read_gexf, read_gml, read_graphml
 from analysis.formats.headings import end_columns, is_known_header, plain
 from analysis.formats.layouts import guess_layout, read_layout
 from analysis.formats.matrices import read_array_file, read_matrix_market
+from analysis.formats.native import check_incidence
 from analysis.formats.nifti import NIFTI_ENDING
 from analysis.formats.node_tables import read_brainnet_nodes
 from analysis.formats.nodes import join_nodes, read_nodes
@@ -155,7 +156,9 @@ def read(paths: Paths, options: ReadOptions = _DEFAULTS, *, nodes_file: Path | s
     usual = declared or ("drives" if decisions.decided.get("slice") else "follows")
     meaning = decisions.settle("meaning", usual) if network.directed else usual
     assumed = network.directed and declared is None and options.meaning is None
-    network = _with_grid(network) if ending(main) in ARRAY_ENDINGS else network
+    if ending(main) in ARRAY_ENDINGS:
+        check_incidence(network, main.name)
+        network = _with_grid(network)
     notes = [*network.notes, *_isolated(network), *side_warnings(network)]
     if assumed:
         notes.append(f"The file doesn't say what its edges mean. Assumed that A → B means A {meaning} B.")
