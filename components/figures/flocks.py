@@ -148,7 +148,7 @@ def startle_figure(network: Network, startle: Startle, name: str, *, play: bool 
     rings, titles = [], []
     for title, turn, points, middle in zip(TURNS, turns, copies, (0, SECOND_FLOCK[0]), strict=True):
         led = np.argsort(-turn.shares)[: min(MOST_DISCS, np.count_nonzero(turn.shares > 1e-4))]
-        ring = {"symbol": "circle-open", "size": 8 + 20 * np.sqrt(turn.shares[led]), "color": HIGHLIGHT}
+        ring = {"symbol": "circle-open", "size": 13 + 18 * np.sqrt(turn.shares[led]), "color": HIGHLIGHT}
         place = {"x": points[led, 0], "y": points[led, 1], "marker": ring | {"line": {"width": 2.5}}}
         rings.append(go.Scattergl(**place, name=title, mode="markers", hoverinfo="skip"))
         over = {"x": middle, "xref": "x", "xanchor": "center", "font": {"size": 12}}
