@@ -10,10 +10,11 @@ from analysis.errors import UserError
 from analysis.network import NetworkLike, as_network
 from analysis.progress import report
 from analysis.spectra.laplacians import normalized_laplacian, out_strengths, reciprocal
-from analysis.spectra.lowest import lowest_eigenpairs
+from analysis.spectra.lowest import Solver, lowest_eigenpairs
 from analysis.spectra.structure import Blocks
 
-MAX_CLUSTERS = 120
+MAX_CLUSTERS = 500
+LARGEST_DENSE = 3_000
 RESTARTS = 10
 
 
@@ -52,7 +53,11 @@ def _embedding(links: Sparse, count: int) -> Floats:
         modes.append((-1.0, members, null / np.linalg.norm(null)))
         if spare and members.size > 1:
             wanted = min(spare + 1, members.size)
-            pairs = lowest_eigenpairs(blocks.diagonal_block(matrix, block), wanted, symmetric=True)
+            # For so large a part of the spectrum, a Krylov basis would be nearly dense itself.
+            solver: Solver = "dense" if members.size <= min(20 * wanted, LARGEST_DENSE) else "auto"
+            pairs = lowest_eigenpairs(
+                blocks.diagonal_block(matrix, block), wanted, symmetric=True, solver=solver
+            )
             modes += [(pairs.values[i].real, members, pairs.vectors[:, i].real) for i in range(1, wanted)]
     points = np.zeros((links.shape[0], count))
     for column, (_, members, vector) in enumerate(sorted(modes, key=lambda mode: mode[0])[:count]):

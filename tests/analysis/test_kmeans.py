@@ -28,3 +28,7 @@ def test_components_and_isolated_nodes():
     assert sorted(spectral_kmeans(network, 6)) == [1, 2, 3, 4, 5, 6]
     with pytest.raises(UserError, match="from 1 to 6"):
         spectral_kmeans(network, 7)
+
+
+def test_as_many_clusters_as_a_large_random_network_has_communities():
+    assert spectral_kmeans(generate("random", nodes=400), 150).max() == 150
