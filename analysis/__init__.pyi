@@ -3,6 +3,7 @@ from .brain.mapping import community_image as community_image
 from .brain.measures import CompareParameters as CompareParameters
 from .brain.pairs import compare_scans as compare_scans
 from .brain.scans import Scan as Scan
+from .communities.agreement import compare_partitions as compare_partitions
 from .communities.bisection import spectral_bisection as spectral_bisection
 from .communities.cdi import Communities as Communities
 from .communities.cdi import cdi as cdi
@@ -36,4 +37,3 @@ from .spark.indices import Indices as Indices
 from .spark.indices import spark_indices as spark_indices
 from .spark.matrices import laplacian_spectrum as laplacian_spectrum
 from .spectra.axes import eigenvector_axes as eigenvector_axes
-from .communities.agreement import compare_partitions as compare_partitions

@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
@@ -19,7 +19,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 SPAWN = multiprocessing.get_context("spawn")  # a fork can hang inside OpenBLAS
-SECONDS_WORTH_NEW_PROCESSES = 3.0
+SECONDS_WORTH_NEW_PROCESSES = 2.0
 
 _executor: ContextVar[Executor | None] = ContextVar("executor", default=None)
 
@@ -28,10 +28,11 @@ _executor: ContextVar[Executor | None] = ContextVar("executor", default=None)
 def workers(scheduler: str | None = None, processes: int | None = None) -> Iterator[None]:
     """Run every `parallel_map` in the block on local processes, or on the Dask cluster at `scheduler`."""
     with ExitStack() as stack:
+        executor = None
         if scheduler:
             executor = _cluster_executor(scheduler, stack)
-        else:
-            executor = stack.enter_context(ProcessPoolExecutor(processes, SPAWN, end_with_parent))
+        elif others := (processes or os.cpu_count() or 1) - 1:  # this process works too
+            executor = stack.enter_context(ProcessPoolExecutor(others, SPAWN, end_with_parent))
         stack.callback(_executor.reset, _executor.set(executor))
         yield
 
@@ -56,34 +57,45 @@ def parallel_map(
     `function` must be importable. Use `batch` to send many quick items as one task.
     """
     pending = list(items)
+    batches = [pending[start : start + batch] for start in range(0, len(pending), batch)]
     executor = _executor.get()
-    results: list[Result] = []
-    report(message, 0.0)
-    if executor is None or isinstance(executor, ProcessPoolExecutor):
-        # Begin here, and hand over once the rest promises to take longer than starting processes does.
-        started = time.perf_counter()
-        with threadpool_limits(1):
-            for item in pending:
-                with listening(None), _unshared():
-                    results.append(function(item))
-                report(message, len(results) / len(pending))
-                left = len(pending) - len(results)
-                expected = (time.perf_counter() - started) / len(results) * left
-                if executor and left > batch and expected > SECONDS_WORTH_NEW_PROCESSES:
-                    break
-    if executor is None:
-        return results
-    starts = range(len(results), len(pending), batch)
-    futures = [executor.submit(_run_batch, function, pending[start : start + batch]) for start in starts]
+    is_cluster = executor is not None and not isinstance(executor, ProcessPoolExecutor)
+    results: dict[int, list[Result]] = {}
+    futures: dict[int, Future[list[Result]]] = {}
+
+    def report_progress() -> None:
+        elsewhere = sum(future.done() and place not in results for place, future in futures.items())
+        report(message, (len(results) + elsewhere) / max(len(batches), 1))
+
+    def hand_over() -> None:
+        """The workers start from the far end, so that they and this process meet in the middle."""
+        assert executor is not None
+        for place in reversed(range(len(results), len(batches))):
+            futures[place] = executor.submit(_run_batch, function, batches[place])
+
+    report_progress()
+    started = time.perf_counter()
     try:
-        finished = len(results)
-        for future in as_completed(futures):
-            finished += len(future.result())
-            report(message, finished / len(pending))
+        if is_cluster:
+            hand_over()
+        with threadpool_limits(1):
+            for place, part in enumerate([] if is_cluster else batches):
+                if futures and not futures[place].cancel():
+                    break
+                with listening(None), _unshared():
+                    results[place] = [function(item) for item in part]
+                report_progress()
+                expected = (time.perf_counter() - started) / len(results) * (len(batches) - len(results) - 1)
+                if executor and not futures and expected > SECONDS_WORTH_NEW_PROCESSES:
+                    hand_over()
+        waiting = {future: place for place, future in futures.items() if place not in results}
+        for future in as_completed(waiting):
+            results[waiting[future]] = future.result()
+            report_progress()
     finally:
-        for future in futures:
+        for future in futures.values():
             future.cancel()
-    return results + [result for future in futures for result in future.result()]
+    return [result for place in range(len(batches)) for result in results[place]]
 
 
 @contextmanager

@@ -45,7 +45,8 @@
         const point = click?.points[0];
         const trace = point && plot._fullData[point.curveNumber];
         if (!trace?.customdata || trace.type === "scatter3d") return nothing;
-        const value = [point.pointNumber].flat().reduce((values, place) => values[place], trace.customdata);
+        const placeOn = (axis) => (typeof point[axis] === "string" ? trace[axis].indexOf(point[axis]) : point[axis]);
+        const value = trace.type === "heatmap" ? trace.customdata[placeOn("y")][placeOn("x")] : trace.customdata[point.pointNumber];
         // Dash reports a click only if it differs from the last.
         setTimeout(() => window.dash_clientside.set_props(id, { clickData: null }));
         return value === undefined || value === null ? nothing : { point: value, at: Date.now() };

@@ -13,7 +13,7 @@
     });
     const switches = within(document, "main .mantine-Switch-root").map((field) => [field, field.querySelector("input").checked ? "yes" : "no"]);
     const sliders = within(document, "main .slider").map((field) => [field.querySelector(".label"), field.querySelector("[role=slider]").ariaValueNow]);
-    const named = [...fields, ...switches, ...sliders].filter(([label, value]) => label && value && !label.closest("[data-unreported]"));
+    const named = [...fields, ...switches, ...sliders].filter(([label, value]) => label && value && !label.closest("[data-unreported], [hidden]"));
     return Object.fromEntries(named.map(([label, value]) => [words(label), value]));
   }
 

@@ -32,10 +32,11 @@ server.run()
 CHANGE = """
 const [control, value, ids, finish] = arguments;
 const plots = ids.map(id => document.querySelector(`#${id} .js-plotly-plot`));
-const copy = plot => JSON.stringify({data: plot.data, layout: plot.layout}, (key, part) => key[0] === '_' ? undefined : part);
+const plain = (key, part) => key[0] === '_' ? undefined : part;
+const copy = plot => JSON.stringify({data: plot.data, layout: plot.layout}, plain);
 const painted = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));
 const pause = () => new Promise(done => setTimeout(done, 2500));
-const draw = figures => Promise.all(plots.map((plot, place) => Plotly.react(plot, figures[place].data, figures[place].layout)));
+const draw = figures => Promise.all(plots.map((plot, place) => Plotly.react(plot, figures[place])));
 (async () => {
     const before = plots.map(copy);
     performance.clearResourceTimings();
@@ -80,7 +81,8 @@ def _browser() -> Iterator[tuple[Any, str]]:
 
 def _open(driver: Any, address: str, figure: str) -> None:
     driver.get(address)
-    ready = f"return document.querySelector('#{figure} .js-plotly-plot')?.data?.length && !store.getState().isLoading"
+    plot = f"document.querySelector('#{figure} .js-plotly-plot')"
+    ready = f"return {plot}?.data?.length && !store.getState().isLoading"
     deadline = time.monotonic() + 600
     while not driver.execute_script(ready):
         if time.monotonic() > deadline:
@@ -95,7 +97,8 @@ def _changes(driver: Any, title: str, control: str, values: Sequence[int], figur
         statistics.median(run[part] for run in runs) for part in ("ours", "plotly", "server")
     )
     print(
-        f"{title}: {ours:.0f} ms, Plotly alone {plotly:.0f} ms, ratio {ours / plotly:.2f}; server {server:.0f} ms"
+        f"{title}: {ours:.0f} ms, Plotly alone {plotly:.0f} ms, ratio {ours / plotly:.2f}; server "
+        f"{server:.0f} ms"
     )
 
 
@@ -124,7 +127,8 @@ def payloads() -> None:
             )
             sizes = [entry["decodedBodySize"] / 1e6 for entry in entries if "_dash-update" in entry["name"]]
             print(
-                f"Explore, {nodes:,} birds: {sum(sizes):.2f} MB for the page, {max(sizes):.2f} MB for its largest view"
+                f"Explore, {nodes:,} birds: {sum(sizes):.2f} MB for the page, {max(sizes):.2f} MB for its "
+                "largest view"
             )
 
 

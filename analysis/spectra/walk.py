@@ -75,7 +75,9 @@ class Walk:
         system = linalg.LinearOperator(
             (self.size, self.size), lambda x: x - self.alpha * (self._against_edges @ x), dtype=float
         )
-        guess = np.nan_to_num(linalg.bicgstab(system, ones, rtol=1e-14, maxiter=300)[0]).clip(min=1)
+        with np.errstate(all="ignore"):  # BiCGSTAB can break down
+            solved = linalg.bicgstab(system, ones, rtol=1e-14, maxiter=300)[0]
+        guess = np.nan_to_num(solved).clip(1, self.size / (1 - self.alpha))
         distribution = guess / guess.sum()
         # Each step shrinks the error by α at least, whatever became of the guess.
         for _ in range(int(np.log(1e-15) / np.log(self.alpha)) + 1):

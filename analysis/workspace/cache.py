@@ -5,7 +5,7 @@ import pickle
 import re
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,13 +83,19 @@ class Cache:
     def _path(self, key: str) -> Path:
         return self.folder / f"{checked_key(key)}.result"
 
-    def _evict(self) -> None:
+    def trim(self) -> None:
+        """Apply the cap to the working files that jobs keep in folders here too. Call it between jobs."""
+        self._evict(str(path) for path in self.folder.glob("*/*.npz"))
+
+    def _evict(self, others: Iterable[str] = ()) -> None:
         """Oldest first. The newest two stay whatever their size: a result, and the file that it may name."""
+        results = (
+            entry.path for entry in os.scandir(self.folder) if entry.name.endswith((".result", ".download"))
+        )
         found = []
-        for entry in os.scandir(self.folder):
+        for path in (*results, *others):
             with suppress(FileNotFoundError):
-                if entry.name.endswith((".result", ".download")):
-                    found.append((entry.stat(), entry.path))
+                found.append((os.stat(path), path))  # noqa: PTH116 (twice as quick, on every write)
         total = 0
         for place, (facts, path) in enumerate(sorted(found, key=lambda item: -item[0].st_mtime_ns)):
             total += facts.st_size

@@ -51,7 +51,7 @@ class Jobs:
             processes, initializer=_start_worker, initargs=[most_bytes], context=SPAWN
         )
         self._futures: dict[tuple[Path, str], Future[None]] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def start(self, workspace: Workspace, task: Task) -> str:
         """Make sure that the task is done or under way, and give its key."""
@@ -75,8 +75,8 @@ class Jobs:
                 future = self._pool.schedule(
                     _work, (workspace, task, self.scheduler, shared), {}, self.most_seconds
                 )
-                future.add_done_callback(lambda _: _progress_path(workspace, key).unlink(missing_ok=True))
                 self._futures[workspace.folder, key] = future
+                future.add_done_callback(lambda _: self._tidy(workspace, key))
         return key
 
     def status(self, workspace: Workspace, key: str) -> Status:
@@ -115,6 +115,12 @@ class Jobs:
     def close(self) -> None:
         self._pool.stop()
         self._pool.join()
+
+    def _tidy(self, workspace: Workspace, key: str) -> None:
+        _progress_path(workspace, key).unlink(missing_ok=True)
+        with self._lock, suppress(FileNotFoundError):
+            if not self._unfinished(workspace):
+                workspace.results.trim()
 
     def _unfinished(self, workspace: Workspace) -> set[str]:
         return {

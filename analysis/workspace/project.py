@@ -118,7 +118,9 @@ def _unpack(archive: zipfile.ZipFile, manifest: dict[str, Any], staging: Workspa
         path = staging.network_path(listed["reference"])
         with archive.open(f"networks/{place}.npz") as source, replacing(path) as target:
             shutil.copyfileobj(source, target)
-        entry = Entry.of(native.load(path), listed["reference"])
+        network = native.load(path)
+        native.check_incidence(network, str(listed["name"]))
+        entry = Entry.of(network, listed["reference"])
         staging.list_entry(replace(entry, name=str(listed["name"]), added=float(listed["added"])))
     for place, listed in enumerate(manifest["uploads"]):
         for number, name in enumerate(listed["names"]):

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """The `eigenscope` script, and an environment in which it finds the wheel's code before the checkout's."""
+    """The `eigenscope` script, and an environment in which it finds the wheel's code first."""
     folder = tmp_path_factory.mktemp("wheel")
     shutil.copytree(
         ROOT, folder / "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "tests")

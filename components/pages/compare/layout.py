@@ -46,6 +46,7 @@ HEAT_MAP = FigureCard(
     "Brighter is more alike. A subject is **identified** (a dot) if their own second scan alone scores best "
     "in their row. A cross marks who they are mistaken for, and a tie has no mark. Click a cell to open "
     "that pair.",
+    pickable=True,
 )
 OVERLAY = FigureCard(
     "compare-overlay",

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, State, callback, ctx, html, set_props
+from dash import Input, Output, State, callback, ctx, html
 from dash.exceptions import PreventUpdate
 
 from analysis.brain.matching import THRESHOLDS
@@ -34,7 +34,7 @@ def matching_for(measure: str | None) -> str:
 @callback(
     [Output(id, end) for end in ("value", "data") for id in PICKERS],
     Input(page.ROWS, "data"),
-    Input(page.HEAT_MAP.id, "clickData"),
+    page.HEAT_MAP.picked,
     page.IDENTIFYING.last_done,
     [State(id, "value") for id in PICKERS],
 )
@@ -45,9 +45,8 @@ def choose_pair(
         raise PreventUpdate
     own = {entry.file: entry.file for entry in assignments(listing) if entry.role != NODES}
     kept = {entry.reference: entry.name for entry in workspace().entries()}
-    if page.ROWS not in ctx.triggered_prop_ids.values() and done and cell:
-        row, column = (int(cell["points"][0][axis]) for axis in "yx")
-        set_props(page.HEAT_MAP.id, {"clickData": None})  # or a second click on this cell would go unreported
+    if page.ROWS not in ctx.triggered_prop_ids.values() and done and cell and "point" in cell:
+        row, column = divmod(int(cell["point"]), len(done["subjects"]))
         pair = (done["first"][row], done["second"][column])
     if not all(name in own | kept for name in pair):
         pair = (*own, None, None)[:2]

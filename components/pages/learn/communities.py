@@ -91,7 +91,7 @@ def draw(found: Contest, _: None, state: State, step: int) -> Board:
     space = node_figure(flat, titles, view=str(state.dials), equal_scales=titles[0] != "Rank")
     label, winner = network.labels[node], result.leader_labels[result.community[node] - 1]
     if step == CONTESTED:
-        rivals = np.flatnonzero(found.reaches[node])
+        rivals = np.flatnonzero(found.reaches[node]).tolist()
         names = [result.leader_labels[rival] for rival in rivals]
         colours = [group_colour(rival + 1) for rival in rivals]
         detail = columns_figure(

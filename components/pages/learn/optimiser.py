@@ -1,5 +1,7 @@
 """Lesson 4."""
 
+from typing import Any
+
 from analysis.experiments.lessons import Attempt, attempt
 from analysis.generators.examples import recipe
 from analysis.text import counted
@@ -56,7 +58,7 @@ def draw(found: Attempt, _: None, state: State, step: int) -> Board:
     )
     discs = [share_discs(found.allocations["own"], points, 70) | {"type": "scatter"}] if state.picks else []
     if step == 3:
-        rings = share_discs(best, points, 70) | {"type": "scatter", "name": "Optimum"}
+        rings: dict[str, Any] = share_discs(best, points, 70) | {"type": "scatter", "name": "Optimum"}
         rings["marker"] |= {"color": translucent(INK, 0), "line": {"color": PALETTE[0], "width": 2.5}}
         discs.append(rings)
     flock = node_figure(
