@@ -29,7 +29,11 @@ def explanation(title: str, text: str) -> dmc.Popover:
     button = html.Button("?", className="explain", **aria(label=f"About: {title}"))
     words = dcc.Markdown(text, mathjax="$" in text, className="explanation")
     return dmc.Popover(
-        [dmc.PopoverTarget(button), dmc.PopoverDropdown(words)], width=380, shadow="md", withArrow=True
+        [dmc.PopoverTarget(button), dmc.PopoverDropdown(words)],
+        width=380,
+        shadow="md",
+        withArrow=True,
+        withRoles=False,
     )
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 from urllib.parse import urlencode
+from uuid import uuid4
 
 from dash import ClientsideFunction, Input, Output, callback, clientside_callback, dcc, html
 
@@ -44,7 +45,10 @@ class Page:
 
     def render(self, query: Mapping[str, Any]) -> Any:
         heading = html.H1(self.title, className="visually-hidden")
-        return html.Div([heading, self.layout(self.view_for(query)), dcc.Store(self._address)], key=self.path)
+        # A new key each time, or React would keep the stores of the view before.
+        return html.Div(
+            [heading, self.layout(self.view_for(query)), dcc.Store(self._address)], key=uuid4().hex
+        )
 
     def remembers(self, **controls: Input) -> None:
         """Keep these controls in the address bar and the workspace, under these names."""

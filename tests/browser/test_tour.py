@@ -63,7 +63,8 @@ def test_every_page(visitor):
         )
         visitor.screenshot(f"tour-{page.title.lower()}-tablet")
         visitor.resize(1366, 768)
-    assert {place: found for place, found in problems.items() if found} == {}
+    findings = [f"{place}: {finding}" for place, found in problems.items() for finding in found]
+    assert not findings, "\n".join(findings)
     assert outside_requests(visitor) == []
 
 
@@ -104,7 +105,7 @@ def test_lessons_respond_and_hand_their_state_to_the_full_tool(visitor):
     assert not visitor.find(".top").is_displayed()
     visitor.screenshot("presenting")
     visitor.click("#learn-tool")
-    visitor.sees("#flock-verdict", f"{share:.0%}")
+    visitor.sees("#flock-verdict", f"{share:.1%}")
 
 
 def test_methods_are_compared_on_explore(visitor):

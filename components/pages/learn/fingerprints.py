@@ -30,7 +30,7 @@ STEPS = (
         "Compare every first scan with every second one. A measure identifies a subject when their own "
         "rescan scores best in their row, on the diagonal.\n\n"
         f"Subject {THINNED_SUBJECT}'s rescan has lost a quarter of its voxels, as one did in the CDI paper.",
-        f"Set both scans to subject {THINNED_SUBJECT}. Which of the two measures still knows them?",
+        f"Set both scans to subject {THINNED_SUBJECT}. Does each measure still know them?",
     ),
 )
 
@@ -48,7 +48,10 @@ def compare_link(state: State) -> str:
 
 def draw(pair: ScanPair, study: CohortStudy, state: State, step: int) -> Board:
     found, opened = study.identification, (state.dials["first"] - 1, state.dials["second"] - 1)
-    figures = {"Two synthetic scans, overlaid": pair_figure(pair, "matching")}
+    overlay = pair_figure(pair, "matching")
+    eye = overlay.layout.scene.camera.eye
+    eye.update({axis: 1.25 * eye[axis] for axis in "xyz"})  # the card is narrower than on the Compare page
+    figures = {"Two synthetic scans, overlaid": overlay}
     figures |= {
         found.title(measure): cohort_figure(found, measure, opened) for measure in ("matching", "edit")
     }

@@ -15,7 +15,7 @@ from components.pages.learn.lesson import Board, Dial, Lesson, Picks, State, Ste
 from components.widgets.page import link
 
 BIRDS = 80
-NAMES = {"own": "Yours", "uniform": "Everyone", "influence": "By influence", "optimal": "Optimum"}
+NAMES = {"own": "Yours", "uniform": "Even", "influence": "Influence", "optimal": "Best"}
 COLOURS = {"own": HIGHLIGHT, "uniform": INK, "influence": PALETTE[1], "optimal": PALETTE[0]}
 STEPS = (
     Step(
@@ -24,7 +24,7 @@ STEPS = (
         "$c_i$, is pulled towards the new heading $u$, and its followers go with it:\n\n"
         "$$\\dot x = -Lx + C\\,(u - x)$$\n\n"
         "Your score is the rate $\\lambda_1$ at which the last error fades.",
-        "Click some birds. Can you beat sharing the budget among everyone?",
+        "Click some birds. Can you beat an even share for every bird?",
     ),
     Step(
         "Use the influence",
@@ -73,7 +73,7 @@ def draw(found: Attempt, _: None, state: State, step: int) -> Board:
             [NAMES[name] for name in shown],
             shares,
             [COLOURS[name] for name in shown],
-            ("", "Share of the optimum"),
+            ("", "Of the optimum"),
             ".0%",
         ),
         "The slowest bird": curves_figure(found.times, errors, ("Time", "Turn left to make")),
@@ -97,6 +97,6 @@ LESSON = Lesson(
     draw,
     "Flock",
     lambda state: link("/flock", tab="startle", birds=", ".join(state.picks), **settings(state)),
-    {"seed": Dial("Seed", 0, 20, 0, (0, 10, 20))},
+    {"seed": Dial("Seed", 0, 20, 2, (0, 10, 20))},
     Picks("Your leaders", tuple(str(bird + 1) for bird in range(BIRDS)), ("1",)),
 )

@@ -25,7 +25,8 @@ DROPZONE = Dropzone("project-dropzone", "project")
 
 def layout() -> html.Section:
     buttons = row(
-        dmc.Button("Save project", id=SAVE, variant="default", h="100%"), DROPZONE.layout("Open project")
+        dmc.Button("Save project", id=SAVE, variant="default", h="100%", mih=36),
+        DROPZONE.layout("Open project"),
     )
     about = (
         "A project file holds your networks, recordings and settings, to keep or to hand on. "
