@@ -1,9 +1,11 @@
 """Eigenscope: run this to serve the dashboard, or with a command (see --help)."""
 
+import gc
 import sys
 
 
 def main() -> int:
+    gc.set_threshold(100_000)  # the usual 700 spends a fifth of the start-up on scanning new modules
     # Imported here, because every worker process imports this file again.
     from components.commands import run
 

@@ -1,8 +1,12 @@
-"""The version of the methods, which is part of every result's key."""
+"""What results are keyed by: a hash of their inputs, and the version of the methods."""
 
 import hashlib
 from functools import cache
 from pathlib import Path
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
 @cache

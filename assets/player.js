@@ -73,7 +73,7 @@
       clearTimeout(this.resting);
       if (this.frame === last) this.frame = -1;
       while (this.playing === run && this.frame < last && this.bar.offsetParent) {
-        const due = pause(FRAME_MS);
+        const due = pause(this.film.pace ?? FRAME_MS);
         if (!held) await this.draw((this.slider.value = ++this.frame));
         await due;
       }

@@ -4,7 +4,6 @@ python -m benchmarks.brain [phantom] [stroke]. The stroke tractogram is found th
 """
 
 import os
-import resource
 import sys
 import time
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from scipy.sparse.linalg import eigsh
 
 from analysis import Network, cdi, generate, read_network
 from analysis.brain.mapping import map_communities
+from benchmarks.measuring import peak_bytes
 from components.figures.brain import Showing, communities_figure, outlines_figure, scatter_figure
 
 Result = TypeVar("Result")
@@ -34,7 +34,7 @@ def timed(step: str, work: Callable[[], Result]) -> tuple[Result, float]:
     clock, processor = time.perf_counter(), time.process_time()
     result = work()
     seconds = time.process_time() - processor
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    peak = peak_bytes()
     print(
         f"  {step}: {time.perf_counter() - clock:.1f} s, {seconds:.1f} CPU, {peak / 1e9:.2f} GB peak",
         flush=True,

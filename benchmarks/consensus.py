@@ -3,7 +3,6 @@
 Run all parts with `python -m benchmarks.consensus`, or name some of: gaps, yardstick, large.
 """
 
-import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -16,6 +15,7 @@ from threadpoolctl import threadpool_limits
 from analysis import allocate, generate
 from analysis.parallel import SPAWN
 from analysis.spectra.laplacians import laplacian
+from benchmarks.measuring import peak_bytes
 
 
 def gaps() -> None:
@@ -66,7 +66,7 @@ def _large_flock(birds: int) -> str:
         started = time.process_time()
         found = allocate(network)
         seconds = time.process_time() - started
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    peak = peak_bytes()
     return f"{birds:,} birds: {seconds:.0f} s, {peak / 1e9:.2f} GB, gap {found.gap:.1e}"
 
 

@@ -2,7 +2,6 @@
 
 import argparse
 import multiprocessing
-import resource
 import sys
 import tempfile
 import time
@@ -13,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.formats import read_network
+from benchmarks.measuring import peak_bytes
 
 EDGES_PER_NODE = 10
 CASES = {
@@ -38,13 +38,9 @@ def write_edges(path: Path, rows: int, nodes: int, prefix: str) -> int:
 
 def measure(path: Path) -> tuple[float, int, int]:
     """Processor seconds, the rise in peak memory in bytes, and the edges read."""
-    before, start = _peak_bytes(), time.process_time()
+    before, start = peak_bytes(), time.process_time()
     network = read_network(path)
-    return time.process_time() - start, _peak_bytes() - before, network.edge_count
-
-
-def _peak_bytes() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return time.process_time() - start, peak_bytes() - before, network.edge_count
 
 
 def main() -> int:

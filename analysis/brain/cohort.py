@@ -20,13 +20,13 @@ from analysis.brain.measures import (
     measure_title,
     subspace_similarity,
 )
-from analysis.brain.scans import Scan, ScanLike, digest
+from analysis.brain.scans import Scan, ScanLike
 from analysis.brain.summaries import OpenSummary, Part, Shelf, Summary, summarise
 from analysis.errors import UserError
 from analysis.parallel import parallel_map
 from analysis.progress import report
 from analysis.text import counted, listed
-from analysis.versions import code_version
+from analysis.versions import code_version, digest
 
 FEWEST_USEFUL_COMMUNITIES = 3
 TIE = 1e-9

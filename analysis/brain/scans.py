@@ -11,6 +11,7 @@ from analysis.errors import UserError
 from analysis.formats import DecisionNeeded, ReadOptions, read
 from analysis.generators.phantom import BrainParameters, phantom, phantom_name
 from analysis.network import Network
+from analysis.versions import digest
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,3 @@ class Scan:
 
 
 ScanLike: TypeAlias = Scan | Path | str | BrainParameters | Network
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]

@@ -1,7 +1,6 @@
 """Summaries of scans, on disk. A graph is in memory only while it is summarised or compared."""
 
 import os
-import uuid
 import zipfile
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -16,14 +15,16 @@ from analysis.arrays import Floats, Sparse
 from analysis.brain.mapping import has_3d_positions, is_synthetic, largest_entries
 from analysis.brain.matching import Cores, Keys, voxel_keys
 from analysis.brain.measures import CompareParameters
-from analysis.brain.scans import Scan, digest
+from analysis.brain.scans import Scan
 from analysis.communities.bisection import spectral_bisection
 from analysis.communities.cdi import communities_on
 from analysis.errors import UserError
+from analysis.files import replacing
 from analysis.formats.sides import side_warnings
 from analysis.generators.voxels import grid_of, voxel_sides
 from analysis.network import Network
 from analysis.spectra.axes import eigenvector_axes
+from analysis.versions import digest
 
 KEPT_BYTES = 4 * 2**30
 MOST_REGIONS_BY_ROW = 5_000
@@ -56,9 +57,8 @@ class Shelf:
 
     def __setitem__(self, name: str, arrays: Arrays) -> None:
         self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        partial = self._path(f"unfinished-{uuid.uuid4().hex}")
-        np.savez(partial, **arrays)
-        partial.replace(self._path(name))
+        with replacing(self._path(name), durable=False) as file:
+            np.savez(file, **arrays)
 
     def trim(self, most_bytes: int = KEPT_BYTES) -> None:
         """Delete edge lists first, and what was used longest ago. Other files in the folder are safe."""

@@ -2,7 +2,6 @@
 
 import json
 import re
-import uuid
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import IO, Any
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from analysis.errors import UserError
+from analysis.files import replacing
 from analysis.formats import native
 from analysis.formats.edge_lists import ATTRIBUTE, AXES, ENDS, ORDER, TEXT_ATTRIBUTE
 from analysis.formats.tables import csv_text
@@ -36,16 +36,13 @@ def write_network(
         raise UserError(f"{path.name} must end in one of {', '.join(WRITE_ENDINGS)}, which sets the format.")
     if extra:
         network = network.with_details(attributes={**network.attributes, **extra})
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    if not path.parent.is_dir():
+        raise UserError(f"{path} can't be written: there is no folder {path.parent}.")
     try:
-        with partial.open("wb") as file:
+        with replacing(path) as file:
             writer(network, file)
-        partial.replace(path)
     except OSError as error:
         raise UserError(f"{path} can't be written: {error.strerror}.") from None
-    finally:
-        if partial.exists():
-            partial.unlink()
     return [path]
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.errors import UserError
-from analysis.workspace.files import replacing
+from analysis.files import replacing
 
 MEMORY_BYTES = 2**31
 MEMORY_ITEMS = 256

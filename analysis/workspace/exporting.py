@@ -7,10 +7,10 @@ from datetime import date
 from pathlib import Path
 
 from analysis.communities.survey import Survey
+from analysis.files import UNFINISHED, replacing
 from analysis.formats import write_network
 from analysis.network import Network
 from analysis.progress import report
-from analysis.workspace.files import UNFINISHED, replacing
 from analysis.workspace.project import save_project
 from analysis.workspace.store import Workspace
 from analysis.workspace.uploads import plain_name

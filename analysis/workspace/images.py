@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from analysis.brain.mapping import BrainMap, community_image
+from analysis.files import replacing
 from analysis.workspace.exporting import Export
-from analysis.workspace.files import replacing
 from analysis.workspace.store import Workspace
 from analysis.workspace.uploads import plain_name
 

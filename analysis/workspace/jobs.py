@@ -14,10 +14,10 @@ from typing import Literal
 import pebble
 
 from analysis.errors import UserError
+from analysis.files import read_json, write_json
 from analysis.parallel import SPAWN, end_with_parent, workers
 from analysis.progress import listening
 from analysis.workspace.cache import checked_key, forget_all
-from analysis.workspace.files import read_json, write_json
 from analysis.workspace.store import Workspace
 from analysis.workspace.tasks import Task
 

@@ -5,11 +5,11 @@ import secrets
 import numpy as np
 import pandas as pd
 
+from analysis.files import replacing
 from analysis.formats import csv_text
 from analysis.progress import report
 from analysis.spark.matrices import LARGEST_WHOLE, Spectrum
 from analysis.workspace.exporting import Export
-from analysis.workspace.files import replacing
 from analysis.workspace.store import Workspace
 
 

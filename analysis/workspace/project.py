@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import IO, Any
 
 from analysis.errors import UserError
+from analysis.files import UNFINISHED, replacing
 from analysis.formats import native
 from analysis.limits import MAX_UNPACKED_BYTES
 from analysis.progress import report
 from analysis.workspace.cache import checked_key
-from analysis.workspace.files import UNFINISHED, replacing
 from analysis.workspace.selections import current_selection_key, restore_selection, selection_record
 from analysis.workspace.store import Entry, Workspace
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from analysis.arrays import Bools, Floats, Ints
-from analysis.workspace.store import Workspace, digest
+from analysis.versions import digest
+from analysis.workspace.store import Workspace
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,5 @@
 """One user's networks, uploads, settings and cached results, in one folder."""
 
-import hashlib
 import shutil
 import threading
 import time
@@ -9,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from analysis.errors import UserError
+from analysis.files import UNFINISHED, folder_bytes, read_json, replacing, write_json
 from analysis.formats import native
 from analysis.generators.examples import build, is_recipe, recipe_parameters, recipe_title
 from analysis.network import Network
-from analysis.versions import code_version
+from analysis.versions import code_version, digest
 from analysis.workspace.cache import Cache, checked_key, remembered
-from analysis.workspace.files import UNFINISHED, folder_bytes, read_json, replacing, write_json
 from analysis.workspace.uploads import Uploads
 
 CACHE_BYTES = 4 * 2**30
@@ -22,10 +21,6 @@ SMALL_NODES = 2_500
 SMALL_EDGES = 100_000
 
 _settings_lock = threading.Lock()
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
 @dataclass(frozen=True)

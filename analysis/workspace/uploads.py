@@ -8,8 +8,8 @@ from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from analysis.errors import UserError
+from analysis.files import UNFINISHED, read_json, replacing, write_json
 from analysis.workspace.cache import checked_key
-from analysis.workspace.files import UNFINISHED, read_json, replacing, write_json
 
 MOST_FILES = 1_000
 

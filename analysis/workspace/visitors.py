@@ -8,8 +8,9 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from analysis.errors import UserError
-from analysis.workspace.files import read_json, write_json
-from analysis.workspace.store import Workspace, digest
+from analysis.files import read_json, write_json
+from analysis.versions import digest
+from analysis.workspace.store import Workspace
 
 VISITOR_BYTES = 500 * 2**20
 VISITOR_JOBS = 4

@@ -1,4 +1,4 @@
-"""The command line. Each module here that defines `add_command` is a command."""
+"""The command line. Each module here that defines `add_command` is the command of that name."""
 
 import argparse
 import sys
@@ -14,10 +14,11 @@ def run(arguments: Sequence[str]) -> int:
     """The exit status: 0, or 2 after a refusal. With no command, the dashboard is served."""
     parser = argparse.ArgumentParser("eigenscope", description="See who leads a network and how it divides.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add_command in defined_in(__name__, "add_command"):
-        add_command(commands)
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         arguments = ["serve", *arguments]
+    # Only the chosen command is imported, as the others' libraries take most of a second to load.
+    for add_command in defined_in(__name__, "add_command", preferring=arguments[0].replace("-", "_")):
+        add_command(commands)
     given = parser.parse_args(arguments)
     try:
         with listening(ProgressLine()):

@@ -14,6 +14,7 @@ from analysis.consensus.methods import METHODS, Allocation
 from analysis.experiments.allocations import Trials
 from analysis.text import counted
 from components.figures.colouring import GROUP_SCALE
+from components.figures.panels import from_above, titled_panels
 from components.figures.style import (
     HIGHLIGHT,
     INK,
@@ -43,13 +44,6 @@ class Map:
     groups: Ints | None
 
 
-def from_above(positions: Floats) -> Floats:
-    """The two axes along which the points spread furthest, centred, with the longer one of length 1."""
-    low, high = np.nanmin(positions, axis=0), np.nanmax(positions, axis=0)
-    widest = np.sort(np.argsort(low - high, kind="stable")[:2])
-    return (positions - (low + high) / 2)[:, widest] / ((high - low).max() or 1)
-
-
 def share_discs(allocation: Allocation, points: Floats, whole: float) -> dict[str, Any]:
     """Markers whose areas are the shares. All the leadership on one node would be `whole` pixels across."""
     nodes = allocation.holders[:MOST_DISCS]
@@ -73,30 +67,15 @@ def share_discs(allocation: Allocation, points: Floats, whole: float) -> dict[st
     }
 
 
-def panel_grid(
-    titles: Sequence[str], columns: int, gaps: tuple[float, float]
-) -> tuple[list[str], dict[str, Any]]:
-    """Each panel's axis suffix, and a layout with its axes and title. `gaps` lie between columns and rows."""
-    rows, (across, down) = -(-len(titles) // columns), gaps
-    width, height = (1 + across) / columns, (1 + down) / rows
-    suffixes = [str(place + 1) if place else "" for place in range(len(titles))]
-    layout: dict[str, Any] = {"annotations": []}
-    for place, (suffix, title) in enumerate(zip(suffixes, titles, strict=True)):
-        left, top = place % columns * width, 1 - place // columns * height
-        layout[f"xaxis{suffix}"] = {"domain": [left, min(1, left + width - across)], "anchor": f"y{suffix}"}
-        layout[f"yaxis{suffix}"] = {"domain": [max(0, top - height + down), top], "anchor": f"x{suffix}"}
-        centred = {"x": left + (width - across) / 2, "y": top, "xanchor": "center", "align": "center"}
-        layout["annotations"].append(caption(title) | centred | {"borderpad": 1, "font": {"size": 12}})
-    return suffixes, layout
-
-
 def maps_figure(maps: Sequence[Map], positions: Floats, columns: int, row_gap: float = 0.09) -> go.Figure:
     """The same nodes in every panel. A 3D network is seen along its thinnest direction."""
     flat = from_above(positions)
     nodes = np.flatnonzero(np.isfinite(flat).all(axis=1))
     if nodes.size > MOST_DOTS:
         nodes = np.random.default_rng(0).choice(nodes, MOST_DOTS, replace=False)
-    suffixes, layout = panel_grid([panel.title for panel in maps], min(columns, len(maps)), (0.01, row_gap))
+    suffixes, layout = titled_panels(
+        [panel.title for panel in maps], min(columns, len(maps)), (0.01, row_gap)
+    )
     dot = {"size": float(np.clip(110 / np.sqrt(nodes.size), 3.5, 8)) * (0.75 if len(maps) > 6 else 1)}
     traces = []
     for suffix, panel in zip(suffixes, maps, strict=True):
@@ -242,7 +221,7 @@ def spread_traces(values: Any, name: str, colour: str, **place: Any) -> list[dic
 def families_figure(runs: pd.DataFrame, yardstick: str) -> go.Figure:
     """Fig. 2, against "optimal" or "numerical". Each family has a scale of its own."""
     families = list(runs["Family"].unique())
-    suffixes, layout = panel_grid(families, len(families), (0.055, 0))
+    suffixes, layout = titled_panels(families, len(families), (0.055, 0))
     traces = []
     for suffix, family in zip(suffixes, families, strict=True):
         for method, rows in runs[runs["Family"] == family].groupby("Method", sort=False):

@@ -14,6 +14,7 @@ from analysis.network import Network
 from analysis.text import counted
 from components.figures.colouring import GROUP_SCALE, Colouring, by_community
 from components.figures.nodes import NodeDrawing, node_figure
+from components.figures.panels import from_above, titled_panels
 from components.figures.style import (
     ACCENT,
     HIGHLIGHT,
@@ -196,21 +197,19 @@ def ordered_matrix_figure(network: Network, result: Communities, selected: Ints 
     )
 
 
-def splitting_figure(
-    steps: Sequence[Communities], positions: Floats, titles: Sequence[str] = ()
-) -> go.Figure:
+def splitting_figure(steps: Sequence[Communities], positions: Floats) -> go.Figure:
     """One small map for each number of eigenvectors. `customdata` is that number. 3D is seen from above."""
     nodes = np.flatnonzero(np.isfinite(positions).all(axis=1))
     if nodes.size > STRIP_NODES:
         nodes = np.random.default_rng(0).choice(nodes, STRIP_NODES, replace=False)
-    widest = np.sort(np.argsort(-np.ptp(positions[nodes], axis=0))[:2])
-    flat = positions[nodes][:, widest]
-    flat = (flat - (flat.min(axis=0) + flat.max(axis=0)) / 2) / (np.ptp(flat, axis=0).max() or 1)
+    flat = from_above(positions)[nodes]
     size = float(np.clip(85 / np.sqrt(nodes.size), 2.5, 8))
-    traces, notes = [], []
-    layout: dict[str, Any] = {}
-    for place, result in enumerate(steps):
-        suffix = str(place + 1) if place else ""
+    titles = [
+        f"y = {y}: {counted(step.count, 'community', 'communities')}" for y, step in enumerate(steps, 1)
+    ]
+    suffixes, layout = titled_panels(titles, len(steps), (0, 0))
+    traces = []
+    for place, (suffix, result) in enumerate(zip(suffixes, steps, strict=True)):
         traces.append(
             {
                 "type": "scatter" if nodes.size <= 400 else "scattergl",
@@ -225,19 +224,12 @@ def splitting_figure(
             }
         )
         still = {"visible": False, "fixedrange": True, "range": [-0.54, 0.54]}
-        layout[f"xaxis{suffix}"] = still | {"domain": [place / len(steps), (place + 1) / len(steps)]}
-        layout[f"yaxis{suffix}"] = still | {"anchor": f"x{suffix}", "scaleanchor": f"x{suffix}"}
-        title = (
-            titles[place]
-            if titles
-            else f"y = {place + 1}: {counted(result.count, 'community', 'communities')}"
-        )
-        notes.append(caption(title) | {"x": (place + 0.5) / len(steps), "xanchor": "center"})
+        layout[f"xaxis{suffix}"] |= still
+        layout[f"yaxis{suffix}"] |= still | {"scaleanchor": f"x{suffix}"}
     margin = {"l": 0, "r": 0, "t": 22, "b": 2}
     return figure(
         traces,
         showlegend=False,
-        annotations=notes,
         margin=margin,
         dragmode=False,
         modebar=NO_TOOLBAR,

@@ -38,7 +38,10 @@ def film(
     start: int,
     **extras: Any,
 ) -> dict[str, Any]:
-    """`moments` place the cursor of a companion chart. A new `name` loads afresh, at frame `start`."""
+    """`moments` place the cursor of a companion chart. A new `name` loads afresh, at frame `start`.
+
+    `extras` are for the player, such as `pace`, the milliseconds that a frame stays.
+    """
     parts = {"moments": list(moments), "captions": list(captions), "channels": list(channels)}
     return {"film": {"name": name, "start": start, **parts, **extras}}
 

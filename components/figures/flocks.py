@@ -11,17 +11,11 @@ from analysis.consensus.comparison import Leadership, Startle
 from analysis.experiments.flocks import PAPER_LAW, LedFlock, PowerLaw, Sweep
 from analysis.network import Network
 from analysis.text import counted
-from components.figures.allocations import (
-    MOST_DISCS,
-    Map,
-    from_above,
-    maps_figure,
-    share_discs,
-    spread_traces,
-)
+from components.figures.allocations import MOST_DISCS, Map, maps_figure, share_discs, spread_traces
 from components.figures.colouring import by_community, by_value
 from components.figures.film import channel, cursor, film
 from components.figures.nodes import NodeDrawing, node_figure
+from components.figures.panels import from_above
 from components.figures.style import HIGHLIGHT, INK, NO_TOOLBAR, PALETTE, as_texts, caption, compact, figure
 
 MOST_TURNING = 4_000

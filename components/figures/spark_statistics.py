@@ -13,7 +13,7 @@ from analysis.spark.groups import GroupTest
 from analysis.spark.indices import index_column
 from analysis.spark.nulls import NULL_MODELS, NullComparison
 from analysis.spark.significance import LEVEL
-from components.figures.spark_panels import on_panel, panel_grid
+from components.figures.panels import on_panel, panel_grid
 from components.figures.style import (
     GRID,
     INK,

@@ -14,14 +14,14 @@ from analysis.spark.definitions import INDICES, PRESETS
 from analysis.spark.significance import LEVEL
 from components.figures.colouring import by_attribute
 from components.figures.nodes import NodeDrawing, shortened
-from components.figures.radar import radar_figure, sample_line
-from components.figures.spark_panels import (
+from components.figures.panels import (
     axis_names,
     matrix_axes,
     matrix_trace,
     on_panel,
     panel_grid,
 )
+from components.figures.radar import radar_figure, sample_line
 from components.figures.style import (
     HIGHLIGHT,
     INK,

@@ -14,8 +14,9 @@ from analysis.spark.mixing import MIXED, SETTLED, Spread
 from analysis.text import counted
 from components.figures.colouring import GROUP_SCALE, Colouring, by_value
 from components.figures.communities import network_figure
+from components.figures.film import channel, cursor, film
 from components.figures.nodes import NodeDrawing
-from components.figures.spark_panels import matrix_axes, matrix_trace
+from components.figures.panels import matrix_axes, matrix_trace
 from components.figures.style import (
     HIGHLIGHT,
     INK,
@@ -33,6 +34,7 @@ MOST_POINTS = 2_000
 MATRIX_CELLS = 250
 DIVERGING = [[0, PALETTE[3]], [0.5, translucent(INK, 0.04)], [1, PALETTE[0]]]
 _SIDES = {"Side A": PALETTE[0], "Side B": PALETTE[1]}
+OPENING_FRAME = 3
 
 
 def _drawn(network: Network, positions: Floats, colouring: Colouring, **marks: Any) -> go.Figure:
@@ -83,24 +85,36 @@ def fiedler_figure(study: CutStudy) -> go.Figure:
     )
 
 
-def _chances(study: WalkStudy, title: str, chances: Floats, **marks: Any) -> go.Figure:
-    top = float(chances.max())
-    sizes = 0.45 + 1.35 * np.sqrt(chances / top)
-    return _drawn(study.network, study.positions, by_value(title, chances, (0, top)), sizes=sizes, **marks)
+def _sizes(chances: Floats) -> Floats:
+    return 0.45 + 1.35 * np.sqrt(chances / chances.max(axis=-1, keepdims=True))
 
 
 def stationary_figure(study: WalkStudy) -> go.Figure:
-    return _chances(study, "Share of time π", study.stationary)
+    colouring = by_value("Share of time π", study.stationary, (0, study.stationary.max()))
+    return _drawn(study.network, study.positions, colouring, sizes=_sizes(study.stationary))
 
 
-def walker_figure(study: WalkStudy, spread: Spread, frame: int) -> go.Figure:
-    """Where the walker may be in one frame. Its start is ringed."""
-    drawn = _chances(study, "Chance", spread.frames[frame], path=[spread.start])
-    steps = int(spread.steps[frame])
-    words = f"After {counted(steps, 'step')}: distance {spread.distance[steps]:.3f}"
-    omissions = "".join(f"<br>{note.text}" for note in drawn.layout.annotations)
-    drawn.layout.annotations = [caption("") | {"text": f"<b>{words}</b>{omissions}"}]
-    return drawn.update_layout(margin_t=22 + 14 * omissions.count("<br>"))
+def walker_figure(study: WalkStudy, spread: Spread, name: str) -> go.Figure:
+    """A film of where the walker may be, with its start ringed. A new `name` loads it afresh."""
+    relative = spread.frames / spread.frames.max(axis=1, keepdims=True)
+    opening = min(OPENING_FRAME, len(relative) - 1)
+    colouring = by_value("Chance, against the likeliest node", relative[opening], (0, 1))
+    drawn = _drawn(
+        study.network, study.positions, colouring, sizes=_sizes(relative[opening]), path=[spread.start]
+    )
+    channels = []
+    for place, trace in enumerate(drawn.data):
+        if trace.name in ("Nodes", "Path"):
+            nodes = np.asarray(trace.customdata)
+            trace.hovertext = as_texts(study.network.labels[node] for node in nodes)
+            channels.append(channel(place, "marker.color", relative[:, nodes], coarse=True))
+        if trace.name == "Nodes":
+            usual = trace.marker.size[0] / _sizes(relative[opening])[nodes[0]]
+            channels.append(channel(place, "marker.size", usual * _sizes(relative)[:, nodes], coarse=True))
+    captions = [
+        f"After {counted(step, 'step')}: distance {spread.distance[step]:.3f}" for step in spread.steps
+    ]
+    return drawn.update_layout(meta=film(name, spread.steps.tolist(), captions, channels, opening, pace=400))
 
 
 def distance_figure(study: WalkStudy, spread: Spread) -> go.Figure:
@@ -128,6 +142,7 @@ def distance_figure(study: WalkStudy, spread: Spread) -> go.Figure:
     return figure(
         traces,
         view=f"{study.network.fingerprint} {spread.start}",
+        shapes=[cursor(0)],
         xaxis={"title": {"text": "Steps t"}},
         yaxis={"title": {"text": "Distance"}, **scale},
     )

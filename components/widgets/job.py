@@ -28,6 +28,7 @@ class Job:
         self.id = id
         self.done = Input(f"{id}-done", "data")
         self.last_done = State(f"{id}-done", "data")
+        self.requested = State(f"{id}-request", "data")
         self._register_watcher()
 
     def layout(self) -> html.Div:
@@ -59,7 +60,7 @@ class Job:
                 inputs=[
                     list(inputs),
                     Input(f"{self.id}-retry", "n_clicks"),
-                    State(f"{self.id}-request", "data"),
+                    self.requested,
                 ],
                 prevent_initial_call=not on_load,
             )
@@ -83,14 +84,12 @@ class Job:
         return register
 
     def _register_watcher(self) -> None:
-        request = State(f"{self.id}-request", "data")
-
         @callback(
             Output(f"{self.id}-polled", "data"),
             Input(f"{self.id}-timer", "n_intervals"),
             Input(f"{self.id}-cancel", "n_clicks"),
             Input(f"{self.id}-others", "n_clicks"),
-            request,
+            self.requested,
             prevent_initial_call=True,
         )
         def poll(
@@ -113,7 +112,7 @@ class Job:
             Output(f"{self.id}-timer", "max_intervals"),
             Input(f"{self.id}-started", "data"),
             Input(f"{self.id}-polled", "data"),
-            request,
+            self.requested,
             State(f"{self.id}-timer", "n_intervals"),
             prevent_initial_call=True,
         )

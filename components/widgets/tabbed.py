@@ -1,16 +1,18 @@
 """Several views on one page, each with its own pictures and tools."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, ClientsideFunction, Input, Output, clientside_callback, html
+from dash import ALL, ClientsideFunction, Input, Output, clientside_callback, ctx, html
+from dash.exceptions import PreventUpdate
 
+from components.widgets.job import Job, Plan
 from components.widgets.page import View, aria, chosen
 
 
 class Tabbed:
-    """Give `open` to each view's job, which returns None unless its own tab is the open one."""
+    """`open` holds the open tab."""
 
     def __init__(self, id: str, titles: Mapping[str, str]) -> None:
         self.id, self.titles = id, titles
@@ -20,6 +22,24 @@ class Tabbed:
             Output({"type": f"{id}-tools", "tabs": ALL, "name": ALL}, "hidden"),
             self.open,
         )
+
+    def runs(self, tab: str, job: Job, *inputs: Any) -> Callable[[Plan], Plan]:
+        """As `job.runs`, while this tab is open. The job carries on while the user looks at another."""
+
+        def register(plan: Plan) -> Plan:
+            @job.runs(self.open, job.requested, *inputs)
+            def when_open(open_tab: str, request: dict[str, Any] | None, *values: Any) -> Any:
+                if open_tab != tab:
+                    raise PreventUpdate
+                planned = plan(*values)
+                task, facts = planned if isinstance(planned, tuple) else (planned, {})
+                if ctx.triggered_id == self.id and task and request == {**facts, "key": task.key}:
+                    raise PreventUpdate  # nothing has changed since the user left
+                return planned
+
+            return plan
+
+        return register
 
     def only(self, view: View, tabs: Sequence[str], *tools: Any, name: str = "") -> html.Div:
         """Tools that show in these tabs alone. `name` tells apart two sets for the same tabs."""

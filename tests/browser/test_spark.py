@@ -69,11 +69,21 @@ def test_karate_club_through_every_tab(visitor, tmp_path):
     visitor.click_point("spark-stationary", "Nodes", 16)
     visitor.sees("#spark-walk-summary", "From node 16,")
     third = np.linalg.matrix_power(dense_walk(network.adjacency, 0.95), 3)[16]
-    until(lambda: np.allclose(visitor.trace("spark-walker", "Nodes", "marker.color"), third, atol=1e-6))
+    level = 1 / 254  # a film's colours travel as bytes
+    until(
+        lambda: np.allclose(
+            visitor.trace("spark-walker", "Nodes", "marker.color"), third / third.max(), atol=level
+        )
+    )
+    visitor.sees("[data-plays=spark-walker]", "After 3 steps")
     visitor.screenshot("spark-walk-dark")
-    visitor.click("#spark-play")
-    until(lambda: "After 2 steps" in visitor.plot("spark-walker", "JSON.stringify(plot.layout.annotations)"))
-    visitor.click("#spark-play", "Pause")
+    visitor.click("[data-plays=spark-walker] button", "Play")
+    visitor.sees("[data-plays=spark-walker]", "After 5 steps")
+    visitor.click("[data-plays=spark-walker] button", "Pause")
+    step = int(visitor.text("[data-plays=spark-walker] output").split()[1])
+    assert step >= 5 and not np.allclose(
+        visitor.trace("spark-walker", "Nodes", "marker.color"), third / third.max(), atol=level
+    )
 
     tab(visitor, "Laplacians")
     visitor.choose("#spark-laplacian", "Combinatorial")

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from analysis import Network, UserError, generate
+from analysis.files import replacing
 from analysis.generators.examples import EXAMPLES, build, recipe
 from analysis.workspace.cache import forget_all
-from analysis.workspace.files import replacing
 from analysis.workspace.selections import inside_polygon
 from analysis.workspace.store import Workspace
 from analysis.workspace.visitors import Workspaces

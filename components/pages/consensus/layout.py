@@ -9,10 +9,10 @@ from analysis.experiments.allocations import FamilyParameters
 from components.widgets.cards import FigureCard
 from components.widgets.forms import Form, options, slider
 from components.widgets.job import Job
-from components.widgets.lazy_tabs import LazyTabs
 from components.widgets.network_picker import network_picker
 from components.widgets.page import Page, View, chosen_list, chosen_number, row, section, workbench
 from components.widgets.repeat import Repeat
+from components.widgets.tabbed import Tabbed
 from components.widgets.tables import TableCard
 
 NETWORK = "consensus-network"
@@ -22,7 +22,7 @@ SUMMARY = "consensus-summary"
 RUN = "consensus-run"
 STUDY_SUMMARY = "consensus-study-summary"
 
-VIEWS = LazyTabs(
+VIEWS = Tabbed(
     "consensus-views",
     {
         "methods": "Methods",

@@ -12,10 +12,10 @@ from analysis.generators.neighbours import FlockParameters
 from components.widgets.cards import FigureCard
 from components.widgets.forms import Form, slider
 from components.widgets.job import Job
-from components.widgets.lazy_tabs import LazyTabs
 from components.widgets.page import Page, View, chosen_number, folded, hint, row, section, workbench
 from components.widgets.player import Player
 from components.widgets.repeat import Repeat
+from components.widgets.tabbed import Tabbed
 from components.widgets.tables import TableCard
 from components.widgets.uploads import FilePicker
 
@@ -29,7 +29,7 @@ TRACKS_SUMMARY = "flock-tracks-summary"
 OPEN = {"/explore": "flock-open-explore", "/consensus": "flock-open-consensus"}
 SIMULATED = "simulated"
 
-VIEWS = LazyTabs(
+VIEWS = Tabbed(
     "flock-views",
     {
         "flock": "Flock",

@@ -63,10 +63,8 @@ def content() -> list[Any]:
     ]
 
 
-@CUT.runs(TABS.open, NETWORK, sides.INPUTS, WALK.inputs)
-def cut(tab: str, reference: str, division: Done, walk: Done) -> tuple[Task, Done] | None:
-    if tab != "cut":
-        return None
+@TABS.runs("cut", CUT, NETWORK, sides.INPUTS, WALK.inputs)
+def cut(reference: str, division: Done, walk: Done) -> tuple[Task, Done]:
     rule, parameters = sides.read(reference, division), WALK.read(walk)
     task = Task(study_cut, StoredNetwork(reference), rule, parameters, quick=workspace().is_small(reference))
     return task, scripts.facts(reference, parameters, rule)

@@ -127,10 +127,8 @@ def read(values: Mapping[str, Any]) -> tuple[list[list[StoredNetwork]], GroupPar
     return [[StoredNetwork(reference) for reference in group] for group in groups], testing, facts
 
 
-@TEST.runs(TABS.open, NETWORK, REMEMBERED, sides.INPUTS, WALK.inputs)
-def test(tab: str, reference: str, chosen: Done, division: Done, walk: Done) -> tuple[Task, Done] | None:
-    if tab != "groups":
-        return None
+@TABS.runs("groups", TEST, NETWORK, REMEMBERED, sides.INPUTS, WALK.inputs)
+def test(reference: str, chosen: Done, division: Done, walk: Done) -> tuple[Task, Done]:
     groups, testing, facts = read(chosen)
     rule, parameters = sides.read(reference, division), WALK.read(walk)
     task = Task(compare_groups, *groups, rule, parameters, testing)

@@ -61,10 +61,8 @@ def content() -> list[Any]:
     return [SPECTRUM.layout(), row(MATRIX.layout(HEIGHT), EIGENVALUES.layout(HEIGHT)), TABLE.layout()]
 
 
-@SPECTRUM.runs(TABS.open, NETWORK, KIND, WALK.inputs)
-def solve(tab: str, reference: str, kind: str, walk: Done) -> tuple[Task, Done] | None:
-    if tab != "laplacians":
-        return None
+@TABS.runs("laplacians", SPECTRUM, NETWORK, KIND, WALK.inputs)
+def solve(reference: str, kind: str, walk: Done) -> tuple[Task, Done]:
     parameters = WALK.read(walk)
     quick = workspace().is_small(reference) and network(reference).node_count <= QUICK_NODES
     task = Task(study_matrix, StoredNetwork(reference), parameters, kind, quick=quick)

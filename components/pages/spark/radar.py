@@ -88,12 +88,8 @@ def content() -> list[Any]:
     ]
 
 
-@PROFILES.runs(TABS.open, NETWORK, OTHERS, sides.INPUTS, WALK.inputs, NULLS.inputs)
-def measure(
-    tab: str, reference: str, others: list[str], division: Done, walk: Done, nulls: Done
-) -> tuple[Task, Done] | None:
-    if tab != "radar":
-        return None
+@TABS.runs("radar", PROFILES, NETWORK, OTHERS, sides.INPUTS, WALK.inputs, NULLS.inputs)
+def measure(reference: str, others: list[str], division: Done, walk: Done, nulls: Done) -> tuple[Task, Done]:
     references = list(dict.fromkeys([reference, *others]))
     rule, parameters, choices = sides.read(reference, division), WALK.read(walk), NULLS.read(nulls)
     networks = [StoredNetwork(one) for one in references]

@@ -63,12 +63,12 @@ def content() -> list[Any]:
     return [SWEEP.layout(), CURVES.layout(HEIGHT), VERDICTS.layout("600px"), VALUES.layout()]
 
 
-@SWEEP.runs(TABS.open, NETWORK, REMEMBERED, groups.REMEMBERED, sides.INPUTS, WALK.inputs, NULLS.inputs)
+@TABS.runs(
+    "thresholds", SWEEP, NETWORK, REMEMBERED, groups.REMEMBERED, sides.INPUTS, WALK.inputs, NULLS.inputs
+)
 def sweep(
-    tab: str, reference: str, own: Done, members: Done, division: Done, walk: Done, nulls: Done
-) -> tuple[Task, Done] | None:
-    if tab != "thresholds":
-        return None
+    reference: str, own: Done, members: Done, division: Done, walk: Done, nulls: Done
+) -> tuple[Task, Done]:
     settings = sides.read(reference, division), WALK.read(walk, density=None), RANGE.read(own)
     if own["sweep"] == "groups":
         both, testing, facts = groups.read(members)

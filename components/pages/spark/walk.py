@@ -5,28 +5,27 @@ from typing import Any
 import dash_mantine_components as dmc
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, State, callback, ctx, dcc, html, no_update
+from dash import Input, Output, callback, ctx, html
 from dash.exceptions import PreventUpdate
 
 from analysis.experiments.spark_walks import WalkStudy, release_walker, study_walk
-from analysis.spark.mixing import FRAMES, MIXED, Spread
+from analysis.spark.mixing import MIXED, Spread
 from analysis.text import counted
 from analysis.workspace.tasks import StoredNetwork, StoredResult, Task
 from components.figures.spark_walks import distance_figure, stationary_figure, walker_figure
 from components.pages.spark import scripts
 from components.pages.spark.controls import NETWORK, TABS, WALK, Done
 from components.widgets.cards import FigureCard
-from components.widgets.forms import slider
 from components.widgets.job import Job, result_of
 from components.widgets.page import View, hint, row, section
+from components.widgets.player import Player
 from components.widgets.repeat import Lines, Repeat
 from components.widgets.session import workspace
 from components.widgets.tables import TableCard
 
 START = Input("spark-start", "value")
 REMEMBERED = {"start": START}
-FRAME, PLAY, TIMER, SUMMARY = "spark-frame", "spark-play", "spark-timer", "spark-walk-summary"
-OPENING_FRAME = 3
+SUMMARY = "spark-walk-summary"
 STUDY = Job("spark-walk")
 SPREAD = Job("spark-spread")
 REPEAT = Repeat("spark-walk-repeat")
@@ -35,7 +34,7 @@ WALKER = FigureCard(
     "A walker spreads out",
     "The chance of finding the walker at each node after $t$ steps, $p_t = p_0 P^t$. It starts at the "
     "ringed node. At each step it takes an edge with chance $\\alpha$, and otherwise jumps to any node.\n\n"
-    "Click a node to start there. The colour scale is set afresh for each step.",
+    "Click a node to start there. Colours are shares of the largest chance at that step.",
     pickable=True,
 )
 STATIONARY = FigureCard(
@@ -51,6 +50,7 @@ DISTANCE = FigureCard(
     "The total variation distance, $\\frac12 \\sum_i |p_t(i) - \\pi_i|$. In the long run it falls no slower "
     "than $|\\lambda_2|^t$, by a factor of about $e$ in each relaxation time $1/(1 - |\\lambda_2|)$.",
 )
+PLAYER = Player(WALKER, DISTANCE, "Steps")
 TABLE = TableCard("stationary", "Most visited nodes", "The stationary distribution, which sums to 1.")
 
 
@@ -72,21 +72,7 @@ def results() -> list[Any]:
 
 
 def content() -> list[Any]:
-    player = [
-        dmc.Button("Play", id=PLAY, size="compact-xs"),
-        slider(
-            FRAME,
-            "Steps",
-            0,
-            FRAMES - 1,
-            OPENING_FRAME,
-            (),
-            showLabelOnHover=False,
-            styles={"label": {"display": "none"}},
-        ),
-        dcc.Interval(id=TIMER, interval=400, n_intervals=0, max_intervals=0, disabled=True),
-    ]
-    walker = WALKER.layout("max(300px, 100vh - 378px)", below=html.Div(player, className="player"))
+    walker = WALKER.layout("max(300px, 100vh - 378px)", below=PLAYER.layout())
     return [
         STUDY.layout(),
         SPREAD.layout(),
@@ -95,10 +81,8 @@ def content() -> list[Any]:
     ]
 
 
-@STUDY.runs(TABS.open, NETWORK, WALK.inputs)
-def settle(tab: str, reference: str, walk: Done) -> tuple[Task, Done] | None:
-    if tab != "walk":
-        return None
+@TABS.runs("walk", STUDY, NETWORK, WALK.inputs)
+def settle(reference: str, walk: Done) -> tuple[Task, Done]:
     parameters = WALK.read(walk)
     task = Task(study_walk, StoredNetwork(reference), parameters, quick=workspace().is_small(reference))
     return task, scripts.facts(reference, parameters)
@@ -135,38 +119,9 @@ def choose_start(done: Done, *_: Any) -> str:
     return labels[event["point"]]
 
 
-@callback(
-    Output(FRAME, "value"),
-    Output(TIMER, "disabled"),
-    Output(PLAY, "children"),
-    SPREAD.done,
-    Input(PLAY, "n_clicks"),
-    Input(TIMER, "n_intervals"),
-    State(FRAME, "value"),
-    State(TIMER, "disabled"),
-)
-def play(done: Done, _: int | None, __: int, frame: int, paused: bool) -> tuple[Any, bool, str]:
-    last = len(result_of(done).steps) - 1
-    if ctx.triggered_id not in (PLAY, TIMER):
-        return min(OPENING_FRAME, last), True, "Play"
-    if ctx.triggered_id == PLAY and paused:
-        return 0 if frame >= last or frame == OPENING_FRAME else frame + 1, False, "Pause"
-    if ctx.triggered_id == PLAY or paused or frame >= last:
-        return no_update, True, "Play"
-    return frame + 1, False, "Pause"
-
-
-@callback(
-    WALKER.figure,
-    Output(TIMER, "max_intervals"),
-    SPREAD.done,
-    Input(FRAME, "value"),
-    State(TIMER, "n_intervals"),
-)
-def draw_walker(done: Done, frame: int, ticks: int) -> tuple[go.Figure, int]:
-    """Each picture allows one more tick, so a large network plays slowly rather than skipping."""
-    study, spread = _walked(done)
-    return walker_figure(study, spread, min(frame, len(spread.steps) - 1)), ticks + 1
+@callback(WALKER.figure, SPREAD.done)
+def draw_walker(done: Done) -> go.Figure:
+    return walker_figure(*_walked(done), done["key"])
 
 
 @callback(STATIONARY.figure, STUDY.done)
@@ -174,15 +129,9 @@ def draw_stationary(done: Done) -> go.Figure:
     return stationary_figure(result_of(done))
 
 
-@callback(
-    DISTANCE.figure, Output(FRAME, "max"), Output(FRAME, "marks"), Output(SUMMARY, "children"), SPREAD.done
-)
-def describe(done: Done) -> tuple[go.Figure, int, list[Any], list[Any]]:
+@callback(DISTANCE.figure, Output(SUMMARY, "children"), SPREAD.done)
+def describe(done: Done) -> tuple[go.Figure, list[Any]]:
     study, spread = _walked(done)
-    last = len(spread.steps) - 1
-    marks = [
-        {"value": frame, "label": f"{spread.steps[frame]:,}"} for frame in range(0, last + 1, 1 + last // 7)
-    ]
     mixed = (
         f"From node {study.network.labels[spread.start]}, the walker is within {MIXED:g} of stationary after"
     )
@@ -190,7 +139,7 @@ def describe(done: Done) -> tuple[go.Figure, int, list[Any], list[Any]]:
         html.P(html.Strong(f"Relaxation time: {study.relaxation_time:.3g} steps.")),
         hint(f"{mixed} {counted(spread.mixing_time, 'step')}."),
     ]
-    return distance_figure(study, spread), last, marks, summary
+    return distance_figure(study, spread), summary
 
 
 @TABLE.shows(STUDY.done)

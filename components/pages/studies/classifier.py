@@ -160,10 +160,8 @@ def forget_choices(_: str) -> tuple[Any, ...]:
     return None, [], [], "", "", None, None
 
 
-@CLASSIFYING.runs(TABS.open, REMEMBERED)
-def classify(tab: str, values: Done) -> tuple[Task, Done] | None:
-    if tab != "example-3":
-        return None
+@TABS.runs("example-3", CLASSIFYING, REMEMBERED)
+def classify(values: Done) -> tuple[Task, Done]:
     source, reading = _source(values["table"]), READING.read(values)
     parameters = CUTTING.read(values, alpha=values["classifier_alpha"])
     facts = {name: values[name] for name in ("table", "ignore", "use")}

@@ -158,10 +158,8 @@ def _register(tab: str, study: Callable[..., Any], reproduction: str) -> None:
     unused = {"fig-4": ("ratios", "imbalance"), "example-1": ("imbalance",)}.get(tab, ())
     fixed = {"ratios": examples.FIGURE_4_RATIOS} if tab == "fig-4" else {}
 
-    @JOBS[tab].runs(TABS.open, {name: control for name, control in SETTINGS.items() if name not in unused})
-    def run(open_tab: str, values: Done) -> tuple[Task, Done] | None:
-        if open_tab != tab:
-            return None
+    @TABS.runs(tab, JOBS[tab], {name: control for name, control in SETTINGS.items() if name not in unused})
+    def run(values: Done) -> tuple[Task, Done]:
         parameters = COMMON.read(values, **fixed)
         return Task(study, parameters), {"settings": asdict(parameters)}
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-import tempfile
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,16 +15,16 @@ UNFINISHED = ".unfinished"
 def replacing(path: Path, *, durable: bool = True) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` once the block has ended without an error."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(UNFINISHED, dir=path.parent)
+    partial = path.with_name(f"tmp{uuid.uuid4().hex}{UNFINISHED}")
     try:
-        with os.fdopen(descriptor, "w+b") as file:
+        with partial.open("x+b") as file:
             yield file
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        Path(name).replace(path)
+        partial.replace(path)
     finally:
-        Path(name).unlink(missing_ok=True)
+        partial.unlink(missing_ok=True)
 
 
 def write_json(path: Path, value: Any, *, durable: bool = True) -> None:
