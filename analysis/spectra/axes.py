@@ -25,7 +25,7 @@ from analysis.spectra.krylov import Operator
 from analysis.spectra.laplacians import laplacian, normalized_laplacian, out_strengths, transition_matrix
 from analysis.spectra.linear import solve
 from analysis.spectra.lowest import Solver, lowest_of_block
-from analysis.spectra.products import adjacency_product
+from analysis.spectra.products import negated_adjacency
 from analysis.spectra.structure import Blocks, chained, entry_rows
 from analysis.text import counted
 
@@ -135,10 +135,7 @@ class _Problem:
 
     @cached_property
     def product(self) -> Operator:
-        if not self.is_implicit:
-            return self.operator.__matmul__
-        adjacency = adjacency_product(self.network)
-        return lambda x: -adjacency(x)
+        return negated_adjacency(self.network) if self.is_implicit else self.operator.__matmul__
 
     def _block(self, number: int) -> Block:
         blocks = self.blocks
@@ -149,13 +146,9 @@ class _Problem:
         def build() -> Sparse:
             return -blocks.diagonal_block(self.network.adjacency, number)
 
-        def product(x: Floats) -> Floats:
-            whole = np.zeros((self.network.node_count, *x.shape[1:]))
-            whole[members] = x
-            return self.product(whole)[members]
-
-        is_most = members.size > self.network.node_count / 4
-        return ImplicitBlock(members.size, product, build) if is_most else Block(build(), True)
+        if members.size < self.network.node_count / 4:
+            return Block(build(), True)
+        return ImplicitBlock(members.size, negated_adjacency(self.network, members), build)
 
     @cached_property
     def scale(self) -> Floats:

@@ -67,7 +67,9 @@ class Block:
         matrix, reach = self.matrix.T, self.diagonal - self.sums[1]
         outline = ritz_values(lambda x: (self.diagonal * x - matrix @ x) / reach, self.size, 24)
         # A step of the walk on a ring has its eigenvalues on the unit circle; a flock's hug the real axis.
-        return bool((outline.imag**2 > 0.4 * (1 - outline.real) + 0.01).any())
+        # Short loops reach the circle too, but far from 1, where their modes are not slow.
+        slow = outline[outline.real > 0.65]
+        return bool((slow.imag**2 > 0.4 * (1 - slow.real) + 0.01).any())
 
     def ritz_pairs(self, basis: Floats) -> Eigenpairs:
         small = dense_eigenpairs(basis.T @ self.product(basis), self.symmetric, self.norm)

@@ -73,16 +73,23 @@ def balanced(matrix: Sparse, symmetric: bool) -> tuple[Sparse, Floats, Multigrid
     x = matrix⁻¹1 is positive and close to the first eigenvector. S = √x evens out the flow into and out of
     each node, which makes the symmetric part positive.
     """
-    ones = np.ones(matrix.shape[0])
-    rough = linalg.LinearOperator(matrix.shape, Multigrid(matrix, ones), dtype=float)
-    smooth = np.maximum(
-        linalg.bicgstab(matrix, ones, M=rough, rtol=1e-3, maxiter=40)[0], 1 / matrix.diagonal()
-    )
-    if not np.isfinite(smooth).all():
+    apply, least = product_with(matrix), 1 / matrix.diagonal()
+
+    def scaled_by(smooth: Floats) -> tuple[Sparse, Floats, Multigrid]:
+        scale = np.ones_like(smooth) if symmetric else np.sqrt(smooth)
+        similar = rescaled(matrix, 1 / scale, scale)
+        return similar, scale, Multigrid(similar, smooth / scale)
+
+    # Relaxation finds x's local ups and downs, which is enough for a first multigrid to find the rest.
+    smooth = least.copy()
+    for _ in range(30):
+        smooth += DAMPING * least * (1 - apply(smooth))
+    similar, scale, cycle = scaled_by(smooth)
+    rough = linalg.LinearOperator(matrix.shape, cycle, dtype=float)
+    solved = linalg.gcrotmk(similar, 1 / scale, M=rough, rtol=1e-2, m=15, k=5, maxiter=4)[0]
+    if not np.isfinite(solved).all():
         raise NoConvergence
-    scale = ones if symmetric else np.sqrt(smooth)
-    similar = rescaled(matrix, 1 / scale, scale)
-    return similar, scale, Multigrid(similar, smooth / scale)
+    return scaled_by(np.maximum(scale * solved, smooth))
 
 
 def _groups(matrix: Sparse) -> Sparse:

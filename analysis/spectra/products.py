@@ -8,11 +8,11 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Numbers, Sparse
+from analysis.arrays import Ints, Numbers, Sparse
 from analysis.network import Network
 from analysis.spectra.krylov import Operator
 
-ENTRIES_PER_THREAD = 1_000_000
+ENTRIES_PER_THREAD = 400_000
 
 
 @cache
@@ -42,11 +42,30 @@ def product_with(matrix: Sparse) -> Operator:
     return product
 
 
-def adjacency_product(network: Network) -> Operator:
-    """``x → A @ x``. A voxel graph applies BᵀB − diag as two products, with a thirtieth of the entries."""
-    if network.incidence is None:
-        return product_with(network.adjacency)
-    incidence = sparse.csr_array(network.incidence, dtype=float)
-    gather, spread = product_with(incidence), product_with(incidence.T.tocsr())
-    diagonal = np.bincount(incidence.indices, incidence.data**2, network.node_count)
-    return lambda x: spread(gather(x)) - (diagonal * x.T).T
+def negated_adjacency(network: Network, nodes: Ints | None = None) -> Operator:
+    """``x → −A @ x``, on the whole network or on the `nodes` of one component, without copying A.
+
+    A voxel graph applies diag − BᵀB as two products, with a thirtieth of the entries.
+    """
+    if network.incidence is not None:
+        incidence = sparse.csr_array(
+            network.incidence if nodes is None else network.incidence[:, nodes], dtype=float
+        )
+        gather, spread = product_with(incidence), product_with(incidence.T.tocsr())
+        diagonal = np.bincount(incidence.indices, incidence.data**2, incidence.shape[1])
+
+        def factored(x: Numbers) -> Numbers:
+            image = (diagonal * x.T).T
+            image -= spread(gather(x))
+            return image
+
+        return factored
+    product = product_with(network.adjacency)
+    chosen = slice(None) if nodes is None else nodes
+
+    def padded(x: Numbers) -> Numbers:
+        whole = np.zeros((network.node_count, *x.shape[1:]))
+        whole[chosen] = x
+        return -product(whole)[chosen]
+
+    return padded

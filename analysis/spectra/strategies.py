@@ -15,6 +15,7 @@ from analysis.spectra.multigrid import balanced
 from analysis.spectra.products import product_with
 
 LARGEST_BASIS = 300
+WIDE_SEARCH = 60
 
 
 class KrylovSearch(ABC):
@@ -73,7 +74,7 @@ class Products(KrylovSearch):
             symmetric=block.symmetric,
             known=known,
             tolerance=max(TOLERANCE, 1e-3 * roughly / block.norm) if roughly else TOLERANCE,
-            basis_size=(10 if roughly else 20) if block.symmetric else 40,
+            basis_size=(8 if roughly else 20) if block.symmetric else 40,
             most_products=max(20_000, block.size // 5),
         )
         return block.norm - values, vectors
@@ -133,8 +134,11 @@ class ShiftInvert(KrylovSearch):
     def __init__(self, block: Block) -> None:
         super().__init__(block)
         self.factors = factorise(block.matrix - block.shift * sparse.eye_array(block.size))
+        self.has_searched_widely = False
 
     def find(self, count: int, known: Floats, roughly: float | None = None) -> tuple[Numbers, Numbers]:
+        # In a large network, Gershgorin's disc can hold thousands of eigenvalues.
+        self.has_searched_widely = known.shape[1] > WIDE_SEARCH and self.block.size > 50 * WIDE_SEARCH
         values, vectors = arpack(
             self.factors.solve,
             self.block.size,
@@ -159,7 +163,7 @@ class ShiftInvert(KrylovSearch):
         imaginary = 0.0
         if not block.symmetric and wanted.size > 1:
             imaginary = np.sqrt(2 * (block.diagonal.max() - block.floor) * real)  # Gershgorin's bound
-            if not block.circulates:
+            if not block.circulates or self.has_searched_widely:
                 slope = (np.abs(wanted.imag) / (wanted.real - block.shift)).max()
                 imaginary = min(imaginary, real * max(0.75, 2 * slope))
         return bool(np.abs(values - block.shift).max() >= np.hypot(real, imaginary) + slack)

@@ -165,3 +165,20 @@ def test_a_large_flock_runs_while_the_page_stays_usable(visitor):
         visitor.plot("explore-positions", "plot.layout.annotations")
     )
     visitor.screenshot("large-flock")
+
+
+def test_zooming_into_a_sample_fills_it_in(visitor):
+    network = generate("knnr", nodes=30_000)
+    corner = set(np.flatnonzero((network.positions < 0.2).all(axis=1)).tolist())
+
+    def drawn():
+        return {
+            node for name in ("Nodes", "Other nodes") for node in visitor.trace("explore-positions", name)
+        }
+
+    visitor.open(f"/explore?network={recipe('knnr', nodes=30_000)}")
+    assert len(until(drawn)) == 20_000 and not corner <= drawn()
+    visitor.plot(
+        "explore-positions", "void Plotly.relayout(plot, {'xaxis.range': [0, 0.2], 'yaxis.range': [0, 0.2]})"
+    )
+    until(lambda: corner <= drawn())
