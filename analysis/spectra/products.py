@@ -55,7 +55,7 @@ def negated_adjacency(network: Network, nodes: Ints | None = None) -> Operator:
         diagonal = np.bincount(incidence.indices, incidence.data**2, incidence.shape[1])
 
         def factored(x: Numbers) -> Numbers:
-            image = (diagonal * x.T).T
+            image: Numbers = (diagonal * x.T).T
             image -= spread(gather(x))
             return image
 
