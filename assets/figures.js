@@ -12,6 +12,14 @@
     return scales.map((scale, axis) => [model, view, lens].reduce(times, scales.map((_, i) => (i === axis ? scale : 0))));
   }
 
+  // After a resize, a scene saves its camera into a layout that Plotly has dropped, and the next turn snaps back.
+  for (const gesture of ["pointerdown", "wheel"]) {
+    document.addEventListener(gesture, ({ target }) => {
+      const layout = target.closest?.(".js-plotly-plot")?._fullLayout;
+      if (layout?.scene?._scene) layout.scene._scene.fullLayout = layout;
+    }, true);
+  }
+
   // Plotly's own 3D click is missed between slow frames, and fires when a turn starts on a point.
   let pressed;
   document.addEventListener("pointerdown", (event) => (pressed = event), true);

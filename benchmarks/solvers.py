@@ -78,7 +78,7 @@ def large_flocks() -> None:
 
 def random_digraph() -> None:
     ours = measure(_cdi, "random", 100_000)
-    stock = measure(_stock, "random", 100_000, {"which": "SR"}, limit=3 * ours.seconds)
+    stock = measure(_stock, "random", 100_000, {"which": "SR"}, limit=1.5 * ours.seconds + 5)
     compare("CDI, random digraph, 100,000 nodes", ours, {'eigs(which="SR")': stock})
 
 

@@ -28,13 +28,17 @@ MOST_TICKS = 25
 
 
 def cohort_figure(found: Identification, measure: str, opened: tuple[int, int] | None = None) -> go.Figure:
-    """Rows are first scans and columns second ones. `opened` is the cell to frame."""
+    """Rows are first scans and columns second ones. A cell's `customdata` is its place, row by row.
+
+    `opened` is the cell to frame.
+    """
     size, kind = len(found.subjects), MEASURES[measure]
     names = as_texts(shortened(name, 12) for name in found.subjects)
     bar = {"title": {"text": kind.unit, "side": "right"}, "thickness": 10, "outlinewidth": 0}
     heat = go.Heatmap(
         z=compact(found.scores[measure]),
         name="Scores",
+        customdata=np.arange(size**2, dtype=np.int32).reshape(size, size),
         colorscale=SEQUENTIAL,
         reversescale=kind.is_distance,
         colorbar=bar,

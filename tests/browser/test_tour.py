@@ -92,8 +92,10 @@ def test_lessons_respond_and_hand_their_state_to_the_full_tool(visitor):
     visitor.sees("#learn-reading", "in one piece, and λ₂ = 0.152")
     visitor.click_point("learn-main", "Remove", 3)
     visitor.sees("#learn-reading", "in 2 pieces, and λ₂ = 0.000")
+    visitor.drag("learn-upper", (0.92, 0.2))  # the matrix's entry for A and H
+    visitor.sees("#learn-reading", "in one piece")
     visitor.click("#learn-tool")
-    visitor.sees("#explore-summary", "8 nodes, 6 edges")
+    visitor.sees("#explore-summary", "8 nodes, 7 edges")
 
     flock = generate("flock", nodes=80, thickness=0.02, seed=2)
     share = consensus_rate(flock, [0.5 * (bird in (4, 40)) for bird in range(80)]) / allocate(flock).rate
