@@ -205,7 +205,7 @@ class NodeDrawing:
         nodes = self._marked_leaders
         size = self.marker_size + 5 if self.dimensions == 2 else self.marker_size + 1.5
         outline = {"color": "#30343c", "width": 1.2}
-        return self.trace(
+        trace = self.trace(
             self.points[nodes],
             name="Leaders",
             mode="markers+text" if self.dimensions == 2 else "markers",
@@ -214,6 +214,7 @@ class NodeDrawing:
             textposition="top center",
             **self._identity(nodes),
         )
+        return trace | {"cliponaxis": False} if trace["type"] == "scatter" else trace
 
     def _names_that_fit(self, nodes: Ints) -> list[str]:
         """Names for the leading nodes, but for any that would sit on an earlier one."""
@@ -221,10 +222,11 @@ class NodeDrawing:
         if not nodes.size:
             return names
         span = np.ptp(self.points[self.shown], axis=0)
+        width = 0.06 + 0.017 * max(len(shortened(self.labels[node])) for node in nodes[: len(PALETTE)])
         places = (
             self.points[nodes]
             / (np.where(span > 0, span, 1) if self.dimensions == 2 else span.max() or 1)
-            / ((0.14, 0.06) if self.dimensions == 2 else 0.16)
+            / ((width, 0.07) if self.dimensions == 2 else max(width, 0.16))
         )
         named: list[int] = []
         for rank, node in enumerate(nodes[: len(PALETTE)]):
