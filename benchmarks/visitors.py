@@ -21,8 +21,7 @@ FIGURES = ("explore-space.figure", "explore-positions.figure")
 
 def main() -> None:
     flocks = [
-        generate("flock", seed=seed).with_details(name=f"Flock of visitor {seed}.")
-        for seed in range(VISITORS)
+        generate("flock", seed=seed).with_details(name=f"visitor-{seed}-flock") for seed in range(VISITORS)
     ]
     expected = [{count: cdi(flock, count).leader_labels[0] for count in set(STEPS)} for flock in flocks]
     with tempfile.TemporaryDirectory() as folder:
@@ -31,7 +30,7 @@ def main() -> None:
         def visit(number: int) -> list[float]:
             client, stored = DashClient(server.url), io.BytesIO()
             native.save(flocks[number], stored)
-            reference = client.import_network("flock.npz", stored.getvalue())
+            reference = client.import_network(f"{flocks[number].name}.npz", stored.getvalue())
             waits = []
             for count in STEPS:
                 started = time.perf_counter()
