@@ -208,6 +208,28 @@ class Network:
                 digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()[:24]
 
+    @cached_property
+    def label_ranks(self) -> Ints:
+        """Each node's place when the labels are sorted. This settles ties, so that row order has no say.
+
+        Whole numbers sort by value, and a voxel graph's nodes by position.
+        """
+        if self.grid is not None and self.positions is not None:
+            order = np.lexsort(self.positions.T[::-1])
+        else:
+            order = np.array(sorted(range(self.node_count), key=self.labels.__getitem__))
+            if "".join(self.labels).isdecimal():
+                lengths = np.fromiter(map(len, self.labels), dtype=np.int32, count=self.node_count)
+                order = order[np.argsort(lengths[order], kind="stable")]
+        ranks = np.empty(self.node_count, dtype=np.int64)
+        ranks[order] = np.arange(self.node_count)
+        return ranks
+
+    def in_label_order(self) -> Network:
+        """The same network with its nodes sorted. Index a result on it with `label_ranks` to undo that."""
+        ranks = self.label_ranks
+        return self if (ranks[1:] > ranks[:-1]).all() else self.subnetwork(np.argsort(ranks))
+
     def edges(self) -> tuple[Ints, Ints, Floats]:
         """Sources, targets and weights. An undirected edge appears once."""
         entries = (self.adjacency if self.directed else sparse.triu(self.adjacency)).tocoo()

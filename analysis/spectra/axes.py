@@ -86,7 +86,8 @@ def eigenvector_axes(network: Network, matrix: Matrix, count: int, *, solver: So
     array([0. +0.j   , 1.5+0.866j])
     """
     report(f"Finding {counted(count, 'eigenvector')}")
-    problem = _Problem(network, matrix, solver)
+    # In label order, so that no sign, basis or rounding error depends on the order of the rows.
+    problem = _Problem(network.in_label_order(), matrix, solver)
     modes = problem.lowest_modes(count)
     vectors: list[Numbers] = []
     residuals = []
@@ -108,7 +109,7 @@ def eigenvector_axes(network: Network, matrix: Matrix, count: int, *, solver: So
     return Axes(
         matrix,
         0 - values.conj() if matrix == "adjacency" else values,
-        coordinates,
+        coordinates[network.label_ranks],
         np.array([mode.repeated for mode in modes]),
         np.array(residuals),
         int(problem.blocks.closed.sum()) if network.directed else problem.blocks.count,
@@ -224,10 +225,10 @@ class _Problem:
                 found = values[entry] if values[entry].imag else values[entry].real
                 yield _Mode(found, owners[entry], indices[entry], sharing.size > 1)
 
-    def _precedence(self, block: int) -> tuple[int, str]:
+    def _precedence(self, block: int) -> tuple[int, int]:
+        """Larger blocks first, and then by label, which is the nodes' order."""
         members = self.blocks.members(block)
-        alone = len(self.solved) == 1 and members.size > 1
-        return -members.size, "" if alone else min(self.network.labels[node] for node in members)
+        return -members.size, int(members[0])
 
     def eigenvector(self, mode: _Mode) -> Numbers:
         vector = np.zeros(self.network.node_count, dtype=type(mode.value))
