@@ -1,7 +1,8 @@
 """The least budget with which some strong components reach a given rate.
 
 Few nodes get a share, so only a working set of them is optimised. The others are eliminated exactly, by a
-Schur complement from one sparse LU, and join the set when their price says that a share would pay.
+Schur complement from one sparse LU, and join the set when their price says that a share would pay. On light
+edges the set grows large, and the whole component is solved by relaxation.
 """
 
 from dataclasses import dataclass
@@ -11,14 +12,18 @@ from scipy import sparse
 
 from analysis.arrays import Bools, Floats, Ints, Sparse
 from analysis.consensus.balancing import balance
+from analysis.consensus.relaxation import relax
 from analysis.spectra.inverse import LARGEST_FILLED_LU, Inverse, fills_in
 from analysis.spectra.laplacians import out_strengths
 from analysis.spectra.perron import BlockLaplacian
 from analysis.spectra.structure import entry_rows, keep_entries
 
 FIRST_WORKING_SET = 16
+FEW_SHARES = 100
 LARGEST_WORKING_SET = 800
 COLUMNS_AT_ONCE = 32
+HEAVY = 1e8
+"""A total weight whose rounding is felt beside the budget of 1."""
 
 
 class OutOfReach(Exception):
@@ -42,17 +47,38 @@ class Part:
         self.links, self.leak = whole.links[nodes][:, nodes], whole.leak[nodes]
         self.laplacian = sparse.diags_array(out_strengths(self.links) + self.leak, format="csr") - self.links
         self.fills_in = not pooled and nodes.size > LARGEST_FILLED_LU and fills_in(self.links)
-        self.logs = np.zeros(nodes.size)
+        self.logs: Floats = np.zeros(nodes.size)
+        self.prices: Floats = np.ones(nodes.size)
         self.working = self.allowed.copy() if pooled else np.zeros(nodes.size, dtype=bool)
         self.lifetime = self.traffic = np.zeros(nodes.size)
-        if not pooled:
-            influence = self._inverse(~self.working, -1 / whole.size).left(np.ones(nodes.size))
-            self._admit(influence, self.allowed)
+        self.relaxes_above: float = np.inf
+        if pooled:
+            return
+        diagonal = self.laplacian.diagonal()
+        damped = self.laplacian + sparse.diags_array(1 / whole.size + 1e-10 * diagonal, format="csr")
+        self._admit(Inverse(damped).left(np.ones(nodes.size)), self.allowed)
+        if self.allowed.all():
+            is_quick = self.fills_in and diagonal.sum() <= HEAVY
+            self.relaxes_above = 0 if is_quick else max(FEW_SHARES, nodes.size / 100)
 
     def quote(self, rate: float, roughness: float, accuracy: float) -> Quote:
+        # A node whose edges pull it more slowly than the rate needs a share, whatever the others get.
+        self.working |= self.allowed & (self.laplacian.diagonal() <= rate)
+        self.lifetime, self.traffic = np.zeros((2, self.nodes.size))
+        if self.working.sum() > self.relaxes_above:
+            found = relax(self.links, self.leak - rate, self.logs, self.prices)
+            # No other way is affordable for so many nodes of a network whose LU fills in.
+            if found.converged or (self.fills_in and self.working.sum() > LARGEST_WORKING_SET):
+                self.logs, self.prices = found.logs, found.prices
+                return Quote(found.needs, found.prices, found.converged)
+            self.relaxes_above = LARGEST_WORKING_SET if self.fills_in else np.inf
+        if self.working.sum() > LARGEST_WORKING_SET and self.allowed.all():
+            self.working[:] = True  # the whole sparse problem is cheaper than its dense reduction
+        return self._by_working_set(rate, roughness, accuracy)
+
+    def _by_working_set(self, rate: float, roughness: float, accuracy: float) -> Quote:
         inside, outside = self.working, ~self.working
         couplings, row_sums = self.links[inside][:, inside], self.leak[inside] - rate
-        self.lifetime, self.traffic = np.zeros((2, self.nodes.size))
         if outside.any():
             inverse = self._settling_inverse(outside, rate)
             leaving, returning = self.links[inside][:, outside], self.links[outside][:, inside].tocsc()
@@ -68,14 +94,13 @@ class Part:
             extended = inverse.right(returning @ right).clip(1e-100)
             prices[outside] = extended * inverse.left(found.prices / right @ leaving).clip(0)
             self.logs[outside] = np.log(extended)
+        self.prices = prices
         return Quote(needs, prices, found.converged)
 
     def widen(self, prices: Floats, rise: float) -> None:
         """Admit the nodes where a share would pay, and those in pockets too slow for a rate `rise` higher."""
         self._admit(prices, prices > 1)
         self._admit(self.traffic, self.lifetime * rise > 1)
-        if self.working.sum() > LARGEST_WORKING_SET and self.allowed.all() and not self.fills_in:
-            self.working[:] = True  # the whole sparse problem is now cheaper than its dense reduction
 
     def _admit(self, merit: Floats, wanted: Bools) -> None:
         """At most double the set. Local peaks go first, since their neighbours would do the same job."""
@@ -87,19 +112,13 @@ class Part:
         best = candidates[np.argsort(-merit[candidates], kind="stable")]
         self.working[best[:most]] = self.working[best[is_peak[best]][:most]] = True
 
-    def _inverse(self, among: Bools, rate: float) -> Inverse:
-        matrix = self.laplacian[among][:, among]
-        return Inverse(matrix - rate * sparse.eye_array(matrix.shape[0], format="csr"))
-
     def _settling_inverse(self, outside: Bools, rate: float) -> Inverse:
-        """A Z-matrix is stable exactly when it maps some positive vector to the ones."""
         ones = np.ones(np.count_nonzero(outside))
         try:
-            inverse = self._inverse(outside, rate)
+            inverse = Inverse(self.laplacian[outside][:, outside] - sparse.diags_array(rate * ones))
         except np.linalg.LinAlgError:
             raise OutOfReach from None
-        lifetime = inverse.right(ones)
-        if not (lifetime > 0).all():
+        if (lifetime := inverse.lifetimes()) is None:
             raise OutOfReach
         self.lifetime[outside], self.traffic[outside] = lifetime, lifetime * inverse.left(ones)
         return inverse

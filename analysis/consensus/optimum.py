@@ -6,27 +6,45 @@ reaches the rate r, is convex and adds up over components. Newton's method solve
 
 Each step yields vectors x and w with (L + C)x = rx and w(L + C) = rw, block by block. With g = wx/Σwx, a
 convex mix of the blocks' gradients, no allocation beats r + max g − g·c.
+
+Very heavy edges round those vectors too coarsely. Then the answer is only a start for `tangents`.
 """
 
 import numpy as np
 
 from analysis.arrays import Bools, Floats
-from analysis.consensus.budget import OutOfReach, Part, Quote
+from analysis.consensus.budget import HEAVY, OutOfReach, Part, Quote
 from analysis.consensus.rate import rate_of
+from analysis.consensus.tangents import improved
 from analysis.progress import report
 from analysis.spectra.perron import BlockLaplacian
 
 TARGET_GAP = 1e-6
 LARGEST_POOLED = 40
 MOST_ROUNDS = 80
+MOST_FAILURES = 3
+ROUNDING = 1e-8
+"""Added to the bound, for the errors of the vectors that it comes from."""
 
 
 def best_allocation(laplacian: BlockLaplacian, allowed: Bools | None = None) -> tuple[Floats, float]:
     """The best shares for the `allowed` nodes, which touch every closed group, and a bound on the rate."""
     allowed = np.ones(laplacian.size, dtype=bool) if allowed is None else allowed
-    market = _Market(laplacian, allowed)
-    ceiling = _ceiling(laplacian, allowed)
-    reached, rate, gap = 0.0, min(1 / laplacian.size, ceiling / 2), 1.0
+    ceiling, market = _ceiling(laplacian, allowed), _Market(laplacian, allowed)
+    shares, bound = _by_budget(market, allowed, ceiling)
+    shares = _without_specks(laplacian, shares, bound)
+    rate = rate_of(laplacian, shares)
+    if allowed.all() and rate <= 1 / laplacian.size:
+        shares, rate = np.full(laplacian.size, 1 / laplacian.size), 1 / laplacian.size
+    if market.is_heavy or rate > bound * (1 + ROUNDING):
+        bound = min(1.0, ceiling)  # the prices can't be trusted
+    if rate < bound * (1 - 2 * TARGET_GAP):
+        shares, bound = improved(laplacian, allowed, shares, bound, TARGET_GAP)
+    return shares, min(1.0, bound * (1 + ROUNDING))
+
+
+def _by_budget(market: "_Market", allowed: Bools, ceiling: float) -> tuple[Floats, float]:
+    reached, rate, gap, failures = 0.0, min(1 / allowed.size, ceiling / 2), 1.0, 0
     assured, shares, bound = 0.0, allowed / allowed.sum(), min(1.0, ceiling)
     for _ in range(MOST_ROUNDS):
         try:
@@ -34,6 +52,11 @@ def best_allocation(laplacian: BlockLaplacian, allowed: Bools | None = None) -> 
         except OutOfReach:
             rate = (reached + rate) / 2
             continue
+        except np.linalg.LinAlgError:
+            break
+        failures += not quote.converged
+        if failures > MOST_FAILURES or not (np.isfinite(quote.needs).all() and quote.prices.sum() > 0):
+            break
         given, prices = quote.needs.clip(0), quote.prices
         spent = float(prices @ quote.needs)
         if quote.converged:
@@ -50,7 +73,7 @@ def best_allocation(laplacian: BlockLaplacian, allowed: Bools | None = None) -> 
         for part in market.parts:
             part.widen(prices[part.nodes], target - rate)
         reached, rate = min(rate, target), target
-    return _without_specks(laplacian, shares, bound), float(bound)
+    return shares, float(bound)
 
 
 def _without_specks(laplacian: BlockLaplacian, shares: Floats, bound: float) -> Floats:
@@ -67,7 +90,7 @@ def _ceiling(laplacian: BlockLaplacian, allowed: Bools) -> float:
         return np.inf
     rows = laplacian.links[~allowed]
     held = laplacian.leak[~allowed] + rows @ allowed
-    return float(BlockLaplacian(rows[:, ~allowed]).lowest(held).values.min())
+    return BlockLaplacian(rows[:, ~allowed]).least(held)
 
 
 class _Market:
@@ -83,6 +106,7 @@ class _Market:
         ]
         if (pooled := np.flatnonzero(~self.even & small)).size:
             self.parts.append(Part(laplacian, pooled, allowed, pooled=True))
+        self.is_heavy = sum(part.links.sum() for part in self.parts) > HEAVY
 
     def quote(self, rate: float, roughness: float, accuracy: float) -> Quote:
         prices = 1.0 * (self.even & (self.leak < rate))

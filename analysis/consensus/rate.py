@@ -20,7 +20,7 @@ def consensus_rate(network: NetworkLike, shares: ArrayLike) -> float:
 
 
 def rate_of(laplacian: BlockLaplacian, shares: Floats) -> float:
-    return float(laplacian.lowest(shares).values.min())
+    return laplacian.least(shares)
 
 
 def checked_shares(shares: ArrayLike, nodes: int) -> Floats:

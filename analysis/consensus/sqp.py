@@ -31,7 +31,7 @@ class RateMaximiser:
         self.members = sparse.csr_array(membership)[self.watched]
 
     def rate(self, shares: Floats) -> float:
-        return float(self.laplacian.lowest(shares, VECTOR_TOLERANCE).values.min())
+        return self.laplacian.least(shares, VECTOR_TOLERANCE)
 
     def maximise(
         self,

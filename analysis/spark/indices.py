@@ -56,9 +56,8 @@ def walk_on(network: Network, parameters: IndexParameters, solver: Solver = "aut
     """The random walk along the network's edges, whatever they mean."""
     if network.node_count < 2:
         raise UserError("The indices need at least two nodes to divide, and this network has one.")
-    return Walk(
-        network.adjacency.sign() if parameters.binary else network.adjacency, parameters.alpha, solver
-    )
+    adjacency = network.adjacency.sign() if parameters.binary else network.adjacency
+    return Walk(adjacency, parameters.alpha, solver, network.label_ranks)
 
 
 def spark_indices(

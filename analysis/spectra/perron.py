@@ -7,14 +7,18 @@ here is bracketed, which a small residual would not do for a matrix far from nor
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 
-from analysis.arrays import Floats, Ints, Sparse
+from analysis.arrays import Bools, Floats, Ints, Sparse
 from analysis.errors import UserError
+from analysis.spectra.anchored import anchored_lowest
+from analysis.spectra.bracket import Bracket
 from analysis.spectra.inverse import fills_in
-from analysis.spectra.krylov import NoConvergence, arpack
+from analysis.spectra.krylov import NoConvergence
 from analysis.spectra.laplacians import out_strengths
 from analysis.spectra.linear import Extent, factorise
 from analysis.spectra.structure import Blocks, entry_rows, keep_entries
@@ -22,6 +26,7 @@ from analysis.spectra.structure import Blocks, entry_rows, keep_entries
 LARGEST_ALWAYS_FACTORISED = 300
 MOST_SOLVES = 600
 UNDERFLOW = 1e-250
+TOLERANCE = 1e-10
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,27 +51,74 @@ class BlockLaplacian:
         large = np.flatnonzero(blocks.sizes > LARGEST_ALWAYS_FACTORISED).tolist()
         dense = [block for block in large if fills_in(blocks.diagonal_block(self.links, block))]
         rest = blocks.order[~np.isin(blocks.of_node[blocks.order], dense)]
-        self._groups = [_Group(self, blocks.members(block), by_products=True) for block in dense]
-        self._groups += [_Group(self, rest, by_products=False)] if rest.size else []
+        self._groups: list[_Factorised | _Iterated] = [_Iterated(self, blocks.members(one)) for one in dense]
+        self._groups += [_Factorised(self, rest)] if rest.size else []
 
     @property
     def size(self) -> int:
         return int(self.leak.size)
 
-    def lowest(self, added: Floats, tolerance: float = 1e-10) -> Perron:
-        """For L + diag(`added`). The values are far more accurate than `tolerance`, which is the vectors'."""
+    def lowest(self, added: Floats, tolerance: float = TOLERANCE) -> Perron:
+        """For L + diag(`added`). `tolerance` is the vectors'."""
         values, gradient = np.empty(self.blocks.count), np.empty(self.size)
         for group in self._groups:
             row_sums = (self.leak + added)[group.nodes]
             values[group.numbers], gradient[group.nodes] = group.lowest(row_sums, tolerance)
         return Perron(values, gradient)
 
+    def least(self, added: Floats, tolerance: float = TOLERANCE) -> float:
+        """The least of the values. Each lies between its block's row sums, so some need no solve."""
+        blocks, row_sums = self.blocks, self.leak + added
+        least = np.maximum.reduceat(row_sums[blocks.order], blocks.starts[:-1]).min()
+        for group in reversed(self._groups):
+            if row_sums[group.nodes].min() < least:
+                least = min(least, group.least(row_sums[group.nodes], tolerance))
+        return float(least)
 
-class _Group:
-    """Blocks that are solved together, with their nodes block by block."""
 
-    def __init__(self, whole: BlockLaplacian, nodes: Ints, *, by_products: bool) -> None:
-        self.nodes, self.by_products = nodes, by_products
+class _Iterated:
+    """One large block whose LU factors would be nearly dense."""
+
+    def __init__(self, whole: BlockLaplacian, nodes: Ints) -> None:
+        self.nodes, self.numbers = nodes, whole.blocks.of_node[nodes[:1]]
+        self.links = whole.links[nodes][:, nodes]
+        self.logs = np.zeros((2, nodes.size))
+        self._factorised = partial(_Factorised, whole, nodes)
+        self.fallback: _Factorised | None = None
+
+    @cached_property
+    def brackets(self) -> list[Bracket]:
+        """For the right vector and the left."""
+        return [Bracket(links) for links in (self.links, self.links.T.tocsr())]
+
+    def least(self, row_sums: Floats, tolerance: float) -> float:
+        if not self.fallback:
+            with suppress(NoConvergence):
+                value, self.logs[0] = self.brackets[0].lowest(row_sums, self.logs[0], _accuracy(tolerance))
+                return value
+        return self._fall_back().least(row_sums, tolerance)
+
+    def lowest(self, row_sums: Floats, tolerance: float) -> tuple[Floats, Floats]:
+        value = self.least(row_sums, tolerance)
+        if not self.fallback:
+            column_sums = row_sums + (self.links.sum(axis=1) - self.links.sum(axis=0))
+            with suppress(NoConvergence):
+                self.logs[1] = self.brackets[1].lowest(column_sums, self.logs[1], tolerance)[1]
+                return np.array([value]), softmax(self.logs.sum(axis=0))
+        return self._fall_back().lowest(row_sums, tolerance)
+
+    def _fall_back(self) -> "_Factorised":
+        if not Extent.of(self.links).can_factorise:
+            raise UserError(f"The rate of a group of {self.nodes.size:,} nodes did not converge.")
+        self.fallback = self.fallback or self._factorised()
+        return self.fallback
+
+
+class _Factorised:
+    """Blocks that are solved together by sparse LU, with their nodes block by block."""
+
+    def __init__(self, whole: BlockLaplacian, nodes: Ints) -> None:
+        self.nodes = nodes
         self.numbers, self.starts, self.block = np.unique(
             whole.blocks.of_node[nodes], return_index=True, return_inverse=True
         )
@@ -76,15 +128,26 @@ class _Group:
         self.on_diagonal = np.flatnonzero(self.matrix.data > 0)
         self.vectors: Floats = np.ones((2, nodes.size))
 
+    def least(self, row_sums: Floats, tolerance: float) -> float:
+        return float(self.lowest(row_sums, tolerance)[0].min())
+
     def lowest(self, row_sums: Floats, tolerance: float) -> tuple[Floats, Floats]:
-        if self.by_products:
-            with suppress(NoConvergence):
-                return self._from_vectors(self._arnoldi(row_sums), row_sums)
-            if not Extent.of(self.links).can_factorise:
-                raise UserError(f"The rate of a group of {self.nodes.size:,} nodes did not converge.")
-            self.by_products = False
-        self.vectors = self._inverse_iteration(row_sums, tolerance)
-        return self._from_vectors(self.vectors, row_sums)
+        self.vectors, unsettled = self._inverse_iteration(row_sums, tolerance)
+        values, gradient = self._from_vectors(self.vectors, row_sums)
+        floor, ceiling = (extreme.reduceat(row_sums, self.starts) for extreme in (np.minimum, np.maximum))
+        values = values.clip(floor, ceiling)
+        # The LU sees a rounded diagonal, which matters to a value that is far below it.
+        rounding = 1e-15 * self._felt(self.strengths + row_sums, self.vectors)
+        is_doubtful = unsettled | ~(rounding <= 100 * tolerance * np.abs(values))
+        for block in np.flatnonzero(is_doubtful & (floor < ceiling)):
+            own = slice(*np.searchsorted(self.block, [block, block + 1]))
+            try:
+                values[block], gradient[own] = anchored_lowest(self.links[own, own], row_sums[own])
+            except NoConvergence:
+                raise UserError(
+                    "The rate can't be found accurately in floating point: the weights differ too widely."
+                ) from None
+        return values, gradient
 
     def _from_vectors(self, vectors: Floats, row_sums: Floats) -> tuple[Floats, Floats]:
         """The two-sided Rayleigh quotient. Lx is summed from differences, so heavy edges don't cancel."""
@@ -93,37 +156,27 @@ class _Group:
         pulls = np.bincount(rows, self.links.data * (right[rows] - right[self.links.indices]), right.size)
         overlap = np.add.reduceat(left * right, self.starts)
         values = np.add.reduceat(left * (pulls + row_sums * right), self.starts) / overlap
-        floor, ceiling = (extreme.reduceat(row_sums, self.starts) for extreme in (np.minimum, np.maximum))
-        return values.clip(floor, ceiling), left * right / overlap[self.block]
+        return values, left * right / overlap[self.block]
 
-    def _arnoldi(self, row_sums: Floats) -> Floats:
+    def _felt(self, diagonal: Floats, vectors: Floats) -> Floats:
+        """Each block's mean diagonal, weighted by how much its eigenvalue feels each entry."""
+        weights = (vectors[0] * vectors[1]).clip(UNDERFLOW)
+        return np.add.reduceat(weights * diagonal, self.starts) / np.add.reduceat(weights, self.starts)
+
+    def _inverse_iteration(self, row_sums: Floats, tolerance: float) -> tuple[Floats, Bools]:
+        """The vectors, and the blocks where they did not settle.
+
+        This is Noda's iteration: the shift follows the bracket's lower end, whenever progress is slow.
+        """
         diagonal = self.strengths + row_sums
-        top = diagonal.max()
-
-        def vector_of(links: Sparse) -> Floats:
-            def product(x: Floats) -> Floats:
-                return (top - diagonal) * x + links @ x
-
-            found = arpack(product, diagonal.size, 1, "real part", symmetric=False, most_products=3_000)
-            return np.abs(found[1][:, 0]).clip(UNDERFLOW)
-
-        right = vector_of(self.links)
-        ratios = diagonal - self.links @ right / right
-        if not np.ptp(ratios) <= 1e-7 * abs(ratios.max()) + 1e-11 * top:
-            raise NoConvergence
-        return np.array([right, vector_of(self.links.T)])
-
-    def _inverse_iteration(self, row_sums: Floats, tolerance: float) -> Floats:
-        """Noda's iteration: the shift follows the bracket's lower end, whenever progress is slow."""
-        diagonal = self.strengths + row_sums
-        norm = np.maximum.reduceat(diagonal, self.starts)
-        norm[norm == 0] = 1
         low = np.minimum.reduceat(row_sums, self.starts)
-        vectors, factors, width, age = self.vectors, None, np.full(norm.size, np.inf), 0
+        vectors, factors, width, age = self.vectors, None, np.full(low.size, np.inf), 0
         for _ in range(MOST_SOLVES):
+            norm = self._felt(diagonal, vectors)
+            norm[norm == 0] = 1
             if factors is None:
                 shift = low - 3e-14 * norm
-                self.matrix.data[self.on_diagonal] = diagonal - shift[self.block]
+                self.matrix.data[self.on_diagonal] = diagonal * (1 + 1e-15) - shift[self.block]
                 factors, age = factorise(self.matrix), 0
             solved = np.abs([factors.solve(vectors[0]), factors.solve(vectors[1], "T")]).clip(1e-300)
             ratios = vectors / solved
@@ -138,9 +191,12 @@ class _Group:
             settled = width <= tolerance * highs.max(axis=0)
             unsettled = ~settled & ((width > 1e-14 * norm) | (age < 3))
             if not unsettled.any():
-                return vectors
+                break
             if age >= 4 and (width > 0.5 * before)[unsettled].any():
                 factors = None
-        raise UserError(
-            "The rate can't be found accurately in floating point: the weights differ too widely."
-        )
+        return vectors, unsettled
+
+
+def _accuracy(tolerance: float) -> float:
+    """What a bracket must reach for its value to be as good as a Rayleigh quotient of such vectors."""
+    return max(1e-9, tolerance / 1e3)

@@ -1,42 +1,42 @@
 """The teleporting random walk of the SPARK toolbox. Its matrix is dense, so it is applied as an operator."""
 
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import linalg
 
-from analysis.arrays import Bools, Floats, Sparse
-from analysis.spectra.extremes import largest_symmetric, lowest_on_mesh, slowest_mode_on_mesh, spectral_radius
-from analysis.spectra.krylov import NoConvergence
+from analysis.arrays import Bools, Floats, Ints, Sparse
+from analysis.spectra.fiedler import Fiedler, SymmetricDiplacian
+from analysis.spectra.krylov import Operator
 from analysis.spectra.laplacians import rescaled, transition_matrix
 from analysis.spectra.lowest import Solver
+from analysis.spectra.modulus import second_modulus, spectral_radius, without_constant
+from analysis.spectra.perron import BlockLaplacian
 from analysis.spectra.products import product_with
 from analysis.spectra.structure import Blocks, period, reachable
 
 
-@dataclass(frozen=True)
-class Fiedler:
-    """The second smallest eigenvalue of the symmetric part of the Diplacian, and its unit vector."""
-
-    value: float
-    vector: Floats
-    repeated: bool
-
-    @property
-    def in_a(self) -> Bools:
-        """Side A of the minimum cut. An entry that is zero but for rounding goes to side B."""
-        return self.vector > 1e-11 * self.vector.max()
-
-
 @dataclass(frozen=True, eq=False)
 class Walk:
-    """P = α(D⁺A + a1ᵀ/n) + (1 − α)11ᵀ/n, where a marks the nodes with no out-edge."""
+    """P = α(D⁺A + a1ᵀ/n) + (1 − α)11ᵀ/n, where a marks the nodes with no out-edge.
+
+    With `ranks`, everything is solved with the nodes in that order, so that no sign, tie or rounding error
+    depends on the order of the rows.
+    """
 
     adjacency: Sparse
     alpha: float
     solver: Solver = "auto"
+    ranks: Ints | None = None
+
+    @cached_property
+    def _sorted(self) -> "Walk | None":
+        """The same walk in the order of `ranks`, unless it is in that order already."""
+        if self.ranks is None or (np.diff(self.ranks) > 0).all():
+            return None
+        order = np.argsort(self.ranks)
+        return Walk(self.adjacency[order][:, order].sorted_indices(), self.alpha, self.solver)
 
     @property
     def size(self) -> int:
@@ -71,6 +71,8 @@ class Walk:
     @cached_property
     def stationary(self) -> Floats:
         """π, with π·P = π. Jumps land uniformly, so π is proportional to (I − αD⁺A)⁻ᵀ1."""
+        if self._sorted:
+            return self._sorted.stationary[self.ranks]
         ones = np.ones(self.size)
         system = linalg.LinearOperator(
             (self.size, self.size), lambda x: x - self.alpha * (self._against_edges @ x), dtype=float
@@ -93,57 +95,46 @@ class Walk:
     @cached_property
     def fiedler(self) -> Fiedler:
         """Needs two nodes or more."""
+        if self._sorted:
+            return replace(self._sorted.fiedler, vector=self._sorted.fiedler.vector[self.ranks])
         root = np.sqrt(self.stationary)
         scaled = rescaled(self.along_edges, self.alpha / 2 * root, 1 / root)
-        links = (scaled + scaled.T).tocsr()
-        along_links = product_with(links)
-        # The jumps add a term of rank two. One more sends √π, the first eigenvector, to the far end.
-        left = np.column_stack([root * self.jump / 2, 1 / root / 2, -2 * root])
-        right = np.vstack([1 / root, root * self.jump, root])
-
-        def lowered(x: Floats) -> Floats:
-            return along_links(x) + left @ (right @ x)
-
-        if self.solver != "dense":
-            with suppress(NoConvergence):
-                return Fiedler(*lowest_on_mesh(lambda x: x - lowered(x), links, root))
-        value, vector, repeated = largest_symmetric(lambda x: x + lowered(x), self.size, self.solver)
-        return Fiedler(2 - value, vector, repeated)
+        return SymmetricDiplacian((scaled + scaled.T).tocsr(), root, self.jump).fiedler(self.solver)
 
     @cached_property
     def second_modulus(self) -> float:
         """|λ₂(P)|: α times that of the walk without teleporting, taken one strong component at a time."""
+        if self._sorted:
+            return self._sorted.second_modulus
         # A dangling node jumps anywhere, so all the nodes that reach one form a single component.
         jumpers = reachable(self._against_edges, np.flatnonzero(self.dangling))
         if jumpers.all():
-            return self.alpha * self._radius(self.along_edges, self.dangling, closed=True)
-        rest = self.along_edges[~jumpers][:, ~jumpers] if jumpers.any() else self.along_edges
-        blocks = Blocks.of(rest)
-        closed = np.flatnonzero(blocks.closed)
-        if closed.size > 1 or period(blocks.diagonal_block(rest, int(closed[0]))) > 1:
+            return self.alpha * spectral_radius(
+                without_constant(self._among(jumpers)), self.size, self.solver
+            )
+        blocks = Blocks.of(self.adjacency)
+        closed = blocks.closed[blocks.of_node] & ~jumpers
+        numbers = np.unique(blocks.of_node[closed])
+        links = blocks.diagonal_block(self.adjacency, int(numbers[0]))
+        if numbers.size > 1 or period(links) > 1:
             return self.alpha
-        radii = [
-            self._radius(blocks.diagonal_block(rest, block), None, closed=blocks.closed[block])
-            for block in np.flatnonzero(blocks.sizes > 1).tolist()
-        ]
+        radii = [second_modulus(links, self.solver)]
         if jumpers.any():
-            radii.append(self._radius(self.along_edges[jumpers][:, jumpers], self.dangling[jumpers], False))
+            radii.append(spectral_radius(self._among(jumpers), int(jumpers.sum()), self.solver))
+        # In a component that walkers leave, the largest modulus is that of the real Perron root.
+        if (passing := ~closed & ~jumpers & (blocks.sizes[blocks.of_node] > 1)).any():
+            rows = self.along_edges[passing]
+            radii.append(1 - BlockLaplacian(rows[:, passing]).least(rows @ ~passing))
         return self.alpha * max(radii)
 
-    def _radius(self, block: Sparse, dangling: Bools | None, closed: bool) -> float:
-        """The largest modulus among a component's eigenvalues, without the 1 that a closed one has."""
-        jumps = dangling is not None and dangling.any()
-        if not jumps and self.solver != "dense":
-            with suppress(NoConvergence):
-                return slowest_mode_on_mesh(block, closed)
-        product = product_with(block)
+    def _among(self, jumpers: Bools) -> Operator:
+        """The product with the walk without teleporting, among the nodes that reach a dangling one."""
+        product = product_with(self.along_edges if jumpers.all() else self.along_edges[jumpers][:, jumpers])
+        dangling = np.flatnonzero(self.dangling[jumpers])
 
-        def apply(x: Floats) -> Floats:
+        def with_jumps(x: Floats) -> Floats:
             moved = product(x)
-            if jumps:
-                moved[dangling] = x.sum(axis=0) / self.size
-            if closed:
-                moved -= moved.sum(axis=0) / len(moved)
+            moved[dangling] = x.sum(axis=0) / self.size
             return moved
 
-        return spectral_radius(apply, block.shape[0], self.solver)
+        return with_jumps

@@ -1,0 +1,158 @@
+"""The second eigenpair of the symmetric part of a walk's Diplacian, and whether it is repeated."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+from scipy import sparse
+
+from analysis.arrays import Bools, Floats, Sparse
+from analysis.spectra.block import RESIDUAL_LIMIT
+from analysis.spectra.davidson import davidson
+from analysis.spectra.dense import oriented
+from analysis.spectra.krylov import TOLERANCE, NoConvergence, Operator, arpack
+from analysis.spectra.laplacians import out_strengths
+from analysis.spectra.linear import SMALLEST_MULTIGRID, Extent, factorise
+from analysis.spectra.lowest import (
+    LARGEST_DENSE_SYMMETRIC,
+    Solver,
+    refuse_if_too_large_for_dense,
+    wants_sparse,
+)
+from analysis.spectra.multigrid import Multigrid
+from analysis.spectra.perron import BlockLaplacian
+from analysis.spectra.products import product_with
+from analysis.spectra.structure import Blocks
+
+TIE = 1e-10
+"""Eigenvalues this close count as one repeated eigenvalue."""
+ROUGH_TOLERANCE = 1e-7
+SHIFT_MARGIN = 1e-7
+FEW_PRODUCTS = 600
+MANY_PRODUCTS = 40_000
+
+
+@dataclass(frozen=True)
+class Fiedler:
+    """The second smallest eigenvalue of the symmetric part of the Diplacian, and its unit vector."""
+
+    value: float
+    vector: Floats
+    repeated: bool
+
+    @property
+    def in_a(self) -> Bools:
+        """Side A of the minimum cut. An entry that is zero but for rounding goes to side B."""
+        return self.vector > 1e-11 * self.vector.max()
+
+
+class SymmetricDiplacian:
+    """S = I − `links` − (uvᵀ + vuᵀ)/2, with u = `root`·`jump` and v = 1/`root`. Its null vector is `root`."""
+
+    def __init__(self, links: Sparse, root: Floats, jump: Floats) -> None:
+        self.links, self.root, self.size = links, root, root.size
+        self.left = np.column_stack([root * jump, 1 / root]) / 2
+        self.right = np.vstack([1 / root, root * jump])
+        self._along_links = product_with(links)
+
+    def fiedler(self, solver: Solver) -> Fiedler:
+        if wants_sparse(solver, self.size, LARGEST_DENSE_SYMMETRIC):
+            for strategy in self._strategies():
+                with suppress(NoConvergence):
+                    return self._checked(*strategy())
+            refuse_if_too_large_for_dense(self.size, solver)
+        values, vectors = np.linalg.eigh(self._deflated(np.eye(self.size)))
+        # A fixed vector's projection depends on the eigenspace alone, where LAPACK's basis is arbitrary.
+        space = vectors[:, values <= values[0] + TIE]
+        vector = space @ (np.random.default_rng(0).standard_normal(self.size) @ space)
+        return Fiedler(float(values[0]), oriented(vector), space.shape[1] > 1)
+
+    def _deflated(self, x: Floats) -> Floats:
+        """The product with S, once its null vector is moved to 2, the far end of the spectrum."""
+        null_part = np.multiply.outer(self.root, 2 * (self.root @ x))
+        return x - self._along_links(x) - self.left @ (self.right @ x) + null_part
+
+    def _checked(self, vector: Floats, repeated: bool) -> Fiedler:
+        vector = oriented(vector)
+        image = self._deflated(vector)
+        value = float(vector @ image)
+        if not np.linalg.norm(image - value * vector) <= RESIDUAL_LIMIT:
+            raise NoConvergence
+        return Fiedler(value, vector, repeated)
+
+    def _strategies(self) -> Iterator[Callable[[], tuple[Floats, bool]]]:
+        """Lanczos suits a network that is a few steps across. On others the eigenvalue lies in a crowd."""
+        if self.size >= SMALLEST_MULTIGRID and self._extent.is_spread_out:
+            yield self._by_multigrid
+        yield partial(self._by_products, FEW_PRODUCTS)
+        by_inverse = [self._by_inverse] if self._extent.can_factorise else []
+        by_products = [partial(self._by_products, MANY_PRODUCTS)]
+        is_sparse_lu = self._extent.width <= self.size / 5
+        yield from by_inverse + by_products if is_sparse_lu else by_products + by_inverse
+
+    @cached_property
+    def _blocks(self) -> Blocks:
+        return Blocks.of(self.links)
+
+    @cached_property
+    def _extent(self) -> Extent:
+        """Of the largest component."""
+        return Extent.of(self._blocks.diagonal_block(self.links, int(self._blocks.sizes.argmax())))
+
+    def _by_multigrid(self) -> tuple[Floats, bool]:
+        if self._extent.size < self.size / 2:
+            raise NoConvergence
+        largest = self._blocks.members(int(self._blocks.sizes.argmax()))[self._extent.order]
+        order = np.concatenate([largest, np.setdiff1d(np.arange(self.size), largest, assume_unique=True)])
+        links, smooth, back = self.links[order][:, order], self.root[order], np.argsort(order)
+        for _ in range(40):
+            smooth = 0.3 * smooth + 0.7 * (links @ smooth)
+        # The Laplacian of `links` that sends `smooth` to zero is positive, and like S on slow modes.
+        levels = (links @ smooth) / smooth
+        shift = 1 / self._extent.depth**2 + np.subtract(*np.quantile(levels, [0.75, 0.25]))
+        rough = Multigrid(sparse.diags_array(levels + shift, format="csr") - links, smooth)
+        found = davidson(
+            lambda x: self._deflated(x[back])[order], rough, self.size, 1, symmetric=True, norm=2.0
+        )
+        return found.vectors[back, 0], len(found) > 1
+
+    def _by_products(self, most_products: int) -> tuple[Floats, bool]:
+        return self._lanczos(lambda x: 2 * x - self._deflated(x), lambda value: 2 - value, most_products)
+
+    def _by_inverse(self) -> tuple[Floats, bool]:
+        """Shift and invert. By interlacing, S has only its 0 below the lowest eigenvalue of I − `links`."""
+        floor = BlockLaplacian(self.links).least(1 - out_strengths(self.links), 1e-5)
+        shift = floor - SHIFT_MARGIN
+        factors = factorise((1 - shift) * sparse.eye_array(self.size, format="csr") - self.links)
+        solved = factors.solve(self.left)
+        correction = solved @ np.linalg.inv(np.eye(2) - self.right @ solved)  # Woodbury's identity
+
+        def inverse(x: Floats) -> Floats:
+            x = factors.solve(x)
+            return x + correction @ (self.right @ x)
+
+        return self._lanczos(inverse, lambda value: 1 / (value - shift), FEW_PRODUCTS)
+
+    def _lanczos(
+        self, operator: Operator, transformed: Callable[[float], float], most_products: int
+    ) -> tuple[Floats, bool]:
+        """`operator` has S's eigenvectors, with eigenvalues that are `transformed` so that the order turns.
+
+        One run sees one copy of an eigenvalue, so a second starts afresh, outside the vector that was found.
+        """
+        search = partial(
+            arpack, operator, self.size, 1, "real part", symmetric=True, most_products=most_products
+        )
+        vector = search(known=self.root[:, None], basis_size=30)[1][:, 0]
+        value = float(vector @ self._deflated(vector))
+        known = np.column_stack([self.root, vector])
+        for tolerance in (ROUGH_TOLERANCE, TOLERANCE):
+            tops, others = search(known=known, tolerance=tolerance, basis_size=30)
+            if tops[0] < transformed(value) * (1 - 1e4 * tolerance):
+                break  # too far for a copy to hide in the rough vector's error
+        gap = others[:, 0] @ self._deflated(others[:, 0]) - value
+        if gap < -TIE:
+            raise NoConvergence
+        return vector, bool(gap <= TIE)
