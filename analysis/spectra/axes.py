@@ -26,19 +26,30 @@ from analysis.spectra.laplacians import laplacian, normalized_laplacian, out_str
 from analysis.spectra.linear import solve
 from analysis.spectra.lowest import Solver, lowest_of_block
 from analysis.spectra.products import negated_adjacency
+from analysis.spectra.stationary import arrivals, stationary
 from analysis.spectra.structure import Blocks, chained, entry_rows
 from analysis.text import counted
 
 Matrix: TypeAlias = Literal["laplacian", "normalized", "adjacency"]
+
+VECTOR_ERROR = 1e-5
+"""An axis counts as repeated if another eigenvalue is so near that it could be this far out."""
+NEAR = 1e-8
+"""Relative to the norm, how far past the last eigenvalue to look for such a neighbour."""
+SLOW = 1e-6
+"""A step or a mode this much slower than its nodes' own rates costs an eigensolver too many digits."""
+LARGEST_CHEAP_ELIMINATION = 3_000
+MOST_ENTRIES_TO_COPY = 20
+"""For each node. A denser adjacency matrix is applied without a copy."""
 
 
 @dataclass(frozen=True, eq=False)
 class Axes:
     """One column of `coordinates` for each eigenvalue: the real part of its unit left eigenvector.
 
-    `repeated` marks the axes that are not unique. `residuals` are relative to the matrix norm.
-    `closed_groups` counts the strong components with no way out. `cut_short` says that the next axis
-    failed the residual check.
+    `repeated` marks the axes that are not unique, as far as floating point can tell. `residuals` are
+    relative to the matrix norm. `closed_groups` counts the strong components with no way out. `cut_short`
+    says that the next axis could not be found accurately.
     """
 
     matrix: Matrix
@@ -91,13 +102,18 @@ def eigenvector_axes(network: Network, matrix: Matrix, count: int, *, solver: So
     modes = problem.lowest_modes(count)
     vectors: list[Numbers] = []
     residuals = []
+    repeated = []
     with suppress(np.linalg.LinAlgError), np.errstate(all="ignore"):
         for mode in modes:
-            vector = problem.eigenvector(mode) if vectors or matrix == "adjacency" else problem.influence()
+            is_influence = not vectors and matrix != "adjacency"
+            vector = problem.influence() if is_influence else problem.eigenvector(mode)
             if not (residual := problem.residual(vector, mode.value)) <= RESIDUAL_LIMIT:
                 break
             vectors.append(vector)
             residuals.append(residual)
+            repeated.append(
+                not is_influence and (mode.repeated or problem.is_blurred(mode, vector, residual))
+            )
     if not vectors:
         raise UserError(
             "The first eigenvector can't be found accurately in floating point. Try another matrix."
@@ -110,9 +126,9 @@ def eigenvector_axes(network: Network, matrix: Matrix, count: int, *, solver: So
         matrix,
         0 - values.conj() if matrix == "adjacency" else values,
         coordinates[network.label_ranks],
-        np.array([mode.repeated for mode in modes]),
+        np.array(repeated),
         np.array(residuals),
-        int(problem.blocks.closed.sum()) if network.directed else problem.blocks.count,
+        int(problem.closed.sum()),
         cut_short,
     )
 
@@ -128,6 +144,7 @@ class _Problem:
         self.diagonal = np.zeros(network.node_count) if self.is_implicit else self.operator.diagonal()
         self.row_sums = self.product(np.ones(network.node_count))
         self.norm = float((2 * self.diagonal - self.row_sums).max())
+        self.closed = self.blocks.closed if network.directed else np.ones(self.blocks.count, dtype=bool)
         self.solved: dict[int, Eigenpairs] = {}
 
     @cached_property
@@ -138,6 +155,12 @@ class _Problem:
     def product(self) -> Operator:
         return negated_adjacency(self.network) if self.is_implicit else self.operator.__matmul__
 
+    @cached_property
+    def rates(self) -> Sparse:
+        """The weights whose Laplacian is a directed network's matrix."""
+        following = self.network.following
+        return transition_matrix(following) if self.matrix == "normalized" else following
+
     def _block(self, number: int) -> Block:
         blocks = self.blocks
         if not self.is_implicit:
@@ -147,7 +170,8 @@ class _Problem:
         def build() -> Sparse:
             return -blocks.diagonal_block(self.network.adjacency, number)
 
-        if members.size < self.network.node_count / 4:
+        is_light = self.network.adjacency.nnz <= MOST_ENTRIES_TO_COPY * self.network.node_count
+        if members.size < self.network.node_count / 4 or (is_light and self.network.incidence is None):
             return Block(build(), True)
         return ImplicitBlock(members.size, negated_adjacency(self.network, members), build)
 
@@ -167,6 +191,18 @@ class _Problem:
         error = np.linalg.norm(self.product(vector) - value * vector) / np.linalg.norm(vector)
         return float(error / self.norm) if self.norm else 0.0
 
+    def is_blurred(self, mode: _Mode, vector: Numbers, residual: float) -> bool:
+        """Whether another eigenvalue is too near for the residual to pin the vector down."""
+        values = self._spectrum()[0]
+        gaps = np.abs(np.append(values, values[values.imag > 0].conj()) - mode.value)
+        error = residual * self.norm + 1e-16 * self._rate(vector)
+        return bool((VECTOR_ERROR * gaps[gaps > tie_tolerance(mode.value, self.norm)] < error).any())
+
+    def _rate(self, vector: Numbers, nodes: Ints | slice = slice(None)) -> float:
+        """The size of the diagonal where this vector lies. Rounding errors scale with it."""
+        vector = vector / np.abs(vector).max()
+        return float(np.linalg.norm(self.diagonal[nodes] * vector) / np.linalg.norm(vector))
+
     def lowest_modes(self, count: int) -> list[_Mode]:
         per_block = count
         while True:
@@ -174,7 +210,11 @@ class _Problem:
             modes = list(islice(self._modes(), count))
             # Copies of an eigenvalue that a block must pass over can leave it short of the ones above.
             known_up_to = min(
-                (pairs.values[-1].real for pairs in self.solved.values() if len(pairs) >= per_block),
+                (
+                    pairs.values[per_block - 1].real
+                    for pairs in self.solved.values()
+                    if len(pairs) >= per_block
+                ),
                 default=np.inf,
             )
             needed = modes[-1].value.real if len(modes) == count else np.inf
@@ -190,32 +230,61 @@ class _Problem:
             # Each distinct eigenvalue gives an axis, so a block that lies above `count` of them gives none.
             if lowest.size == count and floors[block] > lowest[-1] + tie_tolerance(lowest[-1], self.norm):
                 continue
-            pairs = lowest_of_block(self._block(block), count, self.solver)
-            if self.matrix != "adjacency" and (not self.network.directed or blocks.closed[block]):
-                pairs.values[0] = 0
-            self.solved[block] = pairs
+            self.solved[block] = pairs = self._lowest_of(block, count)
             lowest = self._distinct(np.concatenate([lowest, pairs.values.real]), count)
+
+    def _lowest_of(self, number: int, count: int) -> Eigenpairs:
+        block = self._block(number)
+        if self.matrix == "adjacency" or not self.closed[number]:
+            return lowest_of_block(block, count, self.solver, NEAR * block.norm)
+        margin = max(NEAR * block.norm, SLOW * float(np.median(block.diagonal)) if count == 1 else 0)
+        pairs = lowest_of_block(block, count, self.solver, margin)
+        members = self.blocks.members(number)
+        if not self.network.directed:
+            return _with_null(pairs, self.scale[members], self.scale[members], block.norm)
+        null = self._null_vector(block, members, pairs)
+        return _with_null(pairs, null, np.ones(block.size), block.norm)
+
+    def _null_vector(self, block: Block, members: Ints, pairs: Eigenpairs) -> Floats:
+        """Of a closed group: the eigensolver's, unless weak links make that unreliable."""
+        null = np.abs(pairs.vectors[:, 0])
+        gap = np.abs(pairs.values[1:]).min(initial=np.inf)
+        is_slow = gap < max(SLOW * self._rate(null, members), 1e7 * np.linalg.norm(block.product(null)))
+        # Behind a weak link, entries can be far below an eigensolver's rounding noise.
+        has_weak_link = (
+            block.size <= LARGEST_CHEAP_ELIMINATION
+            and (np.abs(block.matrix.data) < SLOW * block.diagonal[block.matrix.indices]).any()
+        )
+        if not (is_slow or has_weak_link):
+            return null
+        return stationary(self.blocks.diagonal_block(self.rates, self.blocks.of_node[members[0]]))
 
     def _distinct(self, values: Floats, count: int) -> Floats:
         values = np.unique(values)
         return values[np.diff(values, prepend=-np.inf) > tie_tolerance(values, self.norm)][:count]
 
-    def _modes(self) -> Iterator[_Mode]:
-        """The eigenpairs that give axes, in order."""
+    def _spectrum(self) -> tuple[Numbers, Ints, Ints]:
+        """The eigenvalues that are known, with the block of each and its place in that block."""
         singles = np.flatnonzero(self.blocks.sizes == 1)
         counts = [len(pairs) for pairs in self.solved.values()]
         single_values = self.diagonal[self.blocks.order[self.blocks.starts[singles]]]
         values = np.concatenate([single_values, *(pairs.values for pairs in self.solved.values())])
         owners = np.concatenate([singles, np.repeat(list(self.solved), counts)]).astype(int)
         indices = np.concatenate([np.zeros_like(singles), *map(np.arange, counts)])
+        return values, owners, indices
+
+    def _modes(self) -> Iterator[_Mode]:
+        """The eigenpairs that give axes, in order."""
+        values, owners, indices = self._spectrum()
         left = ascending(values, self.norm)
         while left.size:
             value = values[left[0]]
             same = np.abs(values[left] - value) <= tie_tolerance(value, self.norm)
             sharing = left[same]
-            if self.matrix != "adjacency" and left.size == values.size:
+            is_null = self.matrix != "adjacency" and left.size == values.size
+            if is_null:
                 yield _Mode(0, -1, 0, False)  # the influence stands for all the null directions
-                sharing = sharing[indices[sharing] > 0]
+                sharing = sharing[(indices[sharing] > 0) | ~self.closed[owners[sharing]]]
             elif self.network.directed and sharing.size > 1:
                 sharing = sharing[~self.blocks.reach_another(owners[sharing])]
             left = left[~same]
@@ -223,7 +292,7 @@ class _Problem:
                 sharing, key=lambda entry: (*self._precedence(owners[entry]), indices[entry])
             ):
                 found = values[entry] if values[entry].imag else values[entry].real
-                yield _Mode(found, owners[entry], indices[entry], sharing.size > 1)
+                yield _Mode(found, owners[entry], indices[entry], is_null or sharing.size > 1)
 
     def _precedence(self, block: int) -> tuple[int, int]:
         """Larger blocks first, and then by label, which is the nodes' order."""
@@ -234,9 +303,13 @@ class _Problem:
         vector = np.zeros(self.network.node_count, dtype=type(mode.value))
         inside = self.solved[mode.block].vectors[:, mode.index] if mode.block in self.solved else np.ones(1)
         vector[self.blocks.members(mode.block)] = inside if mode.value.imag else oriented(inside).real
-        if self.network.directed and not self.blocks.closed[mode.block]:
+        if not self.closed[mode.block]:
+            if self.matrix != "adjacency" and abs(mode.value) <= tie_tolerance(0, self.norm):
+                raise np.linalg.LinAlgError("The closed groups downstream have the same eigenvalue.")
             downstream = self.blocks.downstream(mode.block)
-            vector[downstream] = self._solve_on(downstream, mode.value, -(self.operator @ vector)[downstream])
+            rows = self.operator[downstream]
+            shifted = rows[:, downstream] - mode.value * sparse.eye_array(downstream.size)
+            vector[downstream] = solve(shifted, -(rows @ vector))
         return vector
 
     def influence(self) -> Floats:
@@ -247,17 +320,25 @@ class _Problem:
         if self.network.directed:
             for block, pairs in self.solved.items():
                 null[blocks.members(block)] = np.abs(pairs.vectors[:, 0])
-            passing = np.flatnonzero(~blocks.closed[blocks.of_node])
-            if passing.size and blocks.closed.sum() > 1:
-                time_spent = np.zeros_like(followers)
-                time_spent[passing] = self._solve_on(passing, 0.0, followers[passing])
-                followers -= self.operator @ time_spent
+            passing = np.flatnonzero(~self.closed[blocks.of_node])
+            if passing.size and self.closed.sum() > 1:
+                followers += arrivals(self.rates, passing)
             followers[passing] = 0
         share = np.bincount(blocks.of_node, followers) / np.bincount(blocks.of_node, null)
         return share[blocks.of_node] * null / self.scale
 
-    def _solve_on(self, nodes: Ints, shift: complex, right_side: Numbers) -> Numbers:
-        return solve(self.operator[nodes][:, nodes] - shift * sparse.eye_array(nodes.size), right_side)
+
+def _with_null(pairs: Eigenpairs, null: Floats, left_null: Floats, norm: float) -> Eigenpairs:
+    """A closed group's pairs with its exact null vector first, and none of it in the other vectors.
+
+    An eigensolver mixes it with any mode that is nearly as slow.
+    """
+    null = null / np.linalg.norm(null)
+    zeros = max(1, np.count_nonzero(np.abs(pairs.values - pairs.values[0]) <= tie_tolerance(0, norm)))
+    others = np.delete(pairs.vectors, np.abs(null @ pairs.vectors[:, :zeros]).argmax(), axis=1)
+    others -= np.outer(null, left_null @ others / (left_null @ null))
+    vectors = np.column_stack([null, others / np.linalg.norm(others, axis=0)])
+    return Eigenpairs(np.append(0, pairs.values[1:]), vectors)
 
 
 def _connections(network: Network) -> Sparse:

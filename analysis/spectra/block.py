@@ -7,10 +7,11 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
-from analysis.arrays import Floats, Numbers, Sparse
+from analysis.arrays import Bools, Floats, Numbers, Sparse
 from analysis.spectra.dense import Eigenpairs, dense_eigenpairs
-from analysis.spectra.krylov import Operator, ritz_values
+from analysis.spectra.krylov import Operator, ritz_values, spectral_density
 from analysis.spectra.linear import Extent
 from analysis.spectra.products import product_with
 
@@ -55,13 +56,62 @@ class Block:
 
     @cached_property
     def shift(self) -> float:
-        """Below the floor by about a hundredth of the first gap. Nearer, rounding drowns the later pairs."""
+        """Below the lowest eigenvalue by about a hundredth of the first gap, if the floor is tight.
+
+        Nearer, rounding drowns the later pairs. A symmetric block with a positive diagonal is taken for a
+        normalised Laplacian, whose sums hide its floor of 0. That guess affects only the speed.
+        """
+        floor = max(self.floor, 0.0) if self.symmetric and self.diagonal.min() > 0 else self.floor
         typical = np.median(self.diagonal - self.sums[0].clip(max=0))
-        return self.floor - max(0.1 * typical / self.extent.depth**2, 1e-13 * self.norm)
+        return floor - max(0.1 * typical / self.extent.depth**2, self.least_shift)
+
+    @property
+    def least_shift(self) -> float:
+        """Any nearer to an eigenvalue, and the shifted matrix is singular in floating point."""
+        return 1e-13 * self.norm
+
+    def shifted(self, shift: float) -> Sparse:
+        return self.matrix - shift * sparse.eye_array(self.size)
+
+    @cached_property
+    def density(self) -> tuple[Floats, Floats]:
+        return spectral_density(self.product, self.size, 40)
+
+    def value_above(self, count: int) -> float:
+        """A value with about `count` eigenvalues of a symmetric block below it, or more."""
+        values, counts = self.density
+        return float(values[min(np.searchsorted(np.cumsum(counts), count) + 1, values.size - 1)])
+
+    def height(self, lowest: float, line: float) -> float:
+        """No eigenvalue left of `line` has a larger imaginary part. `lowest` is the first eigenvalue.
+
+        Scaled by the first eigenvector, every Gershgorin disc touches `lowest`. Where hubs make some discs
+        huge, the bound halves for as long as another scaling shows that none reaches that high.
+        """
+        apart = (self.diagonal - line).clip(min=0)
+        height = float(np.sqrt(((self.diagonal - lowest) ** 2 - apart**2).max()))
+        while self.has_hubs and height > line - lowest and self._is_dominated_by(np.hypot(apart, height / 2)):
+            height /= 2
+        return height
+
+    def _is_dominated_by(self, diagonal: Floats) -> bool:
+        """Whether some scaling makes each row's off-diagonal sum smaller than its entry of `diagonal`."""
+        links, scale = sparse.diags_array(self.diagonal) - self.matrix, np.ones(self.size)
+        for _ in range(30):
+            needed = links @ scale / diagonal
+            if (needed < scale).all():
+                return True
+            scale = 1 + needed
+        return False
+
+    @cached_property
+    def has_hubs(self) -> bool:
+        """Whether a few rows stretch the spectrum so far that products can't resolve its low end."""
+        return bool(self.diagonal.max() > 20 * np.median(self.diagonal))
 
     @cached_property
     def circulates(self) -> bool:
-        """Whether flow goes round long one-way loops, whose slow modes lie far from the real axis."""
+        """Whether flow seems to go round long one-way loops, where multigrid converges too slowly to try."""
         if self.symmetric:
             return False
         matrix, reach = self.matrix.T, self.diagonal - self.sums[1]
@@ -80,9 +130,10 @@ class Block:
         real = self.product(vectors.real)
         return real + 1j * self.product(vectors.imag) if vectors.imag.any() else real
 
-    def is_solved_by(self, pairs: Eigenpairs) -> bool:
+    def solved(self, pairs: Eigenpairs) -> Bools:
+        """The pairs that pass the residual check."""
         residuals = np.linalg.norm(self.image(pairs.vectors) - pairs.vectors * pairs.values, axis=0)
-        return bool((residuals <= RESIDUAL_LIMIT * self.norm).all())
+        return residuals <= RESIDUAL_LIMIT * self.norm
 
 
 class ImplicitBlock(Block):

@@ -8,47 +8,75 @@ from analysis.spectra.dense import Eigenpairs, dense_eigenpairs
 from analysis.spectra.krylov import NoConvergence, Operator
 
 TOLERANCE = 5e-14
+SPARE_TOLERANCE = 1e-11
+NEXT_PAIR_TOLERANCE = 1e-3
 MOST_ROUNDS = 150
 
 
 def davidson(
     operator: Operator, precondition: Operator, size: int, count: int, *, symmetric: bool, norm: float
 ) -> Eigenpairs:
-    """The `count` pairs of smallest real part, and the next if it is a repeat of the last.
+    """The `count` lowest pairs that the iteration meets, and the next if it is a repeat of the last."""
+    pairs = Davidson(operator, precondition, size, symmetric=symmetric, norm=norm).converge(count)
+    gap = pairs.values[count].real - pairs.values[count - 1].real
+    return pairs if NEXT_PAIR_TOLERANCE * gap <= TOLERANCE * norm else pairs.lowest(count)
 
-    Both operators take columns. The block is wider than `count`, so it sees every copy of an eigenvalue.
+
+class Davidson:
+    """An iteration that can be resumed for more pairs. Both operators take columns.
+
     The operator's symmetric part should be about positive, or false eigenvalues appear below the true ones.
     """
-    space = _Subspace(operator, size, capacity=8 * count + 16)
-    corrections = np.random.default_rng(0).standard_normal((count + 3, size))
-    previous: Floats = np.empty((0, 0))
-    for _ in range(MOST_ROUNDS):
-        space.extend(np.ascontiguousarray(precondition(corrections.T).T))
-        ritz = dense_eigenpairs(space.projected, symmetric, norm)
-        watched = ritz.lowest(count + 1)
-        current, owners = _real_columns(watched.vectors, watched.values)
-        residuals = space.residuals(
-            current, _real_columns(watched.vectors * watched.values, watched.values)[0]
-        )
-        lengths = np.sqrt(np.einsum("ij,ij->i", residuals, residuals))
-        # The pair after the last only has to be known well enough to tell that it is after the last.
-        margin = 1e-3 * (watched.values[-1].real - watched.values[:count][-1].real)
-        unfinished = lengths > np.where(owners < count, 0, margin).clip(min=TOLERANCE * norm)
-        if len(watched) > count and not unfinished.any():
-            done = watched if margin <= TOLERANCE * norm else watched.lowest(count)
-            return Eigenpairs(done.values, space.combine(done.vectors))
-        if not unfinished.any():
-            break
-        corrections = residuals[unfinished] / lengths[unfinished, None]
-        if space.count + len(corrections) > space.capacity:
-            # Keeping the last round's vectors too gives the restart the memory that conjugate gradients has.
-            kept = ritz.lowest(count + 3)
-            before = np.pad(previous, ((0, space.count - len(previous)), (0, 0)))
-            rotation = linalg.orth(np.hstack([_real_columns(kept.vectors, kept.values)[0], before]))
-            space.shrink(rotation)
-            current = rotation.T @ current
-        previous = current
-    raise NoConvergence
+
+    def __init__(
+        self, operator: Operator, precondition: Operator, size: int, *, symmetric: bool, norm: float
+    ) -> None:
+        self.precondition, self.size, self.symmetric, self.norm = precondition, size, symmetric, norm
+        self.space = _Subspace(operator, size)
+        self.rng, self.width = np.random.default_rng(0), 0
+
+    def include(self, vector: Floats) -> None:
+        self.space.reserve(self.space.count + 1)
+        self.space.extend(vector[None].copy())
+
+    def converge(self, count: int, spare: int = 0) -> Eigenpairs:
+        """`count` pairs, `spare` more to a looser tolerance, and a rough next one.
+
+        The block is wider than that, so it sees every copy of an eigenvalue among them.
+        """
+        space, total = self.space, count + spare
+        corrections = self.rng.standard_normal((max(total + 3 - self.width, 1), self.size))
+        self.width = total + 3
+        space.reserve(max((4 if self.symmetric else 8) * total + 16, space.count + len(corrections)))
+        previous: Floats = np.empty((0, 0))
+        for _ in range(MOST_ROUNDS):
+            space.extend(np.ascontiguousarray(self.precondition(corrections.T).T))
+            ritz = dense_eigenpairs(space.projected, self.symmetric, self.norm)
+            watched = ritz.lowest(total + 1)
+            current, owners = _real_columns(watched.vectors, watched.values)
+            residuals = space.residuals(
+                current, _real_columns(watched.vectors * watched.values, watched.values)[0]
+            )
+            lengths = np.sqrt(np.einsum("ij,ij->i", residuals, residuals))
+            limits = self.norm * np.where(owners < count, TOLERANCE, SPARE_TOLERANCE)
+            # The pair after the last only has to be known well enough to tell that it is after the last.
+            gap = watched.values[-1].real - watched.values[:count][-1].real
+            limits[owners == total] = max(NEXT_PAIR_TOLERANCE * gap, TOLERANCE * self.norm)
+            unfinished = lengths > limits
+            if len(watched) > total and not unfinished.any():
+                return Eigenpairs(watched.values, space.combine(watched.vectors))
+            if not unfinished.any():
+                break
+            corrections = residuals[unfinished] / lengths[unfinished, None]
+            if space.count + len(corrections) > space.capacity:
+                # Keeping the last round's vectors too gives the restart the memory of conjugate gradients.
+                kept = ritz.lowest(self.width)
+                before = np.pad(previous, ((0, space.count - len(previous)), (0, 0)))
+                rotation = linalg.orth(np.hstack([_real_columns(kept.vectors, kept.values)[0], before]))
+                space.shrink(rotation)
+                current = rotation.T @ current
+            previous = current
+        raise NoConvergence
 
 
 def _real_columns(vectors: Numbers, values: Numbers) -> tuple[Floats, Numbers]:
@@ -61,10 +89,16 @@ def _real_columns(vectors: Numbers, values: Numbers) -> tuple[Floats, Numbers]:
 class _Subspace:
     """Orthonormal rows, their images under the operator, and the operator seen from inside them."""
 
-    def __init__(self, operator: Operator, size: int, capacity: int) -> None:
-        self.operator, self.capacity, self.count = operator, capacity, 0
-        self._rows, self._images = np.empty((capacity, size)), np.empty((capacity, size))
-        self._projected = np.zeros((capacity, capacity))
+    def __init__(self, operator: Operator, size: int) -> None:
+        self.operator, self.capacity, self.count = operator, 0, 0
+        self._rows, self._images, self._projected = np.empty((0, size)), np.empty((0, size)), np.empty((0, 0))
+
+    def reserve(self, capacity: int) -> None:
+        if (more := capacity - self.capacity) > 0:
+            stacks = np.empty((2, capacity, self._rows.shape[1]))
+            stacks[:, : self.count] = self._rows[: self.count], self._images[: self.count]
+            self._rows, self._images = stacks
+            self._projected, self.capacity = np.pad(self._projected, (0, more)), capacity
 
     @property
     def projected(self) -> Floats:

@@ -27,10 +27,11 @@ class Eigenpairs:
     def lowest(self, count: int) -> "Eigenpairs":
         return Eigenpairs(self.values[:count], self.vectors[:, :count])
 
-    def through_ties(self, count: int, norm: float) -> "Eigenpairs":
-        """The lowest `count`, and any more with the same real part as the last."""
+    def through_ties(self, count: int, norm: float, margin: float = 0.0) -> "Eigenpairs":
+        """The lowest `count`, and any more with the same real part as the last, or within `margin` of it."""
         last = self.values[:count][-1].real
-        return self.lowest(int(np.count_nonzero(self.values.real <= last + tie_tolerance(last, norm))))
+        limit = last + max(margin, tie_tolerance(last, norm))
+        return self.lowest(int(np.count_nonzero(self.values.real <= limit)))
 
 
 def tie_tolerance(value: Any, norm: float) -> Any:
@@ -51,6 +52,10 @@ def dense_eigenpairs(matrix: Numbers, symmetric: bool, norm: float) -> Eigenpair
     if symmetric:
         return Eigenpairs(*np.linalg.eigh(matrix))
     values, vectors = _with_repeats_resolved(matrix, *np.linalg.eig(matrix), norm)
+    # Rounding can turn two equal real eigenvalues into a conjugate pair, which would count only once.
+    for index in np.flatnonzero((values.imag != 0) & (np.abs(values.imag) <= tie_tolerance(values, norm))):
+        part = vectors[:, index].real if values[index].imag > 0 else vectors[:, index].imag
+        values[index], vectors[:, index] = values[index].real, part / np.linalg.norm(part)
     upper = np.flatnonzero(values.imag >= 0)
     order = upper[ascending(values[upper], norm)]
     return Eigenpairs(values[order], vectors[:, order])

@@ -1,6 +1,6 @@
 """ARPACK, made repeatable, and able to carry on from the eigenvectors that are known already."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 import numpy as np
@@ -17,6 +17,11 @@ class NoConvergence(Exception):
     """This strategy failed on this matrix. Another may work."""
 
 
+def outside(basis: Floats, vector: Floats) -> Floats:
+    """The part of a vector that is orthogonal to some orthonormal columns."""
+    return vector - basis @ (basis.T @ vector) if basis.size else vector
+
+
 def arpack(
     operator: Operator,
     size: int,
@@ -31,10 +36,6 @@ def arpack(
 ) -> tuple[Numbers, Numbers]:
     """The `count` largest eigenpairs outside the invariant subspace whose orthonormal basis is `known`."""
     basis = np.empty((size, 0)) if known is None else known
-
-    def outside(vector: Floats) -> Floats:
-        return vector - basis @ (basis.T @ vector) if basis.size else vector
-
     # A fresh start each time: the last one has no part in a second copy of an eigenvalue that it found.
     rng = np.random.default_rng(basis.shape[1])
     basis_size = min(size - basis.shape[1], max(basis_size, 2 * count + 4))
@@ -42,10 +43,10 @@ def arpack(
         raise NoConvergence
     try:
         return (linalg.eigsh if symmetric else linalg.eigs)(
-            linalg.LinearOperator((size, size), lambda vector: outside(operator(vector)), dtype=float),
+            linalg.LinearOperator((size, size), lambda vector: outside(basis, operator(vector)), dtype=float),
             k=count,
             which="LM" if which == "modulus" else "LA" if symmetric else "LR",
-            v0=outside(rng.standard_normal(size)),
+            v0=outside(basis, rng.standard_normal(size)),
             ncv=basis_size,
             tol=tolerance,
             maxiter=max(10, most_products // (basis_size - count)),
@@ -64,18 +65,42 @@ def extended_basis(basis: Floats, vectors: Numbers) -> Floats:
     return np.asfortranarray(np.hstack([basis, new - basis @ (basis.T @ new)]))
 
 
+def arnoldi(
+    operator: Operator, start: Floats, steps: int, known: Floats | None = None
+) -> Iterator[tuple[Floats, Floats, bool]]:
+    """After each step outside `known`: the orthonormal rows, the Hessenberg matrix, and whether it ends."""
+    known = np.empty((start.size, 0)) if known is None else known
+    steps = min(steps, start.size - known.shape[1])
+    rows, hessenberg = np.zeros((steps + 1, start.size)), np.zeros((steps + 1, steps))
+    rows[0] = start / np.linalg.norm(start)
+    for step in range(1, steps + 1):
+        vector = operator(rows[step - 1])
+        for _ in range(2):
+            vector = outside(known, vector)
+            overlaps = rows[:step] @ vector
+            vector = vector - overlaps @ rows[:step]
+            hessenberg[:step, step - 1] += overlaps
+        hessenberg[step, step - 1] = length = np.linalg.norm(vector)
+        if not np.isfinite(length):
+            raise NoConvergence
+        is_last = step == steps or bool(length <= 1e-14 * np.abs(hessenberg[:step, step - 1]).max())
+        rows[step] = vector / (length or 1.0)
+        yield rows[: step + 1], hessenberg[: step + 1, :step], is_last
+        if is_last:
+            return
+
+
+def _projection(operator: Operator, size: int, steps: int) -> Floats:
+    *_, (_, hessenberg, _) = arnoldi(operator, np.random.default_rng(0).standard_normal(size), steps)
+    return hessenberg[:-1]
+
+
 def ritz_values(operator: Operator, size: int, steps: int) -> Numbers:
     """Rough eigenvalues from a few Arnoldi steps. They outline the spectrum."""
-    basis = np.zeros((steps + 1, size))
-    hessenberg = np.zeros((steps + 1, steps))
-    start = np.random.default_rng(0).standard_normal(size)
-    basis[0] = start / np.linalg.norm(start)
-    for step in range(steps):
-        vector = operator(basis[step])
-        hessenberg[: step + 1, step] = basis[: step + 1] @ vector
-        vector -= hessenberg[: step + 1, step] @ basis[: step + 1]
-        hessenberg[step + 1, step] = length = np.linalg.norm(vector)
-        if length < 1e-8:
-            break
-        basis[step + 1] = vector / length
-    return np.linalg.eigvals(hessenberg[: step + 1, : step + 1])
+    return np.linalg.eigvals(_projection(operator, size, steps))
+
+
+def spectral_density(operator: Operator, size: int, steps: int) -> tuple[Floats, Floats]:
+    """Ascending Ritz values of a symmetric operator, and about how many eigenvalues each stands for."""
+    values, vectors = np.linalg.eigh(_projection(operator, size, steps))
+    return values, size * vectors[0] ** 2

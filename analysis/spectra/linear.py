@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse import linalg
+from scipy.sparse import csgraph, linalg
 
 from analysis.arrays import Ints, Numbers, Sparse
 from analysis.errors import UserError
-from analysis.spectra.krylov import NoConvergence
+from analysis.spectra.krylov import NoConvergence, Operator
+from analysis.spectra.laplacians import rescaled
 from analysis.spectra.multigrid import balanced
 from analysis.spectra.structure import Blocks, breadth_first_levels
 
@@ -99,36 +100,68 @@ def _solve_connected(matrix: Sparse, right_side: Numbers) -> Numbers:
     extent = Extent.of(matrix)
     if extent.suits_multigrid or not (extent.is_spread_out and extent.can_factorise):
         with suppress(NoConvergence):
-            return _iterated(matrix, right_side, extent)
+            return iterative_solver(matrix, extent)(right_side)
         if not extent.can_factorise:
             raise UserError(f"A linear solve on a group of {extent.size:,} nodes did not converge.")
     return factorise(matrix, pivot=True).solve(right_side)
 
 
-def _iterated(matrix: Sparse, right_side: Numbers, extent: Extent) -> Numbers:
-    """Rounds of GMRES on what is left of the right side, until only rounding is."""
-    rough = _rough_inverse(matrix, extent) if extent.suits_multigrid else None
-    norm = linalg.norm(matrix, 1)
-    solution = np.zeros_like(right_side)
-    for _ in range(5):
-        remainder = right_side - matrix @ solution
-        if np.linalg.norm(remainder) <= 1e-14 * norm * np.linalg.norm(solution):
-            return solution
-        step, failed = linalg.gcrotmk(matrix, remainder, M=rough, rtol=1e-5, maxiter=15 if rough else 100)
-        if failed:
-            break
-        solution += step
-    raise NoConvergence
+def iterative_solver(matrix: Sparse, extent: Extent) -> Operator:
+    """Solves by rounds of GMRES on what is left of the right side, until only rounding is."""
+    rough, sizes = _rough_inverse(matrix, extent), abs(matrix)
+
+    def solver(right_side: Numbers) -> Numbers:
+        solution = np.zeros_like(right_side)
+        for _ in range(5):
+            remainder = right_side - matrix @ solution
+            left, rounding = np.linalg.norm(remainder), 1e-14 * np.linalg.norm(sizes @ np.abs(solution))
+            if left <= rounding:
+                return solution
+            step, failed = linalg.gcrotmk(
+                matrix,
+                remainder / left,
+                M=rough,
+                rtol=max(1e-7, 0.5 * rounding / left),
+                maxiter=20 if extent.suits_multigrid else 100,
+            )
+            if failed:
+                break
+            solution += left * step
+        raise NoConvergence
+
+    return solver
 
 
 def _rough_inverse(matrix: Sparse, extent: Extent) -> linalg.LinearOperator:
-    """Multigrid on the nearest safely non-singular M-matrix. GMRES makes up for the few modes that differ."""
+    """Of the nearest safely non-singular M-matrix. GMRES makes up for the few modes that differ."""
     real = matrix.real
     margin = 0.1 * np.median(np.abs(real.diagonal())) / extent.depth**2
     lift = margin - min(0.0, max(real.sum(axis=0).min(), real.sum(axis=1).min()))
-    _, scale, cycle = balanced(real + lift * sparse.eye_array(extent.size), symmetric=False)
+    lifted = real + lift * sparse.eye_array(extent.size)
+    cycle: Operator
+    if extent.suits_multigrid:
+        _, scale, cycle = balanced(lifted, symmetric=False)
+    else:
+        scale, cycle = np.ones(extent.size), tree_inverse(lifted)
 
     def apply(x: Numbers) -> Numbers:
         return apply(x.real) + 1j * apply(x.imag) if np.iscomplexobj(x) else scale * cycle(x / scale)
 
     return linalg.LinearOperator(matrix.shape, apply, dtype=matrix.dtype)
+
+
+def tree_inverse(matrix: Sparse) -> Operator:
+    """A rough inverse of a connected M-matrix: that of its diagonal and its strongest spanning tree.
+
+    The diagonal evens out hubs, and the tree holds the chains and heavy links that make slow modes. Taken
+    leaves first, it factorises with no fill.
+    """
+    scale = 1 / np.sqrt(matrix.diagonal())
+    links = sparse.triu(rescaled(abs(matrix) + abs(matrix.T), scale, scale), 1, format="csr")
+    links.data = 1 / (links.data + 1e-300)
+    tree = csgraph.minimum_spanning_tree(links).sign()
+    tree = sparse.csr_array(tree + tree.T + sparse.eye_array(scale.size))
+    order = csgraph.reverse_cuthill_mckee(tree, symmetric_mode=True)
+    kept = sparse.csr_array(matrix * tree)[order][:, order]
+    factors, back = _lu(kept, permc_spec="NATURAL", diag_pivot_thresh=0.0, relax=1), np.argsort(order)
+    return lambda x: factors.solve(x[order])[back]

@@ -1,6 +1,6 @@
 """The eigenpairs of smallest real part of one strongly connected block, by the strategy that suits it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Literal, TypeAlias
 
@@ -8,16 +8,20 @@ import numpy as np
 
 from analysis.arrays import Sparse
 from analysis.errors import UserError
-from analysis.spectra.block import Block
+from analysis.spectra.block import Block, ImplicitBlock
 from analysis.spectra.dense import Eigenpairs, dense_eigenpairs, tie_tolerance
 from analysis.spectra.krylov import NoConvergence
-from analysis.spectra.strategies import Powers, Preconditioned, Products, ShiftInvert
+from analysis.spectra.preconditioned import Preconditioned
+from analysis.spectra.search import KrylovSearch
+from analysis.spectra.strategies import Chebyshev, IteratedShiftInvert, Powers, Products, ShiftInvert
 
 Solver: TypeAlias = Literal["auto", "dense", "sparse"]
+Strategy: TypeAlias = Callable[[Block], KrylovSearch | Preconditioned]
 
 LARGEST_DENSE = 120
 LARGEST_DENSE_SYMMETRIC = 250
 LARGEST_DENSE_FALLBACK = 3_000
+LARGEST_FILLED_LU = 4_000
 
 
 def lowest_eigenpairs(matrix: Sparse, count: int, *, symmetric: bool, solver: Solver = "auto") -> Eigenpairs:
@@ -28,14 +32,15 @@ def lowest_eigenpairs(matrix: Sparse, count: int, *, symmetric: bool, solver: So
     return lowest_of_block(Block(matrix, symmetric), count, solver)
 
 
-def lowest_of_block(block: Block, count: int, solver: Solver) -> Eigenpairs:
+def lowest_of_block(block: Block, count: int, solver: Solver, margin: float = 0.0) -> Eigenpairs:
+    """If more eigenvalues lie within `margin` of the last, at least the nearest comes too."""
     if wants_sparse(solver, block.size, LARGEST_DENSE_SYMMETRIC if block.symmetric else LARGEST_DENSE):
-        for strategy in _strategies(block):
-            with suppress(NoConvergence):
-                return _with_fixed_bases(strategy(block).lowest(count), block.norm)
+        for strategy in _strategies(block, count):
+            with suppress(NoConvergence, np.linalg.LinAlgError):
+                return _with_fixed_bases(strategy(block).lowest(count, margin), block.norm)
         refuse_if_too_large_for_dense(block.size, solver)
     pairs = dense_eigenpairs(block.matrix.toarray(), block.symmetric, block.norm)
-    return _with_fixed_bases(pairs.through_ties(count, block.norm), block.norm)
+    return _with_fixed_bases(pairs.through_ties(count, block.norm, margin), block.norm)
 
 
 def wants_sparse(solver: Solver, size: int, largest_dense: int) -> bool:
@@ -48,17 +53,32 @@ def refuse_if_too_large_for_dense(size: int, solver: Solver) -> None:
         raise UserError(f"The eigenvalues of a group of {size:,} nodes lie too close together to separate.")
 
 
-def _strategies(block: Block) -> Iterator[type[Powers | Preconditioned | Products | ShiftInvert]]:
-    inverting_pays = block.floor_is_tight and block.extent.is_spread_out
-    if inverting_pays and block.extent.suits_multigrid and not block.circulates:
-        yield Preconditioned
-    if inverting_pays and block.extent.can_factorise:
-        yield ShiftInvert
-    if not block.symmetric:
-        yield Powers
-    yield Products
-    if not inverting_pays and block.extent.can_factorise:
-        yield ShiftInvert
+def _strategies(block: Block, count: int) -> Iterator[Strategy]:
+    """The likely quickest first. Every one of them is either right or raises NoConvergence."""
+    products: list[Strategy] = [Chebyshev, Products] if block.symmetric else [Powers, Products]
+    if isinstance(block, ImplicitBlock):
+        yield Products
+        products = []
+    extent = block.extent
+    factored: list[Strategy] = [ShiftInvert] if extent.can_factorise else []
+    iterated: Strategy = Preconditioned if block.symmetric else IteratedShiftInvert
+    if not block.floor_is_tight:
+        is_thin = extent.width**2 <= 4 * block.size if block.symmetric else not extent.suits_multigrid
+        yield from [*factored, *products] if extent.is_spread_out and is_thin else [*products, *factored]
+    elif extent.is_spread_out:
+        if extent.suits_multigrid and not block.circulates:
+            yield Preconditioned
+        yield from [*(factored or [IteratedShiftInvert]), *products]
+    elif block.size <= LARGEST_FILLED_LU:
+        yield from [*factored, *products] if _is_stiff(block, count) else [*products, *factored]
+    else:
+        yield from [iterated, *products] if _is_stiff(block, count) else [*products, iterated]
+        yield from factored
+
+
+def _is_stiff(block: Block, count: int) -> bool:
+    """Whether the wanted eigenvalues take up too little of the spectrum's width for products alone."""
+    return block.has_hubs or (block.symmetric and block.value_above(count) < 0.02 * block.density[0][-1])
 
 
 def _with_fixed_bases(pairs: Eigenpairs, norm: float) -> Eigenpairs:

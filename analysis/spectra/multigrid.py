@@ -32,6 +32,7 @@ class Multigrid:
     """`smooth` is a positive vector that both the matrix and its transpose nearly send to zero."""
 
     def __init__(self, matrix: Sparse, smooth: Floats) -> None:
+        self.smooth = smooth
         self.unit = float(np.abs(matrix.diagonal()).max())
         matrix = matrix / self.unit
         self.levels: list[_Level] = []

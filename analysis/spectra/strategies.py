@@ -1,86 +1,89 @@
-"""Ways to find the lowest eigenpairs of a block. Each gives them, or raises NoConvergence."""
+"""Krylov searches for the lowest eigenpairs of a block, each on its own transform of the matrix."""
 
-from abc import ABC, abstractmethod
+from contextlib import suppress
 
 import numpy as np
-from scipy import sparse
 
 from analysis.arrays import Floats, Numbers
 from analysis.spectra.block import Block
-from analysis.spectra.davidson import davidson
-from analysis.spectra.dense import Eigenpairs, tie_tolerance
-from analysis.spectra.krylov import TOLERANCE, NoConvergence, arpack, extended_basis, ritz_values
-from analysis.spectra.linear import factorise
-from analysis.spectra.multigrid import balanced
+from analysis.spectra.completeness import OutsideCircle, Rectangle, direction_below, missed_in
+from analysis.spectra.krylov import NoConvergence, Operator, arpack, ritz_values
+from analysis.spectra.linear import factorise, iterative_solver
 from analysis.spectra.products import product_with
+from analysis.spectra.search import KrylovSearch
 
-LARGEST_BASIS = 300
-WIDE_SEARCH = 60
-
-
-class KrylovSearch(ABC):
-    """Grows an invariant subspace until a fresh start finds nothing lower outside it.
-
-    One Krylov run sees a single copy of a repeated eigenvalue, and can miss one in a crowd.
-    """
-
-    def __init__(self, block: Block) -> None:
-        self.block = block
-
-    @abstractmethod
-    def find(self, count: int, known: Floats, roughly: float | None = None) -> tuple[Numbers, Numbers]:
-        """More eigenpairs. With `roughly`, only to a thousandth of that distance."""
-
-    @abstractmethod
-    def is_past(self, values: Numbers, wanted: Numbers, slack: float) -> bool:
-        """Whether a search that got as far as `values` has passed everything below the wanted ones."""
-
-    def lowest(self, count: int) -> Eigenpairs:
-        block = self.block
-        basis: Floats = np.empty((block.size, 0))
-        batch = count if block.symmetric or count == 1 else 2 * count
-        previous = np.inf
-        while basis.shape[1] + batch <= LARGEST_BASIS:
-            values, vectors = self.find(batch, basis)
-            basis = extended_basis(basis, vectors)
-            pairs = block.ritz_pairs(basis).through_ties(count, block.norm)
-            if not block.is_solved_by(pairs):
-                break
-            if count == 1:
-                return pairs  # the lowest eigenvalue is real and simple (Perron-Frobenius)
-            if len(pairs) >= count:
-                wanted = pairs.values[:count]
-                last, tie = wanted[-1].real, tie_tolerance(wanted[-1], block.norm)
-                if last >= previous - tie and self.is_past(values, wanted, -tie):
-                    return pairs
-                spread = max(last - wanted[0].real, tie)
-                if self.is_past(self.find(1, basis, roughly=spread)[0], wanted, 2e-3 * spread):
-                    return pairs
-                previous = last
-            batch = max(2, basis.shape[1] // 2)
-        raise NoConvergence
+LARGEST_GAIN = 1e4
+"""How far a polynomial may lift the first eigenvalue above the others, before its rounding drowns them."""
+HIGHEST_DEGREE = 16
 
 
 class Products(KrylovSearch):
-    """Arnoldi or Lanczos on products with the matrix: best where the network is a few steps across."""
+    """Arnoldi or Lanczos on products with the matrix, which meets the eigenvalues by real part."""
 
-    def find(self, count: int, known: Floats, roughly: float | None = None) -> tuple[Numbers, Numbers]:
+    def __init__(self, block: Block) -> None:
+        super().__init__(block)
+        self.most_products = max(20_000, block.size // 5)
+
+    def _flipped(self, x: Floats) -> Floats:
+        return self.block.norm * x - self.block.product(x)
+
+    def find(self, count: int, known: Floats) -> Numbers:
+        return arpack(
+            self._flipped,
+            self.block.size,
+            count,
+            "real part",
+            symmetric=self.block.symmetric,
+            known=known,
+            basis_size=20 if self.block.symmetric else 40,
+            most_products=self.most_products,
+        )[1]
+
+    def missed(self, known: Floats, values: Numbers, line: float) -> Numbers | None:
         block = self.block
-        values, vectors = arpack(
-            lambda x: block.norm * x - block.product(x),
+        if block.symmetric:
+            lower = direction_below(line, block.product, known, None, self.most_products)
+            return None if lower is None else known[:, :0]
+
+        def flip(points: Numbers) -> Numbers:
+            return block.norm - points
+
+        region = Rectangle(*_bounds(block, values, line), flip, flip)
+        return missed_in(region, self._flipped, known, steps=60, runs=50)
+
+
+class Chebyshev(Products):
+    """Lanczos on a Chebyshev polynomial that is small on all but the low end of a symmetric spectrum.
+
+    Products are cheap beside the orthogonalising, so each step takes several.
+    """
+
+    def find(self, count: int, known: Floats) -> Numbers:
+        block, outline = self.block, self.block.density[0]
+        low, high = block.value_above(2 * (count + known.shape[1]) + 10), outline[-1] + 0.01 * np.ptp(outline)
+        if high - low <= 0.1 * np.ptp(outline) or low <= outline[0]:
+            raise NoConvergence
+        centre, radius = (high + low) / 2, (high - low) / 2
+        degree = min(np.arccosh(LARGEST_GAIN) / np.arccosh((centre - outline[0]) / radius), HIGHEST_DEGREE)
+        degree = int(degree - 1) | 1  # odd, so that anything above `high` goes to the far end
+        doubled = product_with(block.shifted(centre) * (-2 / radius))
+
+        def polynomial(x: Floats) -> Floats:
+            before, current = x, doubled(x) / 2
+            for _ in range(degree - 1):
+                before, current = current, doubled(current) - before
+            return current
+
+        return arpack(
+            polynomial,
             block.size,
             count,
             "real part",
-            symmetric=block.symmetric,
+            symmetric=True,
             known=known,
-            tolerance=max(TOLERANCE, 1e-3 * roughly / block.norm) if roughly else TOLERANCE,
-            basis_size=(8 if roughly else 20) if block.symmetric else 40,
-            most_products=max(20_000, block.size // 5),
-        )
-        return block.norm - values, vectors
-
-    def is_past(self, values: Numbers, wanted: Numbers, slack: float) -> bool:
-        return bool(values.real.max() >= wanted[-1].real + slack)
+            basis_size=30,
+            most_products=self.most_products // degree,
+        )[1]
 
 
 class Powers(KrylovSearch):
@@ -97,95 +100,125 @@ class Powers(KrylovSearch):
         distances = np.sort(np.abs(self.centre - outline))
         if distances.size < 3:
             raise NoConvergence
-        # The first eigenvalue stands far out, and its power must not drown the others.
-        self.power = int(np.clip(np.log(1e4) / np.log(1e-9 + distances[-1] / distances[-2]), 1, 16))
+        lead = np.log(1e-9 + distances[-1] / distances[-2])
+        self.power = int(np.clip(np.log(LARGEST_GAIN) / lead, 1, HIGHEST_DEGREE))
         self.radius = distances[-2]
-        self.step = product_with(
-            ((self.centre * sparse.eye_array(block.size) - block.matrix) / self.radius).tocsr()
-        )
+        self.step = product_with(block.shifted(self.centre) / -self.radius)
+        self.most_products = max(3_000, block.size // 20)
 
     def _raised(self, x: Floats) -> Floats:
         for _ in range(self.power):
             x = self.step(x)
         return x
 
-    def find(self, count: int, known: Floats, roughly: float | None = None) -> tuple[Numbers, Numbers]:
-        vectors = arpack(
+    def find(self, count: int, known: Floats) -> Numbers:
+        return arpack(
             self._raised,
             self.block.size,
             count,
             "modulus",
             symmetric=False,
             known=known,
-            tolerance=max(TOLERANCE, 1e-3 * roughly / self.radius) if roughly else TOLERANCE,
             basis_size=40,
-            most_products=max(3_000, self.block.size // 20),
+            most_products=self.most_products,
         )[1]
-        return np.einsum("ij,ij->j", vectors.conj(), self.block.image(vectors)), vectors
 
-    def is_past(self, values: Numbers, wanted: Numbers, slack: float) -> bool:
-        """An eigenvalue to the left of the last wanted one is further from c than that one's real part."""
-        return bool(np.abs(self.centre - values).min() <= self.centre - wanted[-1].real - slack)
+    def missed(self, known: Floats, values: Numbers, line: float) -> Numbers | None:
+        """An eigenvalue left of the line is further from c than the line is."""
+        if line >= self.centre:
+            raise NoConvergence
+        region = OutsideCircle(((self.centre - line) / self.radius) ** self.power)
+        return missed_in(region, self._raised, known, steps=60, runs=self.most_products // 120)
 
 
 class ShiftInvert(KrylovSearch):
-    """Arnoldi or Lanczos on the inverse. It finds eigenvalues by distance from a shift below them all."""
+    """Arnoldi or Lanczos on the inverse, which meets the eigenvalues by distance from a shift below them all.
+
+    A slow rotating mode is far from the shift. It is the test for missed eigenvalues that finds those.
+    """
 
     def __init__(self, block: Block) -> None:
         super().__init__(block)
-        self.factors = factorise(block.matrix - block.shift * sparse.eye_array(block.size))
-        self.has_searched_widely = False
+        if not self._move_to(block.shift) and not self._move_to(block.floor - 1e-6 * block.norm):
+            raise NoConvergence
+        self.distant: tuple[float, Operator] | None = None
 
-    def find(self, count: int, known: Floats, roughly: float | None = None) -> tuple[Numbers, Numbers]:
-        # In a large network, Gershgorin's disc can hold thousands of eigenvalues.
-        self.has_searched_widely = known.shape[1] > WIDE_SEARCH and self.block.size > 50 * WIDE_SEARCH
+    def _inverse(self, shift: float) -> Operator:
+        return factorise(self.block.shifted(shift)).solve
+
+    def _move_to(self, shift: float) -> bool:
+        """Take this shift if it is below every eigenvalue, which is when the inverse is positive."""
+        with suppress(np.linalg.LinAlgError):
+            inverse = self._inverse(shift)
+            if (inverse(np.ones(self.block.size)) > 0).all():
+                self.shift, self.inverse = shift, inverse
+                return True
+        return False
+
+    def _move_closer(self) -> bool:
+        """From too far away, the lowest eigenvalues all look alike."""
+        distances = np.sort(1 / np.abs(ritz_values(self.inverse, self.block.size, 20)))
+        if distances[:3][-1] > 2 * distances[0]:
+            return False
+        steps = (
+            left for left in distances[0] * np.array([0.002, 0.03, 0.3]) if left > self.block.least_shift
+        )
+        return any(self._move_to(self.shift + distances[0] - left) for left in steps)
+
+    def find(self, count: int, known: Floats) -> Numbers:
+        while not known.size:
+            with suppress(NoConvergence):
+                return self._nearest(count, known, most_solves=100 + 10 * count)
+            if not self._move_closer():
+                break
+        return self._nearest(count, known, most_solves=3_000)
+
+    def _nearest(self, count: int, known: Floats, most_solves: int) -> Numbers:
         values, vectors = arpack(
-            self.factors.solve,
+            self.inverse,
             self.block.size,
             count,
             "modulus",
             symmetric=self.block.symmetric,
             known=known,
-            tolerance=1e-3 if roughly else TOLERANCE,
-            basis_size=10 if roughly else 20,
-            most_products=3_000,
+            most_products=most_solves,
         )
-        if not roughly:
-            # One more solve damps the rounding noise that the large first eigenvalue leaves in the others.
-            solved = self.factors.solve(np.hstack([vectors.real, vectors.imag]))
-            vectors = (solved[:, : values.size] + 1j * solved[:, values.size :]) / values
-        return self.block.shift + 1 / values, vectors
+        # One more solve damps the rounding noise that the large first eigenvalue leaves in the others.
+        solved = [
+            self.inverse(x.real) + 1j * self.inverse(x.imag) if x.imag.any() else self.inverse(x.real)
+            for x in vectors.T
+        ]
+        return np.column_stack(solved) / values
 
-    def is_past(self, values: Numbers, wanted: Numbers, slack: float) -> bool:
-        """Nearest to the shift is not smallest in real part, so the search must cover a wider disc."""
+    def missed(self, known: Floats, values: Numbers, line: float) -> Numbers | None:
         block = self.block
-        real = wanted[-1].real - block.shift
-        imaginary = 0.0
-        if not block.symmetric and wanted.size > 1:
-            imaginary = np.sqrt(2 * (block.diagonal.max() - block.floor) * real)  # Gershgorin's bound
-            if not block.circulates or self.has_searched_widely:
-                slope = (np.abs(wanted.imag) / (wanted.real - block.shift)).max()
-                imaginary = min(imaginary, real * max(0.75, 2 * slope))
-        return bool(np.abs(values - block.shift).max() >= np.hypot(real, imaginary) + slack)
+        if block.symmetric:
+            lower = direction_below(line, block.product, known, self.inverse, 1_000)
+            return None if lower is None else known[:, :0]
+        left, right, height = _bounds(block, values, line)
+
+        def seen_from(shift: float, inverse: Operator, steps: int) -> Numbers | None:
+            region = Rectangle(left, right, height, lambda z: 1 / (z - shift), lambda mu: shift + 1 / mu)
+            return missed_in(region, inverse, known, steps)
+
+        if self.distant is None:
+            vectors = seen_from(self.shift, self.inverse, 80)
+            if vectors is None:
+                return None
+            # The top of a tall region is resolved much sooner from a shift on the scale of its height.
+            shift = self.shift - np.sqrt(height * (values.real.max() - self.shift))
+            self.distant = shift, self._inverse(shift)
+        return seen_from(*self.distant, 300)
 
 
-class Preconditioned:
-    """Davidson with multigrid, whose work grows in step with the network: for large flocks and meshes."""
+class IteratedShiftInvert(ShiftInvert):
+    """The same with iterative solves, where LU factors would be too large."""
 
-    def __init__(self, block: Block) -> None:
-        self.block = block
+    def _inverse(self, shift: float) -> Operator:
+        return iterative_solver(self.block.shifted(shift), self.block.extent)
 
-    def lowest(self, count: int) -> Eigenpairs:
-        block = self.block
-        order = block.extent.order  # neighbours end up near each other in memory
-        shifted = (block.matrix - block.shift * sparse.eye_array(block.size))[order][:, order]
-        matrix, scale, inverse = balanced(shifted, block.symmetric)
-        found = davidson(
-            product_with(matrix), inverse, block.size, count, symmetric=block.symmetric, norm=block.norm
-        )
-        vectors = np.empty_like(found.vectors)
-        vectors[order] = found.vectors * scale[:, None]
-        pairs = Eigenpairs(found.values + block.shift, vectors / np.linalg.norm(vectors, axis=0))
-        if not block.is_solved_by(pairs):
-            raise NoConvergence
-        return pairs.through_ties(count, block.norm)
+
+def _bounds(block: Block, values: Numbers, line: float) -> tuple[float, float, float]:
+    """The left, right and height of a rectangle that holds every eigenvalue left of `line`."""
+    lowest = values[0].real - 1e-3 * (line - values[0].real)
+    return lowest, line, block.height(lowest, line)

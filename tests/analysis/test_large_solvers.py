@@ -13,7 +13,8 @@ from analysis.spectra.axes import eigenvector_axes
 from analysis.spectra.block import Block
 from analysis.spectra.krylov import NoConvergence
 from analysis.spectra.laplacians import laplacian
-from analysis.spectra.strategies import Powers, Preconditioned
+from analysis.spectra.preconditioned import Preconditioned
+from analysis.spectra.strategies import Powers
 from analysis.spectra.walk import Walk
 from tests.oracles import dense_eigenvalues, dense_influence, plain_assignment
 

@@ -1,0 +1,77 @@
+"""The lowest eigenpairs of a large block, by Davidson iteration with a rough inverse in place of LU."""
+
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.spectra.block import Block
+from analysis.spectra.completeness import direction_below
+from analysis.spectra.davidson import Davidson
+from analysis.spectra.dense import Eigenpairs
+from analysis.spectra.krylov import NoConvergence, Operator, extended_basis
+from analysis.spectra.linear import tree_inverse
+from analysis.spectra.multigrid import Multigrid, balanced
+from analysis.spectra.products import product_with
+from analysis.spectra.search import line_to_clear
+
+SPARE_PAIRS = (0, 1, 2, 4, 8, 16)
+USUAL_SLACK = 1.1
+"""A flock's eigenvalues are about this many times those of its balanced symmetric part."""
+
+
+class Preconditioned:
+    """With multigrid on a spread-out block, and with a spanning tree on any other symmetric one.
+
+    Outside an invariant subspace, no real part is below the least Rayleigh quotient of the symmetric part
+    (Bendixson). Balancing makes that bound close, and spare pairs are added until it clears the wanted ones.
+    """
+
+    def __init__(self, block: Block) -> None:
+        self.block = block
+        self.order = block.extent.order  # neighbours end up near each other in memory
+        matrix = block.shifted(block.shift)[self.order][:, self.order]
+        self.inverse: Operator
+        if block.extent.is_spread_out:
+            matrix, self.scale, cycle = balanced(matrix, block.symmetric)
+            self.inverse = cycle
+        else:
+            self.scale, self.inverse = np.ones(block.size), tree_inverse(matrix)
+        self.product = product_with(matrix)
+        self.symmetric_product, self.symmetric_inverse = self.product, self.inverse
+        if not block.symmetric:
+            part = (matrix + matrix.T) / 2
+            self.symmetric_product, self.symmetric_inverse = product_with(part), Multigrid(part, cycle.smooth)
+
+    def lowest(self, count: int, margin: float = 0.0) -> Eigenpairs:
+        block = self.block
+        search = Davidson(self.product, self.inverse, block.size, symmetric=block.symmetric, norm=block.norm)
+        for spare in SPARE_PAIRS:
+            found = search.converge(count, spare)
+            known = found.lowest(max(count + spare, len(found.through_ties(count, block.norm))))
+            if count == 1 and not margin:
+                return self._restored(known)
+            line = line_to_clear(known.values, count, block.norm, margin)
+            if (
+                not block.symmetric
+                and found.values[-1].real < USUAL_SLACK * line
+                and line > found.values[0].real
+            ):
+                continue
+            if (lower := self._below(line, known)) is None:
+                return self._restored(known.through_ties(count, block.norm, margin))
+            search.include(lower)
+        raise NoConvergence
+
+    def _below(self, line: float, known: Eigenpairs) -> Floats | None:
+        if line < known.values[0].real:
+            return None
+        basis = extended_basis(np.empty((self.block.size, 0)), known.vectors)
+        return direction_below(line, self.symmetric_product, basis, self.symmetric_inverse, 2_000)
+
+    def _restored(self, found: Eigenpairs) -> Eigenpairs:
+        """As eigenpairs of the block itself."""
+        vectors = np.empty_like(found.vectors)
+        vectors[self.order] = found.vectors * self.scale[:, None]
+        pairs = Eigenpairs(found.values + self.block.shift, vectors / np.linalg.norm(vectors, axis=0))
+        if not self.block.solved(pairs).all():
+            raise NoConvergence
+        return pairs
