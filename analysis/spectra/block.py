@@ -16,6 +16,7 @@ from analysis.spectra.linear import Extent
 from analysis.spectra.products import product_with
 
 RESIDUAL_LIMIT = 1e-10
+FEW_CYCLES = 1_000
 
 
 class Block:
@@ -50,20 +51,31 @@ class Block:
         return Extent.of(self.matrix)
 
     @property
+    def is_nearly_a_tree(self) -> bool:
+        """With so few cycles, LU factors stay sparse however wide the graph is."""
+        if self.matrix.nnz > 5 * self.size:
+            return False
+        edges = sparse.triu(abs(self.matrix) + abs(self.matrix.T), 1).nnz
+        return bool(edges - self.size < FEW_CYCLES)
+
+    @property
     def floor_is_tight(self) -> bool:
         """True of a Laplacian, and of an adjacency matrix with even sums. Only then does inverting pay."""
         return bool(self.diagonal.any()) or any(np.ptp(sums) < 1e-9 * self.norm for sums in self.sums)
 
+    @property
+    def likely_floor(self) -> float:
+        """A symmetric block with a positive diagonal is taken for a Laplacian. Only speed depends on that.
+
+        The sums of a normalised Laplacian hide its floor of 0.
+        """
+        return max(self.floor, 0.0) if self.symmetric and self.diagonal.min() > 0 else self.floor
+
     @cached_property
     def shift(self) -> float:
-        """Below the lowest eigenvalue by about a hundredth of the first gap, if the floor is tight.
-
-        Nearer, rounding drowns the later pairs. A symmetric block with a positive diagonal is taken for a
-        normalised Laplacian, whose sums hide its floor of 0. That guess affects only the speed.
-        """
-        floor = max(self.floor, 0.0) if self.symmetric and self.diagonal.min() > 0 else self.floor
+        """Below the floor by about a hundredth of the first gap. Nearer, rounding drowns the later pairs."""
         typical = np.median(self.diagonal - self.sums[0].clip(max=0))
-        return floor - max(0.1 * typical / self.extent.depth**2, self.least_shift)
+        return self.likely_floor - max(0.1 * typical / self.extent.depth**2, self.least_shift)
 
     @property
     def least_shift(self) -> float:

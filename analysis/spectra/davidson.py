@@ -39,7 +39,7 @@ class Davidson:
         self.space.reserve(self.space.count + 1)
         self.space.extend(vector[None].copy())
 
-    def converge(self, count: int, spare: int = 0) -> Eigenpairs:
+    def converge(self, count: int, spare: int = 0, most_rounds: int = MOST_ROUNDS) -> Eigenpairs:
         """`count` pairs, `spare` more to a looser tolerance, and a rough next one.
 
         The block is wider than that, so it sees every copy of an eigenvalue among them.
@@ -49,7 +49,7 @@ class Davidson:
         self.width = total + 3
         space.reserve(max((4 if self.symmetric else 8) * total + 16, space.count + len(corrections)))
         previous: Floats = np.empty((0, 0))
-        for _ in range(MOST_ROUNDS):
+        for _ in range(most_rounds):
             space.extend(np.ascontiguousarray(self.precondition(corrections.T).T))
             ritz = dense_eigenpairs(space.projected, self.symmetric, self.norm)
             watched = ritz.lowest(total + 1)

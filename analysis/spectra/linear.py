@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -100,36 +101,48 @@ def _solve_connected(matrix: Sparse, right_side: Numbers) -> Numbers:
     extent = Extent.of(matrix)
     if extent.suits_multigrid or not (extent.is_spread_out and extent.can_factorise):
         with suppress(NoConvergence):
-            return iterative_solver(matrix, extent)(right_side)
+            return IterativeSolver(matrix, extent)(right_side)
         if not extent.can_factorise:
             raise UserError(f"A linear solve on a group of {extent.size:,} nodes did not converge.")
     return factorise(matrix, pivot=True).solve(right_side)
 
 
-def iterative_solver(matrix: Sparse, extent: Extent) -> Operator:
-    """Solves by rounds of GMRES on what is left of the right side, until only rounding is."""
-    rough, sizes = _rough_inverse(matrix, extent), abs(matrix)
+class IterativeSolver:
+    """Rounds of iteration on what is left of the right side, until only rounding is."""
 
-    def solver(right_side: Numbers) -> Numbers:
+    def __init__(self, matrix: Sparse, extent: Extent) -> None:
+        self.matrix, self.extent = matrix, extent
+        self.sizes, self.diagonal = abs(matrix), matrix.diagonal()
+        self.is_easy = not extent.is_spread_out and bool(self.diagonal.all())
+
+    def __call__(self, right_side: Numbers) -> Numbers:
         solution = np.zeros_like(right_side)
         for _ in range(5):
-            remainder = right_side - matrix @ solution
-            left, rounding = np.linalg.norm(remainder), 1e-14 * np.linalg.norm(sizes @ np.abs(solution))
+            remainder = right_side - self.matrix @ solution
+            left, rounding = np.linalg.norm(remainder), 1e-14 * np.linalg.norm(self.sizes @ np.abs(solution))
             if left <= rounding:
                 return solution
-            step, failed = linalg.gcrotmk(
-                matrix,
-                remainder / left,
-                M=rough,
-                rtol=max(1e-7, 0.5 * rounding / left),
-                maxiter=20 if extent.suits_multigrid else 100,
-            )
-            if failed:
-                break
-            solution += left * step
+            solution += left * self._step(remainder / left, max(1e-7, 0.5 * rounding / left))
         raise NoConvergence
 
-    return solver
+    def _step(self, remainder: Numbers, tolerance: float) -> Numbers:
+        """BiCGSTAB takes a third of the time on a well-mixed network. Once it fails, GMRES takes over."""
+        matrix = self.matrix
+        if self.is_easy:
+            jacobi = linalg.LinearOperator(matrix.shape, lambda x: x / self.diagonal, dtype=matrix.dtype)
+            step, failed = linalg.bicgstab(matrix, remainder, M=jacobi, rtol=tolerance, maxiter=150)
+            if not failed:
+                return step
+            self.is_easy = False
+        most_rounds = 20 if self.extent.suits_multigrid else 100
+        step, failed = linalg.gcrotmk(matrix, remainder, M=self._rough, rtol=tolerance, maxiter=most_rounds)
+        if failed:
+            raise NoConvergence
+        return step
+
+    @cached_property
+    def _rough(self) -> linalg.LinearOperator:
+        return _rough_inverse(self.matrix, self.extent)
 
 
 def _rough_inverse(matrix: Sparse, extent: Extent) -> linalg.LinearOperator:

@@ -65,6 +65,8 @@ def _strategies(block: Block, count: int) -> Iterator[Strategy]:
     if not block.floor_is_tight:
         is_thin = extent.width**2 <= 4 * block.size if block.symmetric else not extent.suits_multigrid
         yield from [*factored, *products] if extent.is_spread_out and is_thin else [*products, *factored]
+    elif block.is_nearly_a_tree:
+        yield from [ShiftInvert, *products]
     elif extent.is_spread_out:
         if extent.suits_multigrid and not block.circulates:
             yield Preconditioned

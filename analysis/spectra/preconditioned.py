@@ -5,7 +5,7 @@ import numpy as np
 from analysis.arrays import Floats
 from analysis.spectra.block import Block
 from analysis.spectra.completeness import direction_below
-from analysis.spectra.davidson import Davidson
+from analysis.spectra.davidson import MOST_ROUNDS, Davidson
 from analysis.spectra.dense import Eigenpairs
 from analysis.spectra.krylov import NoConvergence, Operator, extended_basis
 from analysis.spectra.linear import tree_inverse
@@ -28,9 +28,14 @@ class Preconditioned:
     def __init__(self, block: Block) -> None:
         self.block = block
         self.order = block.extent.order  # neighbours end up near each other in memory
-        matrix = block.shifted(block.shift)[self.order][:, self.order]
+        with_multigrid = block.extent.is_spread_out
+        # Heavy weights make modes far slower than the network's depth suggests, and the tree resolves them.
+        self.shift = block.shift if with_multigrid else block.likely_floor - 100 * block.least_shift
+        # Where multigrid is slow, LU takes over. Nothing as good follows the tree.
+        self.most_rounds = MOST_ROUNDS if with_multigrid else 20 * MOST_ROUNDS
+        matrix = block.shifted(self.shift)[self.order][:, self.order]
         self.inverse: Operator
-        if block.extent.is_spread_out:
+        if with_multigrid:
             matrix, self.scale, cycle = balanced(matrix, block.symmetric)
             self.inverse = cycle
         else:
@@ -45,7 +50,7 @@ class Preconditioned:
         block = self.block
         search = Davidson(self.product, self.inverse, block.size, symmetric=block.symmetric, norm=block.norm)
         for spare in SPARE_PAIRS:
-            found = search.converge(count, spare)
+            found = search.converge(count, spare, self.most_rounds)
             known = found.lowest(max(count + spare, len(found.through_ties(count, block.norm))))
             if count == 1 and not margin:
                 return self._restored(known)
@@ -71,7 +76,7 @@ class Preconditioned:
         """As eigenpairs of the block itself."""
         vectors = np.empty_like(found.vectors)
         vectors[self.order] = found.vectors * self.scale[:, None]
-        pairs = Eigenpairs(found.values + self.block.shift, vectors / np.linalg.norm(vectors, axis=0))
+        pairs = Eigenpairs(found.values + self.shift, vectors / np.linalg.norm(vectors, axis=0))
         if not self.block.solved(pairs).all():
             raise NoConvergence
         return pairs

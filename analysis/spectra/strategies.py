@@ -8,7 +8,7 @@ from analysis.arrays import Floats, Numbers
 from analysis.spectra.block import Block
 from analysis.spectra.completeness import OutsideCircle, Rectangle, direction_below, missed_in
 from analysis.spectra.krylov import NoConvergence, Operator, arpack, ritz_values
-from analysis.spectra.linear import factorise, iterative_solver
+from analysis.spectra.linear import IterativeSolver, factorise
 from analysis.spectra.products import product_with
 from analysis.spectra.search import KrylovSearch
 
@@ -137,6 +137,9 @@ class ShiftInvert(KrylovSearch):
     A slow rotating mode is far from the shift. It is the test for missed eigenvalues that finds those.
     """
 
+    patience = 80
+    """About how many solves another shift costs."""
+
     def __init__(self, block: Block) -> None:
         super().__init__(block)
         if not self._move_to(block.shift) and not self._move_to(block.floor - 1e-6 * block.norm):
@@ -168,7 +171,7 @@ class ShiftInvert(KrylovSearch):
     def find(self, count: int, known: Floats) -> Numbers:
         while not known.size:
             with suppress(NoConvergence):
-                return self._nearest(count, known, most_solves=100 + 10 * count)
+                return self._nearest(count, known, most_solves=2 * self.patience + 10 * count)
             if not self._move_closer():
                 break
         return self._nearest(count, known, most_solves=3_000)
@@ -202,7 +205,7 @@ class ShiftInvert(KrylovSearch):
             return missed_in(region, inverse, known, steps)
 
         if self.distant is None:
-            vectors = seen_from(self.shift, self.inverse, 80)
+            vectors = seen_from(self.shift, self.inverse, self.patience)
             if vectors is None:
                 return None
             # The top of a tall region is resolved much sooner from a shift on the scale of its height.
@@ -214,8 +217,10 @@ class ShiftInvert(KrylovSearch):
 class IteratedShiftInvert(ShiftInvert):
     """The same with iterative solves, where LU factors would be too large."""
 
+    patience = 250
+
     def _inverse(self, shift: float) -> Operator:
-        return iterative_solver(self.block.shifted(shift), self.block.extent)
+        return IterativeSolver(self.block.shifted(shift), self.block.extent)
 
 
 def _bounds(block: Block, values: Numbers, line: float) -> tuple[float, float, float]:
