@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -26,6 +26,7 @@ from analysis.spectra.laplacians import laplacian, normalized_laplacian, out_str
 from analysis.spectra.linear import solve
 from analysis.spectra.lowest import Solver, lowest_of_block
 from analysis.spectra.products import negated_adjacency
+from analysis.spectra.sensitivity import unconfirmed
 from analysis.spectra.stationary import arrivals, stationary
 from analysis.spectra.structure import Blocks, chained, entry_rows
 from analysis.text import counted
@@ -104,7 +105,7 @@ def eigenvector_axes(network: Network, matrix: Matrix, count: int, *, solver: So
     residuals = []
     repeated = []
     with suppress(np.linalg.LinAlgError), np.errstate(all="ignore"):
-        for mode in modes:
+        for mode in takewhile(problem.is_confirmed, modes):
             is_influence = not vectors and matrix != "adjacency"
             vector = problem.influence() if is_influence else problem.eigenvector(mode)
             if not (residual := problem.residual(vector, mode.value)) <= RESIDUAL_LIMIT:
@@ -146,6 +147,7 @@ class _Problem:
         self.norm = float((2 * self.diagonal - self.row_sums).max())
         self.closed = self.blocks.closed if network.directed else np.ones(self.blocks.count, dtype=bool)
         self.solved: dict[int, Eigenpairs] = {}
+        self.unconfirmed: dict[int, Bools] = {}
 
     @cached_property
     def operator(self) -> Sparse:
@@ -198,6 +200,15 @@ class _Problem:
         error = residual * self.norm + 1e-16 * self._rate(vector)
         return bool((VECTOR_ERROR * gaps[gaps > tie_tolerance(mode.value, self.norm)] < error).any())
 
+    def is_confirmed(self, mode: _Mode) -> bool:
+        """False if the eigenvalue may be an artefact of rounding."""
+        if mode.block not in self.solved or not self.network.directed:
+            return True
+        if mode.block not in self.unconfirmed:
+            pairs = self.solved[mode.block]
+            self.unconfirmed[mode.block] = unconfirmed(self._block(mode.block), pairs, self.solver)
+        return not self.unconfirmed[mode.block][mode.index]
+
     def _rate(self, vector: Numbers, nodes: Ints | slice = slice(None)) -> float:
         """The size of the diagonal where this vector lies. Rounding errors scale with it."""
         vector = vector / np.abs(vector).max()
@@ -234,22 +245,27 @@ class _Problem:
             lowest = self._distinct(np.concatenate([lowest, pairs.values.real]), count)
 
     def _lowest_of(self, number: int, count: int) -> Eigenpairs:
-        block = self._block(number)
-        if self.matrix == "adjacency" or not self.closed[number]:
-            return lowest_of_block(block, count, self.solver, NEAR * block.norm)
-        margin = max(NEAR * block.norm, SLOW * float(np.median(block.diagonal)) if count == 1 else 0)
+        block, members = self._block(number), self.blocks.members(number)
+        has_null = self.matrix != "adjacency" and self.closed[number]
+        margin = NEAR * block.norm
+        if has_null and self.network.directed and count == 1:
+            margin = max(margin, SLOW * float(np.median(block.diagonal)))
         pairs = lowest_of_block(block, count, self.solver, margin)
-        members = self.blocks.members(number)
-        if not self.network.directed:
-            return _with_null(pairs, self.scale[members], self.scale[members], block.norm)
-        null = self._null_vector(block, members, pairs)
-        return _with_null(pairs, null, np.ones(block.size), block.norm)
+        if has_null and self.network.directed:
+            pairs = _with_null(
+                pairs, self._null_vector(block, number, pairs), np.ones(block.size), block.norm
+            )
+        elif has_null:
+            pairs = _with_null(pairs, self.scale[members], self.scale[members], block.norm)
+        return pairs
 
-    def _null_vector(self, block: Block, members: Ints, pairs: Eigenpairs) -> Floats:
+    def _null_vector(self, block: Block, number: int, pairs: Eigenpairs) -> Floats:
         """Of a closed group: the eigensolver's, unless weak links make that unreliable."""
         null = np.abs(pairs.vectors[:, 0])
         gap = np.abs(pairs.values[1:]).min(initial=np.inf)
-        is_slow = gap < max(SLOW * self._rate(null, members), 1e7 * np.linalg.norm(block.product(null)))
+        is_slow = gap < max(
+            SLOW * self._rate(null, self.blocks.members(number)), 1e7 * np.linalg.norm(block.product(null))
+        )
         # Behind a weak link, entries can be far below an eigensolver's rounding noise.
         has_weak_link = (
             block.size <= LARGEST_CHEAP_ELIMINATION
@@ -257,7 +273,7 @@ class _Problem:
         )
         if not (is_slow or has_weak_link):
             return null
-        return stationary(self.blocks.diagonal_block(self.rates, self.blocks.of_node[members[0]]))
+        return stationary(self.blocks.diagonal_block(self.rates, number))
 
     def _distinct(self, values: Floats, count: int) -> Floats:
         values = np.unique(values)

@@ -88,7 +88,8 @@ def _with_fixed_bases(pairs: Eigenpairs, norm: float) -> Eigenpairs:
     values, vectors = pairs.values, pairs.vectors.copy()
     repeats = np.abs(np.diff(values[1:])) <= tie_tolerance(values[2:], norm)
     for copies in np.split(np.arange(1, len(pairs)), np.flatnonzero(~repeats) + 1):
-        if copies.size > 1:
+        # Mixing the vectors of eigenvalues that are only nearly equal would spoil their residuals.
+        if copies.size > 1 and np.abs(values[copies] - values[copies[0]]).max() <= 1e-11 * norm:
             space = np.linalg.qr(vectors[:, copies])[0]
             guides = np.random.default_rng(0).standard_normal((copies.size, len(space))).T
             vectors[:, copies] = space @ np.linalg.qr(space.conj().T @ guides)[0]
