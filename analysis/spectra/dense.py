@@ -53,7 +53,7 @@ def dense_eigenpairs(matrix: Numbers, symmetric: bool, norm: float) -> Eigenpair
         return Eigenpairs(*np.linalg.eigh(matrix))
     values, vectors = _with_repeats_resolved(matrix, *np.linalg.eig(matrix), norm)
     # Rounding can turn two equal real eigenvalues into a conjugate pair, which would count only once.
-    for index in np.flatnonzero((values.imag != 0) & (np.abs(values.imag) <= tie_tolerance(values, norm))):
+    for index in np.flatnonzero((values.imag != 0) & (np.abs(values.imag) <= tie_tolerance(0, norm))):
         part = vectors[:, index].real if values[index].imag > 0 else vectors[:, index].imag
         values[index], vectors[:, index] = values[index].real, part / np.linalg.norm(part)
     upper = np.flatnonzero(values.imag >= 0)
