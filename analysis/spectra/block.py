@@ -12,11 +12,13 @@ from scipy import sparse
 from analysis.arrays import Bools, Floats, Numbers, Sparse
 from analysis.spectra.dense import Eigenpairs, dense_eigenpairs
 from analysis.spectra.krylov import Operator, ritz_values, spectral_density
-from analysis.spectra.linear import Extent
+from analysis.spectra.linear import SMALL_BLOCK, Extent
 from analysis.spectra.products import product_with
+from analysis.spectra.structure import Blocks, dense_rows
 
 RESIDUAL_LIMIT = 1e-10
 FEW_CYCLES = 1_000
+FEW_HUBS = 100
 
 
 class Block:
@@ -51,12 +53,24 @@ class Block:
         return Extent.of(self.matrix)
 
     @property
-    def is_nearly_a_tree(self) -> bool:
-        """With so few cycles, LU factors stay sparse however wide the graph is."""
-        if self.matrix.nnz > 5 * self.size:
+    def is_narrower_than_it_looks(self) -> bool:
+        """Whether LU factors stay sparse whatever the extent: in a near-tree, or a mesh round a few hubs."""
+        matrix, dense = self.matrix, dense_rows(self.matrix)
+        if 0 < dense.sum() <= FEW_HUBS:
+            rest = abs(matrix[~dense][:, ~dense])
+            parts = Blocks.of(rest)
+            extent = Extent.of(parts.diagonal_block(rest, int(parts.sizes.argmax())))
+            return extent.size <= SMALL_BLOCK or (extent.is_spread_out and extent.can_factorise)
+        if matrix.nnz > 5 * self.size:
             return False
-        edges = sparse.triu(abs(self.matrix) + abs(self.matrix.T), 1).nnz
-        return bool(edges - self.size < FEW_CYCLES)
+        return bool(sparse.triu(abs(matrix) + abs(matrix.T), 1).nnz - self.size < FEW_CYCLES)
+
+    @property
+    def has_uneven_weights(self) -> bool:
+        """Whether the links span orders of magnitude, on which multigrid stalls."""
+        sample = self.matrix.data[:: 1 + self.matrix.nnz // 20_000]
+        light, heavy = np.quantile(-sample[sample < 0], [0.1, 0.9])
+        return bool(heavy > 100 * light)
 
     @property
     def floor_is_tight(self) -> bool:

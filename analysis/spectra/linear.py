@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse import csgraph, linalg
+from scipy.sparse import linalg
 
 from analysis.arrays import Ints, Numbers, Sparse
 from analysis.errors import UserError
 from analysis.spectra.krylov import NoConvergence, Operator
 from analysis.spectra.laplacians import rescaled
 from analysis.spectra.multigrid import balanced
-from analysis.spectra.structure import Blocks, breadth_first_levels
+from analysis.spectra.spanning_tree import tree_of_clusters
+from analysis.spectra.structure import Blocks, breadth_first_levels, dense_rows
 
 SMALL_BLOCK = 500
 WIDEST_AFFORDABLE_LEVEL = 8_000
@@ -65,7 +66,8 @@ def factorise(matrix: Sparse, *, pivot: bool = False) -> linalg.SuperLU:
     """Sparse LU. A non-singular M-matrix, such as a shifted Laplacian, needs no pivoting."""
     return _lu(
         matrix,
-        permc_spec="MMD_AT_PLUS_A",
+        # Minimum degree takes quadratic time on a dense row, which COLAMD sets aside.
+        permc_spec="COLAMD" if dense_rows(matrix).any() else "MMD_AT_PLUS_A",
         diag_pivot_thresh=0.01 if pivot else 0.0,
         options={"SymmetricMode": True},
     )
@@ -164,17 +166,11 @@ def _rough_inverse(matrix: Sparse, extent: Extent) -> linalg.LinearOperator:
 
 
 def tree_inverse(matrix: Sparse) -> Operator:
-    """A rough inverse of a connected M-matrix: that of its diagonal and its strongest spanning tree.
+    """A rough inverse of a connected M-matrix: that of its diagonal and its backbone.
 
-    The diagonal evens out hubs, and the tree holds the chains and heavy links that make slow modes. Taken
-    leaves first, it factorises with no fill.
+    The diagonal evens out hubs. The backbone holds the chains and heavy clusters that make slow modes, and
+    is nearly a tree, so it factorises with little fill.
     """
     scale = 1 / np.sqrt(matrix.diagonal())
-    links = sparse.triu(rescaled(abs(matrix) + abs(matrix.T), scale, scale), 1, format="csr")
-    links.data = 1 / (links.data + 1e-300)
-    tree = csgraph.minimum_spanning_tree(links).sign()
-    tree = sparse.csr_array(tree + tree.T + sparse.eye_array(scale.size))
-    order = csgraph.reverse_cuthill_mckee(tree, symmetric_mode=True)
-    kept = sparse.csr_array(matrix * tree)[order][:, order]
-    factors, back = _lu(kept, permc_spec="NATURAL", diag_pivot_thresh=0.0, relax=1), np.argsort(order)
-    return lambda x: factors.solve(x[order])[back]
+    kept = tree_of_clusters(rescaled(abs(matrix) + abs(matrix.T), scale, scale))
+    return factorise(matrix * kept).solve

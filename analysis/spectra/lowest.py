@@ -22,6 +22,7 @@ LARGEST_DENSE = 120
 LARGEST_DENSE_SYMMETRIC = 250
 LARGEST_DENSE_FALLBACK = 3_000
 LARGEST_FILLED_LU = 4_000
+LARGEST_PREFERRED_LU = 150_000
 
 
 def lowest_eigenpairs(matrix: Sparse, count: int, *, symmetric: bool, solver: Solver = "auto") -> Eigenpairs:
@@ -65,10 +66,11 @@ def _strategies(block: Block, count: int) -> Iterator[Strategy]:
     if not block.floor_is_tight:
         is_thin = extent.width**2 <= 4 * block.size if block.symmetric else not extent.suits_multigrid
         yield from [*factored, *products] if extent.is_spread_out and is_thin else [*products, *factored]
-    elif block.is_nearly_a_tree:
+    elif block.is_narrower_than_it_looks:
         yield from [ShiftInvert, *products]
     elif extent.is_spread_out:
-        if extent.suits_multigrid and not block.circulates:
+        prefers_lu = block.size <= LARGEST_PREFERRED_LU and block.has_uneven_weights
+        if extent.suits_multigrid and not (factored and (prefers_lu or block.circulates)):
             yield Preconditioned
         yield from [*(factored or [IteratedShiftInvert]), *products]
     elif block.size <= LARGEST_FILLED_LU:

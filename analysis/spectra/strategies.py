@@ -7,7 +7,7 @@ import numpy as np
 from analysis.arrays import Floats, Numbers
 from analysis.spectra.block import Block
 from analysis.spectra.completeness import OutsideCircle, Rectangle, direction_below, missed_in
-from analysis.spectra.krylov import NoConvergence, Operator, arpack, ritz_values
+from analysis.spectra.krylov import NoConvergence, Operator, arpack, outside, ritz_values
 from analysis.spectra.linear import IterativeSolver, factorise
 from analysis.spectra.products import product_with
 from analysis.spectra.search import KrylovSearch
@@ -149,30 +149,41 @@ class ShiftInvert(KrylovSearch):
     def _inverse(self, shift: float) -> Operator:
         return factorise(self.block.shifted(shift)).solve
 
-    def _move_to(self, shift: float) -> bool:
-        """Take this shift if it is below every eigenvalue, which is when the inverse is positive."""
+    def _move_to(self, shift: float, passed: int = 0) -> bool:
+        """Take this shift if exactly `passed` eigenvalues are below it. Only a symmetric block can pass any.
+
+        The inverse is positive if there are none, and each gives a negative pivot (Sylvester).
+        """
         with suppress(np.linalg.LinAlgError):
-            inverse = self._inverse(shift)
-            if (inverse(np.ones(self.block.size)) > 0).all():
+            if passed:
+                factors = factorise(self.block.shifted(shift))
+                inverse, fits = factors.solve, np.count_nonzero(factors.U.diagonal() < 0) == passed
+            else:
+                inverse = self._inverse(shift)
+                fits = (inverse(np.ones(self.block.size)) > 0).all()
+            if fits:
                 self.shift, self.inverse = shift, inverse
                 return True
         return False
 
-    def _move_closer(self) -> bool:
-        """From too far away, the lowest eigenvalues all look alike."""
-        distances = np.sort(1 / np.abs(ritz_values(self.inverse, self.block.size, 20)))
-        if distances[:3][-1] > 2 * distances[0]:
+    def _move_closer(self, known: Floats) -> bool:
+        """From too far away, the lowest eigenvalues outside `known` all look alike."""
+        block = self.block
+        outline = ritz_values(lambda x: outside(known, self.inverse(outside(known, x))), block.size, 20)
+        nearest = np.sort(np.abs(outline))[::-1]
+        if nearest[:3][-1] < nearest[0] / 2:
             return False
-        steps = (
-            left for left in distances[0] * np.array([0.002, 0.03, 0.3]) if left > self.block.least_shift
-        )
-        return any(self._move_to(self.shift + distances[0] - left) for left in steps)
+        distance = 1 / nearest[0]
+        gaps = [gap for gap in distance * np.array([0.002, 0.03, 0.3]) if gap > block.least_shift]
+        return any(self._move_to(self.shift + distance - gap, known.shape[1]) for gap in gaps)
 
     def find(self, count: int, known: Floats) -> Numbers:
-        while not known.size:
+        while self.block.symmetric or not known.size:
             with suppress(NoConvergence):
                 return self._nearest(count, known, most_solves=2 * self.patience + 10 * count)
-            if not self._move_closer():
+            if not self._move_closer(known):
+                # With a lone eigenvalue known, the shift can move past it to the crowd beyond.
+                count = 1 if self.block.symmetric else count
                 break
         return self._nearest(count, known, most_solves=3_000)
 

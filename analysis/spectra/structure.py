@@ -15,6 +15,11 @@ def entry_rows(matrix: Sparse) -> Ints:
     return np.repeat(np.arange(matrix.shape[0], dtype=matrix.indices.dtype), np.diff(matrix.indptr))
 
 
+def dense_rows(matrix: Sparse) -> Bools:
+    """The nodes that are linked to a large part of a sparse graph, like the centre of a wheel."""
+    return np.diff(matrix.tocsr().indptr) > 20 * max(np.sqrt(matrix.shape[0]), matrix.nnz / matrix.shape[0])
+
+
 def keep_entries(matrix: Sparse, keep: Bools) -> Sparse:
     """The matrix with only the stored entries that `keep` marks."""
     kept = np.flatnonzero(keep)
