@@ -12,7 +12,7 @@ from scipy import sparse
 from analysis.arrays import Bools, Floats, Numbers, Sparse
 from analysis.spectra.dense import Eigenpairs, dense_eigenpairs
 from analysis.spectra.krylov import Operator, ritz_values, spectral_density
-from analysis.spectra.linear import SMALL_BLOCK, Extent
+from analysis.spectra.linear import SMALL_BLOCK, Extent, tree_inverse
 from analysis.spectra.products import product_with
 from analysis.spectra.structure import Blocks, dense_rows
 
@@ -98,6 +98,15 @@ class Block:
 
     def shifted(self, shift: float) -> Sparse:
         return self.matrix - shift * sparse.eye_array(self.size)
+
+    @property
+    def tree_shift(self) -> float:
+        """Heavy weights make modes far slower than the depth suggests, so this hugs the floor."""
+        return self.likely_floor - 100 * self.least_shift
+
+    @cached_property
+    def tree_inverse(self) -> Operator:
+        return tree_inverse(self.shifted(self.tree_shift))
 
     @cached_property
     def density(self) -> tuple[Floats, Floats]:

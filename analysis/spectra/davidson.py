@@ -11,6 +11,7 @@ TOLERANCE = 5e-14
 SPARE_TOLERANCE = 1e-11
 NEXT_PAIR_TOLERANCE = 1e-3
 MOST_ROUNDS = 150
+MOST_STORED = 30_000_000
 
 
 def davidson(
@@ -33,7 +34,8 @@ class Davidson:
     ) -> None:
         self.precondition, self.size, self.symmetric, self.norm = precondition, size, symmetric, norm
         self.space = _Subspace(operator, size)
-        self.rng, self.width = np.random.default_rng(0), 0
+        self.largest = min(300, size // 4, MOST_STORED // size)
+        self.rng, self.width, self.extra = np.random.default_rng(0), 0, 0
 
     def include(self, vector: Floats) -> None:
         self.space.reserve(self.space.count + 1)
@@ -49,7 +51,11 @@ class Davidson:
         self.width = total + 3
         space.reserve(max((4 if self.symmetric else 8) * total + 16, space.count + len(corrections)))
         previous: Floats = np.empty((0, 0))
-        for _ in range(most_rounds):
+        for finished in range(most_rounds):
+            if finished >= MOST_ROUNDS and finished % 20 == 0 and space.capacity < self.largest:
+                # Slow progress means a crowd of eigenvalues. Kept whole, it no longer gets in the way.
+                self.extra += 20
+                space.reserve(space.capacity + 40)
             space.extend(np.ascontiguousarray(self.precondition(corrections.T).T))
             ritz = dense_eigenpairs(space.projected, self.symmetric, self.norm)
             watched = ritz.lowest(total + 1)
@@ -70,7 +76,7 @@ class Davidson:
             corrections = residuals[unfinished] / lengths[unfinished, None]
             if space.count + len(corrections) > space.capacity:
                 # Keeping the last round's vectors too gives the restart the memory of conjugate gradients.
-                kept = ritz.lowest(self.width)
+                kept = ritz.lowest(self.width + self.extra)
                 before = np.pad(previous, ((0, space.count - len(previous)), (0, 0)))
                 rotation = linalg.orth(np.hstack([_real_columns(kept.vectors, kept.values)[0], before]))
                 space.shrink(rotation)

@@ -10,7 +10,7 @@ from analysis.arrays import Sparse
 from analysis.errors import UserError
 from analysis.spectra.block import Block, ImplicitBlock
 from analysis.spectra.dense import Eigenpairs, dense_eigenpairs, tie_tolerance
-from analysis.spectra.krylov import NoConvergence
+from analysis.spectra.krylov import NoConvergence, ritz_values
 from analysis.spectra.preconditioned import Preconditioned
 from analysis.spectra.search import KrylovSearch
 from analysis.spectra.strategies import Chebyshev, IteratedShiftInvert, Powers, Products, ShiftInvert
@@ -63,26 +63,32 @@ def _strategies(block: Block, count: int) -> Iterator[Strategy]:
     extent = block.extent
     factored: list[Strategy] = [ShiftInvert] if extent.can_factorise else []
     iterated: Strategy = Preconditioned if block.symmetric else IteratedShiftInvert
-    if not block.floor_is_tight:
+    if block.is_narrower_than_it_looks:
+        yield from [ShiftInvert, *products]
+    elif not block.floor_is_tight:
         is_thin = extent.width**2 <= 4 * block.size if block.symmetric else not extent.suits_multigrid
         yield from [*factored, *products] if extent.is_spread_out and is_thin else [*products, *factored]
-    elif block.is_narrower_than_it_looks:
-        yield from [ShiftInvert, *products]
     elif extent.is_spread_out:
         prefers_lu = block.size <= LARGEST_PREFERRED_LU and block.has_uneven_weights
         if extent.suits_multigrid and not (factored and (prefers_lu or block.circulates)):
             yield Preconditioned
         yield from [*(factored or [IteratedShiftInvert]), *products]
-    elif block.size <= LARGEST_FILLED_LU:
-        yield from [*factored, *products] if _is_stiff(block, count) else [*products, *factored]
     else:
-        yield from [iterated, *products] if _is_stiff(block, count) else [*products, iterated]
-        yield from factored
+        inverting = factored if block.size <= LARGEST_FILLED_LU else [iterated]
+        yield from [*inverting, *products] if _is_stiff(block, count) else [*products, *inverting]
+        if block.size > LARGEST_FILLED_LU:
+            yield from factored
 
 
 def _is_stiff(block: Block, count: int) -> bool:
-    """Whether the wanted eigenvalues take up too little of the spectrum's width for products alone."""
-    return block.has_hubs or (block.symmetric and block.value_above(count) < 0.02 * block.density[0][-1])
+    """Whether hubs, or many very slow chains and small clusters, put the low end beyond products alone."""
+    if block.has_hubs or not block.symmetric:
+        return block.has_hubs
+    width = block.density[0][-1]
+    if block.value_above(count) > 0.02 * width:
+        return False
+    gains = np.sort(ritz_values(block.tree_inverse, block.size, count + 10).real)
+    return bool(gains[-1 - count // 2 :][0] * width > 2_000)
 
 
 def _with_fixed_bases(pairs: Eigenpairs, norm: float) -> Eigenpairs:

@@ -8,7 +8,6 @@ from analysis.spectra.completeness import direction_below
 from analysis.spectra.davidson import MOST_ROUNDS, Davidson
 from analysis.spectra.dense import Eigenpairs
 from analysis.spectra.krylov import NoConvergence, Operator, extended_basis
-from analysis.spectra.linear import tree_inverse
 from analysis.spectra.multigrid import Multigrid, balanced
 from analysis.spectra.products import product_with
 from analysis.spectra.search import line_to_clear
@@ -27,19 +26,18 @@ class Preconditioned:
 
     def __init__(self, block: Block) -> None:
         self.block = block
-        self.order = block.extent.order  # neighbours end up near each other in memory
-        with_multigrid = block.extent.is_spread_out
-        # Heavy weights make modes far slower than the network's depth suggests, and the tree resolves them.
-        self.shift = block.shift if with_multigrid else block.likely_floor - 100 * block.least_shift
-        # Where multigrid is slow, LU takes over. Nothing as good follows the tree.
-        self.most_rounds = MOST_ROUNDS if with_multigrid else 20 * MOST_ROUNDS
-        matrix = block.shifted(self.shift)[self.order][:, self.order]
         self.inverse: Operator
-        if with_multigrid:
-            matrix, self.scale, cycle = balanced(matrix, block.symmetric)
-            self.inverse = cycle
+        if block.extent.is_spread_out:
+            self.order, self.shift = block.extent.order, block.shift  # neighbours end up close in memory
+            matrix, self.scale, cycle = balanced(
+                block.shifted(self.shift)[self.order][:, self.order], block.symmetric
+            )
+            self.inverse, self.most_rounds = cycle, MOST_ROUNDS
         else:
-            self.scale, self.inverse = np.ones(block.size), tree_inverse(matrix)
+            self.order, self.shift = np.arange(block.size), block.tree_shift
+            matrix, self.scale = block.shifted(self.shift), np.ones(block.size)
+            # Where multigrid is slow, LU takes over. Nothing as good follows the tree.
+            self.inverse, self.most_rounds = block.tree_inverse, 10 * MOST_ROUNDS
         self.product = product_with(matrix)
         self.symmetric_product, self.symmetric_inverse = self.product, self.inverse
         if not block.symmetric:
