@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -11,9 +12,11 @@ from scipy.sparse import linalg
 
 from analysis.arrays import Ints, Numbers, Sparse
 from analysis.errors import UserError
-from analysis.spectra.krylov import NoConvergence
+from analysis.spectra.krylov import NoConvergence, Operator
+from analysis.spectra.laplacians import rescaled
 from analysis.spectra.multigrid import balanced
-from analysis.spectra.structure import Blocks, breadth_first_levels
+from analysis.spectra.spanning_tree import tree_of_clusters
+from analysis.spectra.structure import Blocks, breadth_first_levels, dense_rows
 
 SMALL_BLOCK = 500
 WIDEST_AFFORDABLE_LEVEL = 8_000
@@ -63,7 +66,8 @@ def factorise(matrix: Sparse, *, pivot: bool = False) -> linalg.SuperLU:
     """Sparse LU. A non-singular M-matrix, such as a shifted Laplacian, needs no pivoting."""
     return _lu(
         matrix,
-        permc_spec="MMD_AT_PLUS_A",
+        # Minimum degree takes quadratic time on a dense row, which COLAMD sets aside.
+        permc_spec="COLAMD" if dense_rows(matrix).any() else "MMD_AT_PLUS_A",
         diag_pivot_thresh=0.01 if pivot else 0.0,
         options={"SymmetricMode": True},
     )
@@ -99,36 +103,74 @@ def _solve_connected(matrix: Sparse, right_side: Numbers) -> Numbers:
     extent = Extent.of(matrix)
     if extent.suits_multigrid or not (extent.is_spread_out and extent.can_factorise):
         with suppress(NoConvergence):
-            return _iterated(matrix, right_side, extent)
+            return IterativeSolver(matrix, extent)(right_side)
         if not extent.can_factorise:
             raise UserError(f"A linear solve on a group of {extent.size:,} nodes did not converge.")
     return factorise(matrix, pivot=True).solve(right_side)
 
 
-def _iterated(matrix: Sparse, right_side: Numbers, extent: Extent) -> Numbers:
-    """Rounds of GMRES on what is left of the right side, until only rounding is."""
-    rough = _rough_inverse(matrix, extent) if extent.suits_multigrid else None
-    norm = linalg.norm(matrix, 1)
-    solution = np.zeros_like(right_side)
-    for _ in range(5):
-        remainder = right_side - matrix @ solution
-        if np.linalg.norm(remainder) <= 1e-14 * norm * np.linalg.norm(solution):
-            return solution
-        step, failed = linalg.gcrotmk(matrix, remainder, M=rough, rtol=1e-5, maxiter=15 if rough else 100)
+class IterativeSolver:
+    """Rounds of iteration on what is left of the right side, until only rounding is."""
+
+    def __init__(self, matrix: Sparse, extent: Extent) -> None:
+        self.matrix, self.extent = matrix, extent
+        self.sizes, self.diagonal = abs(matrix), matrix.diagonal()
+        self.is_easy = not extent.is_spread_out and bool(self.diagonal.all())
+
+    def __call__(self, right_side: Numbers) -> Numbers:
+        solution = np.zeros_like(right_side)
+        for _ in range(5):
+            remainder = right_side - self.matrix @ solution
+            left, rounding = np.linalg.norm(remainder), 1e-14 * np.linalg.norm(self.sizes @ np.abs(solution))
+            if left <= rounding:
+                return solution
+            solution += left * self._step(remainder / left, max(1e-7, 0.5 * rounding / left))
+        raise NoConvergence
+
+    def _step(self, remainder: Numbers, tolerance: float) -> Numbers:
+        """BiCGSTAB takes a third of the time on a well-mixed network. Once it fails, GMRES takes over."""
+        matrix = self.matrix
+        if self.is_easy:
+            jacobi = linalg.LinearOperator(matrix.shape, lambda x: x / self.diagonal, dtype=matrix.dtype)
+            step, failed = linalg.bicgstab(matrix, remainder, M=jacobi, rtol=tolerance, maxiter=150)
+            if not failed:
+                return step
+            self.is_easy = False
+        most_rounds = 20 if self.extent.suits_multigrid else 100
+        step, failed = linalg.gcrotmk(matrix, remainder, M=self._rough, rtol=tolerance, maxiter=most_rounds)
         if failed:
-            break
-        solution += step
-    raise NoConvergence
+            raise NoConvergence
+        return step
+
+    @cached_property
+    def _rough(self) -> linalg.LinearOperator:
+        return _rough_inverse(self.matrix, self.extent)
 
 
 def _rough_inverse(matrix: Sparse, extent: Extent) -> linalg.LinearOperator:
-    """Multigrid on the nearest safely non-singular M-matrix. GMRES makes up for the few modes that differ."""
+    """Of the nearest safely non-singular M-matrix. GMRES makes up for the few modes that differ."""
     real = matrix.real
     margin = 0.1 * np.median(np.abs(real.diagonal())) / extent.depth**2
     lift = margin - min(0.0, max(real.sum(axis=0).min(), real.sum(axis=1).min()))
-    _, scale, cycle = balanced(real + lift * sparse.eye_array(extent.size), symmetric=False)
+    lifted = real + lift * sparse.eye_array(extent.size)
+    cycle: Operator
+    if extent.suits_multigrid:
+        _, scale, cycle = balanced(lifted, symmetric=False)
+    else:
+        scale, cycle = np.ones(extent.size), tree_inverse(lifted)
 
     def apply(x: Numbers) -> Numbers:
         return apply(x.real) + 1j * apply(x.imag) if np.iscomplexobj(x) else scale * cycle(x / scale)
 
     return linalg.LinearOperator(matrix.shape, apply, dtype=matrix.dtype)
+
+
+def tree_inverse(matrix: Sparse) -> Operator:
+    """A rough inverse of a connected M-matrix: that of its diagonal and its backbone.
+
+    The diagonal evens out hubs. The backbone holds the chains and heavy clusters that make slow modes, and
+    is nearly a tree, so it factorises with little fill.
+    """
+    scale = 1 / np.sqrt(matrix.diagonal())
+    kept = tree_of_clusters(rescaled(abs(matrix) + abs(matrix.T), scale, scale))
+    return factorise(matrix * kept).solve
