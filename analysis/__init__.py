@@ -1,7 +1,7 @@
 """Who leads a network, and how it divides.
 
->>> from analysis import cdi, generate
->>> cdi(generate("knnr", nodes=100, k=10)).community.shape
+>>> from analysis import find_communities, generate
+>>> find_communities(generate("knnr", nodes=100, k=10)).community.shape
 (100,)
 """
 

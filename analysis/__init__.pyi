@@ -5,9 +5,13 @@ from .brain.pairs import compare_scans as compare_scans
 from .brain.scans import Scan as Scan
 from .communities.agreement import compare_partitions as compare_partitions
 from .communities.bisection import spectral_bisection as spectral_bisection
-from .communities.cdi import Communities as Communities
+from .communities.categories import compare_with_categories as compare_with_categories
 from .communities.cdi import cdi as cdi
 from .communities.kmeans import spectral_kmeans as spectral_kmeans
+from .communities.methods import CommunityParameters as CommunityParameters
+from .communities.methods import find_communities as find_communities
+from .communities.modularity import modularity as modularity
+from .communities.result import Communities as Communities
 from .communities.tables import community_table as community_table
 from .communities.tables import node_table as node_table
 from .consensus.comparison import compare_methods as compare_methods

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from analysis.arrays import Floats, Sparse
+from analysis.communities.backbone import backbone
 from analysis.network import Network
 from analysis.progress import report
 
@@ -13,11 +14,11 @@ LARGEST_REFINED = 20_000
 
 
 def drawing_positions(network: Network) -> Floats:
-    """The network's own positions, or a repeatable 2D layout."""
+    """The network's own positions, or a repeatable 2D layout of its strongest ties."""
     if network.positions is not None and np.isfinite(network.positions).all(axis=1).any():
         return network.positions
     report("Laying out the network")
-    links = (network.adjacency + network.adjacency.T).sign()
+    links = backbone(network).sign()
     rng = np.random.default_rng(0)
     points = _pivot_scaling(links, rng)
     return _relaxed(links, points, rng) if network.node_count <= LARGEST_REFINED else points

@@ -10,7 +10,8 @@ from scipy.spatial import KDTree
 
 from analysis.arrays import Floats, Ints, Sparse
 from analysis.brain.anatomy import Anatomy, anatomy_for
-from analysis.communities.cdi import CdiParameters, Communities, cdi
+from analysis.communities.methods import CommunityParameters, find_communities
+from analysis.communities.result import Communities
 from analysis.errors import UserError
 from analysis.formats import attach_nodes
 from analysis.formats.nifti import ATLAS_VALUE, LabelImage, read_label_image
@@ -48,6 +49,10 @@ class BrainMap:
     def entry(self) -> Floats:
         return largest_entries(self.communities)
 
+    def with_count(self, count: int | None) -> "BrainMap":
+        """At another level of the merge hierarchy."""
+        return self if count is None else replace(self, communities=self.communities.with_count(count))
+
 
 def largest_entries(communities: Communities) -> Floats:
     """Each node's largest entry on any axis, in absolute value. Above a threshold, it is in the core."""
@@ -64,7 +69,7 @@ def has_3d_positions(network: Network) -> bool:
     return points is not None and points.shape[1] == 3 and bool(np.isfinite(points).all(axis=1).any())
 
 
-def map_brain(network: Network, parameters: CdiParameters, outline: str | None = None) -> BrainMap:
+def map_brain(network: Network, parameters: CommunityParameters, outline: str | None = None) -> BrainMap:
     """Find the communities, and what they are drawn inside. `outline` is as for `anatomy_for`."""
     if not has_3d_positions(network):
         raise UserError(
@@ -72,7 +77,7 @@ def map_brain(network: Network, parameters: CdiParameters, outline: str | None =
             "file or a NIfTI label image, by uploading the two together or with --nodes-file."
         )
     network = network.with_details(grid=grid_of(network))
-    return map_communities(network, cdi(network, parameters.eigenvectors, parameters.matrix), outline)
+    return map_communities(network, find_communities(network, **vars(parameters)), outline)
 
 
 def map_communities(network: Network, communities: Communities, outline: str | None = None) -> BrainMap:

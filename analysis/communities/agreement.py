@@ -1,8 +1,9 @@
-"""How far other methods agree with CDI, and how well CDI's communities survive the loss of a few edges."""
+"""How far the methods agree, and how well one method's communities survive the loss of a few edges."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -10,16 +11,24 @@ from scipy import sparse
 
 from analysis.arrays import Bools, Floats, Ints
 from analysis.communities.bisection import spectral_bisection
-from analysis.communities.cdi import CdiParameters, cdi
 from analysis.communities.kmeans import spectral_kmeans
+from analysis.communities.methods import CommunityParameters, find_communities
+from analysis.communities.modularity import modularity, with_singletons
+from analysis.communities.result import Method
+from analysis.errors import UserError
 from analysis.generators.outdegree import seed_parameter
 from analysis.network import Network, NetworkLike, as_network
 from analysis.parallel import parallel_map
 from analysis.parameters import Parameters, parameter
 from analysis.progress import listening, report
 
-RIVALS = {"louvain": "Louvain", "kmeans": "Spectral k-means", "bisection": "Spectral bisection"}
-MOST_LOUVAIN_EDGES = 1_000_000
+RIVALS = {
+    "leiden": "Leiden",
+    "aligned": "Aligned",
+    "cdi": "CDI",
+    "kmeans": "Spectral k-means",
+    "bisection": "Spectral bisection",
+}
 MOST_CLUSTERS = 150
 MOST_ROUNDS = 6
 
@@ -35,7 +44,7 @@ class StabilityParameters(Parameters):
 
 @dataclass(frozen=True, eq=False)
 class Agreement:
-    """`partitions` has "cdi" and each of `RIVALS` that was run. `notes` say why any was not.
+    """`partitions` has each of `RIVALS` that was run, the chosen one first. `notes` say why any was not.
 
     `stability` is the share of trials in which each node stayed with its community.
     """
@@ -49,8 +58,8 @@ class Agreement:
         """One row a method, with its adjusted Rand index against each."""
         from sklearn.metrics import adjusted_rand_score
 
-        titles = {key: title for key, title in ({"cdi": "CDI"} | RIVALS).items() if key in self.partitions}
-        groups = {key: _with_singletons(self.partitions[key]) for key in titles}
+        titles = {key: RIVALS[key] for key in self.partitions}
+        groups = {key: with_singletons(self.partitions[key]) for key in titles}
         columns = {
             "Method": list(titles.values()),
             "Groups": [int(self.partitions[key].max()) for key in titles],
@@ -64,60 +73,47 @@ class Agreement:
 
 def compare_partitions(
     network: NetworkLike,
-    parameters: CdiParameters = CdiParameters(),  # noqa: B008 (frozen)
+    parameters: CommunityParameters = CommunityParameters(),  # noqa: B008 (frozen)
     trials: StabilityParameters = StabilityParameters(),
 ) -> Agreement:
-    """k-means gets as many clusters as CDI finds, and bisection the nearest power of two."""
-    network = as_network(network)
-    result = cdi(network, parameters.eigenvectors, parameters.matrix)
-    partitions, notes = {"cdi": result.community}, []
-    report("Running the other methods")
-    with listening(None):
-        if network.edge_count <= MOST_LOUVAIN_EDGES:
-            partitions["louvain"] = louvain(network, trials.seed)
-        else:
-            notes.append(f"Louvain is run up to {MOST_LOUVAIN_EDGES:,} edges.")
-        if result.count <= MOST_CLUSTERS:
-            partitions["kmeans"] = spectral_kmeans(network, result.count, trials.seed)
-        else:
-            notes.append(f"k-means is run up to {MOST_CLUSTERS} clusters, and CDI found {result.count:,}.")
-        rounds = int(np.clip(round(np.log2(result.count)), 1, MOST_ROUNDS))
-        partitions["bisection"] = spectral_bisection(network, rounds, "normalized", threshold=0).community
-    trial = partial(
-        _stayed,
-        network,
-        CdiParameters(parameters.eigenvectors, result.axes.matrix),
-        result.community,
-        trials.dropped,
-    )
+    """The communities that `parameters` give, beside each other method's with its default settings.
+
+    k-means gets as many clusters as there are communities, and bisection the nearest power of two.
+    """
+    given = as_network(network)
+    network = given.in_label_order()
+    result = find_communities(network, **vars(replace(parameters, method=parameters.method_for(given))))
+    if not result.count:
+        raise UserError("The network has no edges, so there are no communities to compare.")
+    partitions: dict[str, Ints] = {result.method: result.community}
+    notes = []
+    for method in (method for method in RIVALS if method != result.method):
+        report(f"Running {RIVALS[method]}")
+        try:
+            with listening(None):
+                partitions[method] = _partition(network, method, result.count, trials.seed)
+        except UserError as refusal:
+            notes.append(f"{RIVALS[method]} was not run. {refusal}")
+    settled = CommunityParameters.of(result, parameters.communities)
+    trial = partial(_stayed, network, settled, result.community, trials.dropped)
     stayed = parallel_map(trial, np.random.SeedSequence(trials.seed).spawn(trials.trials), "Dropping edges")
-    modularities = {key: modularity(network, groups) for key, groups in partitions.items()}
-    return Agreement(partitions, modularities, np.mean(stayed, axis=0), tuple(notes))
-
-
-def louvain(network: Network, seed: int) -> Ints:
-    """Numbered from 1 by descending size."""
-    import networkx as nx
-
-    graph = nx.from_scipy_sparse_array(
-        network.adjacency, create_using=nx.DiGraph if network.directed else nx.Graph
+    return Agreement(
+        {method: groups[given.label_ranks] for method, groups in partitions.items()},
+        {method: modularity(network, groups) for method, groups in partitions.items()},
+        np.mean(stayed, axis=0)[given.label_ranks],
+        tuple(notes),
     )
-    community = np.zeros(network.node_count, dtype=np.int64)
-    for number, members in enumerate(
-        sorted(nx.community.louvain_communities(graph, seed=seed), key=len, reverse=True), 1
-    ):
-        community[list(members)] = number
-    return community
 
 
-def modularity(network: Network, community: Ints) -> float:
-    """Newman's Q, in Leicht and Newman's form for a directed network. NaN without edges."""
-    groups, entries = _with_singletons(community), network.adjacency.tocoo()
-    if not entries.nnz:
-        return np.nan
-    sources, targets, weights = groups[entries.row], groups[entries.col], entries.data / entries.data.sum()
-    sent, received = (np.bincount(ends, weights, groups.max() + 1) for ends in (sources, targets))
-    return float(weights[sources == targets].sum() - sent @ received)
+def _partition(network: Network, method: str, count: int, seed: int) -> Ints:
+    if method == "kmeans":
+        if count > MOST_CLUSTERS:
+            raise UserError(f"It is run up to {MOST_CLUSTERS} clusters, and there are {count:,} communities.")
+        return spectral_kmeans(network, count, seed)
+    if method == "bisection":
+        rounds = int(np.clip(round(np.log2(count)), 1, MOST_ROUNDS))
+        return spectral_bisection(network, rounds, "normalized", threshold=0).community
+    return find_communities(network, cast(Method, method)).community
 
 
 def kept_together(before: Ints, after: Ints) -> Bools:
@@ -128,18 +124,16 @@ def kept_together(before: Ints, after: Ints) -> Bools:
 
 
 def _stayed(
-    network: Network, parameters: CdiParameters, before: Ints, dropped: float, seed: np.random.SeedSequence
+    network: Network,
+    parameters: CommunityParameters,
+    before: Ints,
+    dropped: float,
+    seed: np.random.SeedSequence,
 ) -> Bools:
     sources, targets, weights = network.edges()
     kept = np.random.default_rng(seed).permutation(weights.size)[max(1, round(dropped * weights.size)) :]
     rest = Network.from_edges(
         sources[kept], targets[kept], weights[kept], nodes=network.node_count, directed=network.directed
     )
-    return kept_together(
-        before, cdi(network.with_matrix(rest.adjacency), parameters.eigenvectors, parameters.matrix).community
-    )
-
-
-def _with_singletons(community: Ints) -> Ints:
-    """Nodes with no community are each alone, not a group together."""
-    return np.where(community > 0, community, community.max() + 1 + np.arange(community.size))
+    after = find_communities(network.with_matrix(rest.adjacency), **vars(parameters))
+    return kept_together(before, after.community)

@@ -38,7 +38,8 @@ def spectral_bisection(
     >>> spectral_bisection(path, rounds=1).community
     array([1, 1, 2, 2])
     """
-    network = as_network(network)
+    given = as_network(network)
+    network = given.in_label_order()
     if network.directed:
         network = network.with_matrix(network.adjacency + network.adjacency.T, directed=False)
     groups: list[Ints] = [np.arange(network.node_count)]
@@ -59,7 +60,7 @@ def spectral_bisection(
     community = np.zeros(network.node_count, dtype=np.int64)
     for number, nodes in enumerate(groups, start=1):
         community[nodes] = number
-    return Bisection(community, entry)
+    return Bisection(community[given.label_ranks], entry[given.label_ranks])
 
 
 def _dividing_vector(group: Network, matrix: Matrix, threshold: float) -> Floats | None:

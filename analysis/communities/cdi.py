@@ -1,26 +1,25 @@
 """Communities of dynamical influence (Clark, Punzo and Macdonald 2019, Algorithm 1)."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import sparse
 
-from analysis.arrays import Floats, Ints, Numbers
+from analysis.arrays import Ints
+from analysis.communities.hierarchy import hierarchy_of
+from analysis.communities.modularity import membership, weights_between
+from analysis.communities.result import MATRICES, Communities, axis_notes, descending_ranks
 from analysis.communities.rising import TIE, RisingGraph
+from analysis.generators.voxels import grid_of
 from analysis.network import Network, NetworkLike, as_network
 from analysis.parameters import Parameters, parameter
 from analysis.progress import report
 from analysis.spectra.axes import Axes, Matrix, eigenvector_axes
 from analysis.spectra.lowest import Solver
-from analysis.text import counted, listed
+from analysis.text import counted
 
 MAX_EIGENVECTORS = 20
 LARGEST_UNDIRECTED_LAPLACIAN = 50_000
-MATRICES: dict[Matrix, str] = {
-    "laplacian": "Laplacian",
-    "normalized": "Normalised Laplacian",
-    "adjacency": "Adjacency",
-}
 
 
 @dataclass(frozen=True)
@@ -28,82 +27,13 @@ class CdiParameters(Parameters):
     eigenvectors: int = parameter(
         3, "Eigenvectors", "How many axes the eigenvector space has.", low=1, high=MAX_EIGENVECTORS
     )
-    matrix: Matrix | None = parameter(
-        None,
-        "Matrix",
-        "The Laplacian by default; adjacency for voxel graphs and undirected networks above 50,000 nodes.",
-        choices=MATRICES,
-    )
+    matrix: Matrix | None = parameter(None, "Matrix", choices=MATRICES)
 
     def matrix_for(self, network: Network) -> Matrix:
-        large = network.grid is not None or network.node_count > LARGEST_UNDIRECTED_LAPLACIAN
-        return self.matrix or ("adjacency" if large and not network.directed else "laplacian")
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Communities:
-    """`community` has a number for each node: from 1, most influential first, or 0 for none.
-
-    `leaders` and `most_influential` have one node index for each community.
-    """
-
-    labels: tuple[str, ...]
-    axes: Axes
-    community: Ints
-    leaders: Ints
-    most_influential: Ints
-    notes: tuple[str, ...]
-
-    @property
-    def count(self) -> int:
-        return len(self.leaders)
-
-    @property
-    def eigenvalues(self) -> Numbers:
-        return self.axes.eigenvalues
-
-    @property
-    def coordinates(self) -> Floats:
-        return self.axes.coordinates
-
-    @property
-    def influence(self) -> Floats:
-        return self.axes.influence
-
-    @cached_property
-    def distance(self) -> Floats:
-        """Each node's distance from the origin of eigenvector space."""
-        return np.linalg.norm(self.coordinates, axis=1)
-
-    @property
-    def leader_labels(self) -> list[str]:
-        return [self.labels[node] for node in self.leaders]
-
-    @property
-    def sizes(self) -> Ints:
-        return np.bincount(self.community, minlength=self.count + 1)[1:]
-
-    def as_sets(self) -> list[set[str]]:
-        """The labels in each community: the form of a partition that NetworkX takes."""
-        groups: list[set[str]] = [set() for _ in range(self.count + 1)]
-        for label, number in zip(self.labels, self.community, strict=True):
-            groups[number].add(label)
-        return groups[1:]
-
-    def node_attributes(self) -> dict[str, Numbers]:
-        """What an export adds to each node."""
-        return {"community": self.community, "influence": self.influence, "distance": self.distance}
-
-    def path_to_leader(self, network: Network, node: int) -> list[int]:
-        """The nodes on a rising path from `node` to its leader. Empty if it has no community."""
-        number = self.community[node]
-        if not number:
-            return []
-        rising = RisingGraph(network, self.coordinates)
-        return rising.path(node, self.leaders[number - 1], self.community == number)
-
-    def __repr__(self) -> str:
-        return f"<{counted(self.count, 'community', 'communities')} led by {listed(self.leader_labels)}>"
+        if self.matrix or network.directed:
+            return self.matrix or "laplacian"
+        is_large = network.node_count > LARGEST_UNDIRECTED_LAPLACIAN or grid_of(network) is not None
+        return "adjacency" if is_large else "normalized"
 
 
 def cdi(
@@ -113,7 +43,10 @@ def cdi(
     *,
     solver: Solver = "auto",
 ) -> Communities:
-    """The communities of a `Network`, a NetworkX graph or a matrix in which ``[i, j]`` says i follows j.
+    """The paper's communities of a `Network`, a NetworkX graph or a matrix whose ``[i, j]`` says i follows j.
+
+    `matrix` defaults to "laplacian" on a directed network and "normalized" on an undirected one, but to
+    "adjacency" on a voxel graph and on an undirected network above 50,000 nodes.
 
     >>> cdi(Network.from_edges([0, 1], [1, 2], labels="abc"))
     <1 community led by c>
@@ -127,46 +60,41 @@ def cdi(
 def communities_on(network: Network, axes: Axes, eigenvectors: int) -> Communities:
     """The communities for the first few of `axes`. No eigensolver runs."""
     report("Following the rising edges")
-    axes = axes.first(eigenvectors)
+    axes, size = axes.first(eigenvectors), network.node_count
     rising = RisingGraph(network, axes.coordinates)
-    leaders = _by_precedence(rising, network.labels)
+    # Furthest first. Equally far ones go by label, so that the nodes' order has no say.
+    far_ranks = descending_ranks(np.log(rising.distance[rising.leaders]), TIE)
+    order = np.lexsort((network.label_ranks[rising.leaders], far_ranks))
+    leaders, far_ranks = rising.leaders[order], far_ranks[order]
     place = rising.assign(leaders)
 
-    assigned = np.flatnonzero(place >= 0)
-    first_axis = axes.coordinates[assigned, 0]
-    peaks = np.full(leaders.size, -np.inf)
-    np.maximum.at(peaks, place[assigned], first_axis)
-    at_peak = assigned[first_axis >= peaks[place[assigned]] * (1 - TIE)]
-    most_influential = at_peak[np.unique(place[at_peak], return_index=True)[1]]
-
-    order = np.argsort(_descending_ranks(peaks, 1e-9), kind="stable")
-    community = np.append(np.argsort(order) + 1, 0)[place]
-    notes = _notes(axes, eigenvectors, leaders.size, network.node_count - assigned.size, network.directed)
-    return Communities(network.labels, axes, community, leaders[order], most_influential[order], notes)
+    peaks = np.zeros(leaders.size + 1)
+    np.maximum.at(peaks, place, axes.coordinates[:, 0])
+    by_block = np.full(rising.blocks.count, size * size)
+    by_block[rising.blocks.of_node[leaders]] = descending_ranks(peaks[:-1], 1e-9) * size + far_ranks
+    standing = by_block[rising.blocks.of_node]
+    found = Communities(network.labels, network.label_ranks, "cdi", axes, axes.influence, standing, place, ())
+    found = found.with_groups(place)
+    return replace(found, remarks=_notes(found, eigenvectors, network.directed))
 
 
-def _descending_ranks(values: Floats, tolerance: float) -> Ints:
-    """0 for the largest value, with one rank for values that are within `tolerance` of the next."""
-    order = np.argsort(-values)
-    ranks = np.empty(values.size, dtype=np.int64)
-    ranks[order] = np.cumsum(-np.diff(values[order], prepend=values.max()) > tolerance)
-    return ranks
+def with_hierarchy(network: Network, found: Communities) -> Communities:
+    """Algorithm 1's communities as the finest level of a hierarchy."""
+    report("Merging the communities")
+    ordered = network.in_label_order()
+    numbers: Ints = np.empty_like(found.community)
+    numbers[network.label_ranks] = found.community
+    if ordered.incidence is None:
+        between = weights_between(ordered.adjacency, numbers)
+    else:
+        visits = ordered.incidence @ membership(numbers)
+        loops = np.bincount(numbers[ordered.incidence.indices], ordered.incidence.data**2, found.count + 1)
+        between = visits.T.tocsr() @ visits - sparse.diags_array(loops)
+    return replace(found, hierarchy=hierarchy_of((between + between.T)[1:, 1:], found.community - 1))
 
 
-def _by_precedence(rising: RisingGraph, labels: tuple[str, ...]) -> Ints:
-    """The leaders, furthest first. Equally far ones go by label, so that the nodes' order has no say."""
-    blocks = rising.blocks
-    ranks = _descending_ranks(np.log(rising.distance[rising.leaders]), TIE)
-    tied = np.bincount(ranks)[ranks] > 1
-    names = [
-        min(labels[node] for node in blocks.members(blocks.of_node[leader])) if is_tied else ""
-        for leader, is_tied in zip(rising.leaders, tied, strict=True)
-    ]
-    return rising.leaders[np.lexsort((np.array(names), ranks))]
-
-
-def _notes(axes: Axes, asked: int, communities: int, unassigned: int, directed: bool) -> tuple[str, ...]:
-    notes = []
+def _notes(found: Communities, asked: int, directed: bool) -> tuple[str, ...]:
+    axes, notes = found.axes, []
     if axes.closed_groups > 1 and not directed:
         notes.append(f"The network is in {axes.closed_groups:,} separate components.")
     elif axes.closed_groups > 1 and axes.matrix != "adjacency":
@@ -179,25 +107,13 @@ def _notes(axes: Axes, asked: int, communities: int, unassigned: int, directed: 
             "The network has no cycle, so every eigenvalue of its adjacency matrix is 0 and the axes only "
             "mark nodes that follow nobody. The Laplacian says more."
         )
-    if axes.count < asked and axes.cut_short:
+    if not found.has_leaders:
         notes.append(
-            f"Eigenvector {axes.count + 1} can't be found accurately in floating point, "
-            f"so {counted(axes.count, 'axis is', 'axes are')} used of the {asked} asked for."
+            "Every node has the same influence with this matrix, so nobody leads. "
+            "Each community gathers round its node that is furthest out."
         )
-    elif axes.count < asked:
-        notes.append(
-            f"This matrix has only {counted(axes.count, 'axis', 'axes')} of the {asked} asked for: a complex "
-            "pair of eigenvalues gives one axis, and so do all the zeros of a Laplacian."
-        )
-    if axes.repeated.any():
-        which = listed([str(axis + 1) for axis in np.flatnonzero(axes.repeated)], most=8)
-        notes.append(
-            f"The axes are not unique: the eigenvalue of axis {which} is repeated. "
-            "Another valid choice could give other communities."
-        )
-    if communities == 1:
-        notes.append("There is one community: on these axes, every rising path ends at the same leader.")
-    if unassigned:
+    notes += axis_notes(axes, asked)
+    if unassigned := np.count_nonzero(found.community == 0):
         notes.append(
             f"{counted(unassigned, 'node has', 'nodes have')} no community: "
             "at the origin on these axes, with no path to a node that is not."

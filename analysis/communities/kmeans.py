@@ -32,12 +32,13 @@ def spectral_kmeans(network: NetworkLike, clusters: int, seed: int = 0) -> Ints:
     if not 1 <= clusters <= most:
         raise UserError(f"k-means can find from 1 to {most:,} clusters here, not {clusters:,}.")
     report("Clustering by k-means")
-    points = _embedding(network.adjacency + network.adjacency.T, clusters)
+    adjacency = network.in_label_order().adjacency
+    points = _embedding(adjacency + adjacency.T, clusters)
     # Threads only wait on each other at these sizes. The warning is of fewer distinct points than clusters.
     with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         found = KMeans(clusters, n_init=RESTARTS, random_state=seed).fit_predict(points)
     _, first, cluster, sizes = np.unique(found, return_index=True, return_inverse=True, return_counts=True)
-    return np.argsort(np.lexsort((first, -sizes)))[cluster] + 1
+    return np.argsort(np.lexsort((first, -sizes)))[cluster][network.label_ranks] + 1
 
 
 def _embedding(links: Sparse, count: int) -> Floats:

@@ -66,8 +66,10 @@ class RisingGraph:
 
     @cached_property
     def leaders(self) -> Ints:
-        """The first node of each group that has no rising way out."""
-        firsts = self.blocks.order[self.blocks.starts[:-1]][self.blocks.closed]
+        """The first node by label of each group that has no rising way out."""
+        blocks, ranks = self.blocks, self.network.label_ranks
+        lowest = np.minimum.reduceat(ranks[blocks.order], blocks.starts[:-1])
+        firsts = np.flatnonzero((ranks == lowest[blocks.of_node]) & blocks.closed[blocks.of_node])
         return np.sort(firsts[~self.faint[firsts]])
 
     def assign(self, leaders: Ints) -> Ints:
@@ -93,17 +95,23 @@ class RisingGraph:
         else:
             backwards = network.following.T.tocsr() if network.directed else network.following
         placed = np.flatnonzero(~self.faint)
-        source = search_from(backwards, placed[np.argsort(choice[placed], kind="stable")])[1]
-        while not np.array_equal(further := source[source], source):
-            source = further
+        source = nearest_sources(backwards, placed[np.argsort(choice[placed], kind="stable")])
         return choice[source[: choice.size]]
 
-    def path(self, node: int, leader: int, members: Bools) -> list[int]:
+    def path(self, node: int, leaders: Bools, members: Bools) -> list[int]:
         """A shortest rising path to a node's leader. A faint node first walks into its community."""
         following, approach = self.network.following, []
         if self.faint[node]:
-            *approach, node = _shortest_path(following, np.zeros(members.size), node, members & ~self.faint)
-        return approach + _shortest_path(following, self._height, node, np.arange(members.size) == leader)
+            *approach, node = shortest_path(following, np.zeros(members.size), node, members & ~self.faint)
+        return approach + shortest_path(following, self._height, node, leaders)
+
+
+def nearest_sources(graph: Sparse, sources: Ints) -> Ints:
+    """For each node, the source that reaches it in the fewest steps, the earlier among equals; or itself."""
+    source = search_from(graph, sources)[1]
+    while not np.array_equal(further := source[source], source):
+        source = further
+    return source
 
 
 def _basins(backwards: Sparse, nodes: Ints, leaders: Ints) -> Iterator[Ints]:
@@ -131,8 +139,8 @@ def _searches(backwards: Sparse, nodes: Ints, leaders: Ints) -> Iterator[Ints]:
         yield nodes[csgraph.breadth_first_order(backwards, leader, return_predecessors=False)]
 
 
-def _shortest_path(graph: Sparse, height: Floats, start: int, goals: Bools) -> list[int]:
-    """Along edges that don't fall in `height`. It looks only at what `start` reaches."""
+def shortest_path(graph: Sparse, height: Floats, start: int, goals: Bools) -> list[int]:
+    """Along edges that don't fall in `height`, or empty. It looks only at what `start` reaches."""
     parent = np.full(goals.size, -1)
     parent[start], frontier = start, np.array([start])
     while frontier.size and not goals[frontier].any():
@@ -141,6 +149,8 @@ def _shortest_path(graph: Sparse, height: Floats, start: int, goals: Bools) -> l
         new = (parent[targets] < 0) & (height[targets] >= height[sources] * (1 - TIE))
         parent[targets[new]] = sources[new]
         frontier = np.unique(targets[new])
+    if not frontier.size:
+        return []
     path = [int(frontier[goals[frontier]][0])]
     while path[-1] != start:
         path.append(int(parent[path[-1]]))

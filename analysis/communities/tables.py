@@ -1,22 +1,25 @@
-"""A CDI result as tables."""
+"""Communities as tables."""
 
 import numpy as np
 import pandas as pd
 
-from analysis.communities.cdi import Communities
+from analysis.communities.result import Communities, tie_name
 from analysis.network import Network
 
 
 def community_table(result: Communities) -> pd.DataFrame:
-    """One row a community, indexed by its number."""
+    """One row a community, indexed by its number. Nodes that tie are named as a tie."""
     numbers = np.arange(1, result.count + 1)
+    is_cdi = result.method == "cdi"
+    leading = "Furthest out" if is_cdi and not result.has_leaders else "Leader"
     columns = {
         "Community": numbers,
-        "Leader": result.leader_labels,
+        leading: [tie_name(labels) for labels in result.tied_leaders],
         "Nodes": result.sizes,
-        "Influence": np.bincount(result.community, result.influence, result.count + 1)[1:],
-        "Most influential": [result.labels[node] for node in result.most_influential],
+        "Influence": result.total_influence,
     }
+    if is_cdi and result.has_leaders:
+        columns["Most influential"] = [tie_name(labels) for labels in result.tied_most_influential]
     return pd.DataFrame(columns, index=numbers)
 
 

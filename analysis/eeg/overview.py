@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 
 import pandas as pd
 
-from analysis.communities.cdi import CdiParameters, Communities, cdi
-from analysis.communities.splitting import describe_way, ways_to_split
+from analysis.communities.methods import CommunityParameters, find_communities
+from analysis.communities.result import Communities
+from analysis.communities.splitting import describe_way, needs_splitting, ways_to_split
 from analysis.eeg.networks import LONE_MATRIX, Connectivity
 from analysis.eeg.sides import SideComparisons, compare_recordings
 from analysis.eeg.sources import Outcome
@@ -28,19 +29,19 @@ def compare_outcomes(
     return compare_recordings(results_of(outcomes), band, right_affected, parameters)
 
 
-def find_communities(
-    outcomes: Sequence[Outcome], band: str, parameters: CdiParameters
+def communities_of(
+    outcomes: Sequence[Outcome], band: str, parameters: CommunityParameters
 ) -> tuple[dict[str, Communities], list[str]]:
     """Each recording's communities in this band, and notes."""
     found, notes = {}, []
     for result in results_of(outcomes):
         try:
-            found[result.name] = communities = cdi(result[band], parameters.eigenvectors, parameters.matrix)
+            found[result.name] = communities = find_communities(result[band], **vars(parameters))
         except UserError as refusal:
             notes.append(f"{result.name}: {refusal}")
             continue
-        notes += [f"{result.name}: {note}" for note in communities.notes]
-        if communities.count == 1 and (ways := ways_to_split(result[band], parameters)):
+        notes += [f"{result.name}: {note}" for note in (communities.description, *communities.notes)]
+        if needs_splitting(communities) and (ways := ways_to_split(result[band], parameters)):
             notes.append(f"To split {result.name}, try {'; or '.join(describe_way(*way) for way in ways)}.")
     return found, notes
 

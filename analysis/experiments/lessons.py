@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Bools, Floats, Ints, Sparse
-from analysis.communities.cdi import Communities, cdi
+from analysis.communities.cdi import cdi
+from analysis.communities.result import Communities
 from analysis.communities.rising import RisingGraph
 from analysis.consensus.methods import Allocation, allocate
 from analysis.consensus.rate import consensus_rate

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.arrays import Bools, Floats
-from analysis.communities.cdi import CdiParameters, cdi
+from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.errors import UserError
 from analysis.formats import read_partition
 from analysis.formats.cells import cell_text
@@ -67,7 +67,7 @@ class Sides:
     side_a: str | None = None
     attribute: str = ""
     file: Path | None = None
-    communities: CdiParameters | None = None
+    communities: CommunityParameters | None = None
     selected: tuple[str, ...] = ()
 
 
@@ -112,12 +112,12 @@ def groups_of(network: Network, sides: Sides) -> tuple[NDArray[Any], tuple[str, 
         assert sides.file is not None
         return read_partition(sides.file, network)
     if sides.kind == "community":
-        settings = sides.communities or CdiParameters()
-        found = cdi(network, settings.eigenvectors, settings.matrix)
+        found = find_communities(network, **vars(sides.communities or CommunityParameters()))
         if found.count < 2:
-            raise UserError("CDI finds one community here. Try more eigenvectors, or another matrix.")
+            raise UserError("There is one community here. Try another method, or ask for more communities.")
         groups = np.where(found.community > 0, found.community.astype(str), "no community")
-        return groups, ("A community is fitted to this network, so it will beat nulls that share its nodes.",)
+        caveat = "A community is fitted to this network, so it will beat nulls that share its nodes."
+        return groups, (found.description, caveat)
     selected = set(sides.selected)
     if missing := sorted(selected.difference(network.labels)):
         raise UserError(f"These selected nodes are not in the network: {listed(missing)}.")

@@ -62,6 +62,8 @@ def build(text: str) -> Network:
     import networkx as nx
 
     graph = getattr(nx, _CLASSICS[settings])()
+    if settings == "karate":  # Zachary numbered the members from 1
+        graph = nx.convert_node_labels_to_integers(graph, first_label=1)
     return Network.from_networkx(graph, name=EXAMPLES[text].title, origin=Origin(kind, {"name": settings}))
 
 

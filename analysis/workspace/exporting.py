@@ -25,14 +25,19 @@ class Export:
 
 
 def export_network(
-    workspace: Workspace, network: Network, survey: Survey, eigenvectors: int, ending: str
+    workspace: Workspace,
+    network: Network,
+    survey: Survey,
+    eigenvectors: int | None,
+    communities: int | None,
+    ending: str,
 ) -> Export:
     """The network, with its communities and influence as node attributes."""
     report("Writing the file")
     export = Export(secrets.token_hex(12), plain_name(network.name.replace("/", " ") + ending))
     with tempfile.TemporaryDirectory(UNFINISHED, dir=workspace.results.folder) as folder:
         path = Path(folder) / f"network{ending}"
-        write_network(network, path, extra=survey.at(eigenvectors).node_attributes())
+        write_network(network, path, extra=survey.at(eigenvectors, communities).node_attributes())
         path.replace(workspace.results.file(export.key))
     return export
 

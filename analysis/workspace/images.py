@@ -13,10 +13,10 @@ from analysis.workspace.uploads import plain_name
 
 
 def export_image(
-    workspace: Workspace, brain: BrainMap, threshold: float | None, atlas: Path | None
+    workspace: Workspace, brain: BrainMap, count: int | None, threshold: float | None, atlas: Path | None
 ) -> Export:
-    """With a `threshold`, only the cores."""
-    community = brain.communities.community
+    """`count` is a level of the merge hierarchy. With a `threshold`, only the cores."""
+    community = brain.communities.with_count(count).community
     labels = community if threshold is None else np.where(brain.entry > threshold, community, 0)
     what = "communities" if threshold is None else "cores"
     export = Export(secrets.token_hex(12), plain_name(f"{brain.nodes.name.replace('/', ' ')}-{what}.nii.gz"))

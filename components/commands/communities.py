@@ -2,9 +2,12 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
-from analysis.communities.cdi import MATRICES, CdiParameters, cdi
-from analysis.communities.splitting import describe_way, ways_to_split
+from analysis.communities.categories import categories_of, compare_with_categories
+from analysis.communities.methods import CommunityParameters, find_communities
+from analysis.communities.modularity import modularity
+from analysis.communities.splitting import describe_way, needs_splitting, ways_to_split
 from analysis.communities.tables import community_table
 from analysis.formats import write_network
 from analysis.text import counted
@@ -13,32 +16,55 @@ from components.commands.output import emit, table_text
 
 
 def add_command(commands: Commands) -> None:
-    parser = new_command(commands, "communities", "Find the communities of dynamical influence.", find)
-    add_parameters(parser, CdiParameters)
+    parser = new_command(commands, "communities", "Find a network's communities and their leaders.", find)
+    add_parameters(parser, CommunityParameters)
+    parser.add_argument("--compare-with", metavar="COLUMN", help="Score them against a column of groups.")
     parser.add_argument("--out", type=Path, metavar="FILE", help="Write the network with its communities.")
     add_network(parser)
 
 
 def find(given: Namespace) -> None:
-    parameters = CdiParameters.from_mapping(vars(given))
+    parameters = CommunityParameters.from_mapping(vars(given))
     network = network_from(given)
-    result = cdi(network, parameters.eigenvectors, parameters.matrix)
+    categories = categories_of(network, given.compare_with) if given.compare_with else None
+    result = find_communities(network, **vars(parameters))
     notes = [*network.notes, *result.notes]
-    if result.count == 1:
+    if needs_splitting(result):
         notes += [f"To split it, try {describe_way(*way)}." for way in ways_to_split(network, parameters)]
     if given.out:
         write_network(network, given.out, extra=result.node_attributes())
-    fields = {
+    quality = modularity(network, result.community)
+    comparison = None if categories is None else compare_with_categories(result.community, categories)
+    fields: dict[str, Any] = {
         "labels": network.labels,
+        "method": result.method,
         "community": result.community,
+        "has_leaders": result.has_leaders,
         "leaders": result.leader_labels,
-        "most_influential": [network.labels[node] for node in result.most_influential],
+        "tied_leaders": result.tied_leaders,
+        "most_influential": [
+            labels[0] if len(labels) == 1 and result.has_leaders else None
+            for labels in result.tied_most_influential
+        ],
+        "modularity": quality,
         "distance": result.distance,
         "influence": result.influence,
         "matrix": result.axes.matrix,
         "eigenvalues": result.eigenvalues,
-        "notes": notes,
+        "notes": [result.description, *notes],
     }
-    found = counted(result.count, "community", "communities")
-    heading = f"{found} among {network.summary()}; {MATRICES[result.axes.matrix]}, y = {result.axes.count}"
-    emit(given, fields, lambda: f"{heading}\n{table_text(community_table(result))}", notes)
+    if comparison:
+        overlaps = comparison.overlaps.T.to_dict()
+        fields["comparison"] = {"ami": comparison.ami, "ari": comparison.ari, "overlaps": overlaps}
+
+    def text() -> str:
+        found = counted(result.count, "community", "communities")
+        lines = [f"{found} among {network.summary()}. {result.leadership}", result.description]
+        if result.count and network.edge_count:
+            lines += [f"Modularity: {quality:z.3f}", table_text(community_table(result))]
+        if comparison:
+            overlaps_text = table_text(comparison.overlaps.reset_index(allow_duplicates=True))
+            lines += ["", f"Beside “{given.compare_with}”: {comparison.summary()}", overlaps_text]
+        return "\n".join(lines)
+
+    emit(given, fields, text, notes)

@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from analysis.communities.cdi import CdiParameters
+from analysis.communities.methods import CommunityParameters
 from analysis.experiments.spark_networks import Divided, Sides, SparkParameters, divide
 from analysis.parallel import workers
 from analysis.spark.indices import indices_of_walk, walk_on
@@ -43,7 +43,7 @@ def add_command(commands: Commands) -> None:
         "--null-model", choices=NULL_MODELS, default="random", help="rewired keeps the degrees."
     )
     add_scheduler(parser)
-    add_parameters(parser.add_argument_group("with --partition community"), CdiParameters)
+    add_parameters(parser.add_argument_group("with --partition community"), CommunityParameters)
     add_network(parser)
 
 
@@ -83,7 +83,9 @@ def compute(given: Namespace) -> None:
 def _sides(given: Namespace) -> Sides:
     partition = given.partition
     if partition.lower() in ("fiedler", "hemispheres", "community"):
-        return Sides(partition.lower(), given.side_a, communities=CdiParameters.from_mapping(vars(given)))
+        return Sides(
+            partition.lower(), given.side_a, communities=CommunityParameters.from_mapping(vars(given))
+        )
     if partition.startswith(ATTRIBUTE):
         return Sides("attribute", given.side_a, attribute=partition.removeprefix(ATTRIBUTE))
     return Sides("file", given.side_a, file=Path(partition))

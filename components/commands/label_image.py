@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.brain.mapping import community_image, largest_entries
 from analysis.brain.measures import CoreParameters
-from analysis.communities.cdi import CdiParameters, cdi
+from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.errors import UserError
 from analysis.formats.files import ending
 from analysis.formats.nifti import NIFTI_ENDING
@@ -20,14 +20,14 @@ from components.commands.output import emit
 def add_command(commands: Commands) -> None:
     parser = new_command(commands, "label-image", "Write a connectome's communities as NIfTI.", write)
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="Ending in .nii or .nii.gz.")
-    add_parameters(parser, CdiParameters)
+    add_parameters(parser, CommunityParameters)
     parser.add_argument("--cores", action="store_true", help="Label only the communities' cores.")
     add_parameters(parser, CoreParameters)
     add_network(parser)
 
 
 def write(given: Namespace) -> None:
-    parameters = CdiParameters.from_mapping(vars(given))
+    parameters = CommunityParameters.from_mapping(vars(given))
     threshold = CoreParameters.from_mapping(vars(given)).threshold
     sources = [path for path in (given.nodes_file, *given.files) if path]
     atlas = next((path for path in sources if ending(path) == NIFTI_ENDING), None)
@@ -37,7 +37,7 @@ def write(given: Namespace) -> None:
         raise UserError(f"That would overwrite the atlas, {atlas.name}. Choose another name for --out.")
     network = network_from(given)
     network = network.with_details(grid=grid_of(network))
-    result = cdi(network, parameters.eigenvectors, parameters.matrix)
+    result = find_communities(network, **vars(parameters))
     labels = (
         np.where(largest_entries(result) > threshold, result.community, 0)
         if given.cores
@@ -47,5 +47,10 @@ def write(given: Namespace) -> None:
     given.out.write_bytes(image.to_bytes(compressed=given.out.suffix.lower() == ".gz"))
     voxels = np.count_nonzero(image.values)
     found = f"{counted(result.count, 'community', 'communities')} in {counted(voxels, 'voxel')}"
-    fields = {"file": str(given.out), "communities": result.count, "voxels": voxels}
-    emit(given, fields, lambda: f"Wrote {given.out}: {found}.", [*network.notes, *result.notes])
+    fields = {"file": str(given.out), "communities": result.count, "voxels": voxels, "method": result.method}
+    emit(
+        given,
+        fields,
+        lambda: f"Wrote {given.out}: {found}.",
+        [*network.notes, result.description, *result.notes],
+    )

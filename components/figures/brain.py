@@ -71,7 +71,7 @@ class Showing:
         return np.isin(np.arange(self.core.size), self.selected) if self.selected is not None else self.listed
 
     def drawing(self, nodes: Ints, **details: Any) -> NodeDrawing:
-        leaders = self.brain.communities.leaders
+        leaders = self.brain.communities.marked_leaders
         return _ChosenNodes(
             self.brain.positions,
             self.brain.nodes.labels,
@@ -177,7 +177,9 @@ def _name_tags(showing: Showing, count: int) -> list[dict[str, Any]]:
     nodes = np.flatnonzero(showing.visible & showing.is_selected)
     points = showing.brain.positions[nodes]
     leaders = [
-        np.searchsorted(nodes, node) for node in showing.brain.communities.leaders[:count] if node in nodes
+        np.searchsorted(nodes, node)
+        for node in showing.brain.communities.marked_leaders[:count]
+        if node in nodes
     ]
     room = np.full(nodes.size, np.inf)
     tags = []

@@ -1,4 +1,4 @@
-"""Pictures of a CDI result: eigenvector space, the spectrum, the ordered matrix and the splitting strip."""
+"""Pictures of communities: eigenvector space, the spectrum, the ordered matrix and the splitting strip."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,8 +9,9 @@ import plotly.graph_objects as go
 from scipy import sparse
 
 from analysis.arrays import Floats, Ints
-from analysis.communities.cdi import Communities
+from analysis.communities.result import Communities
 from analysis.network import Network
+from analysis.spectra.axes import Axes
 from analysis.text import counted
 from components.figures.colouring import GROUP_SCALE, Colouring, by_community
 from components.figures.nodes import NodeDrawing, node_figure
@@ -40,7 +41,13 @@ def community_drawing(
     """The network at `positions`, with its edges and leaders. `marks` are further fields of the drawing."""
     colouring = colouring or by_community(result.community)
     return NodeDrawing(
-        positions, network.labels, colouring, network.adjacency, network.directed, result.leaders, **marks
+        positions,
+        network.labels,
+        colouring,
+        network.adjacency,
+        network.directed,
+        result.marked_leaders,
+        **marks,
     )
 
 
@@ -58,6 +65,7 @@ def eigenvector_points(result: Communities, axes: Sequence[int]) -> tuple[Floats
     chosen += spare[: max(0, 2 - len(chosen))]
     points = result.coordinates[:, [axis - 1 for axis in chosen]]
     first = "v1 (centrality)" if result.axes.matrix == "adjacency" else "v1 (influence)"
+    first = first if result.method == "cdi" else "v1 (strength)"
     titles = [first if axis == 1 else f"v{axis}" for axis in chosen]
     if len(chosen) == 1:
         ranks = np.argsort(np.argsort(points[:, 0], kind="stable")) + 1
@@ -68,7 +76,7 @@ def eigenvector_points(result: Communities, axes: Sequence[int]) -> tuple[Floats
 def eigenvector_figure(
     result: Communities, drawing: NodeDrawing, axes: Sequence[int], view: str = "view", zoomed: Any = None
 ) -> go.Figure:
-    """The same nodes in eigenvector space, where each community trails from its leader to the origin."""
+    """The same nodes in eigenvector space, where each community trails from its tip to the origin."""
     points, titles = eigenvector_points(result, axes)
     drawing = replace(drawing, points=points, edges=None)
     if titles[0] == "Rank":
@@ -81,9 +89,7 @@ def eigenvector_figure(
         hovertext="Origin",
         hoverinfo="text",
     )
-    trails = [
-        _trail(drawing, leader, number) for number, leader in enumerate(result.leaders[: len(PALETTE)], 1)
-    ]
+    trails = [_trail(drawing, tip, number) for number, tip in enumerate(result.tips[: len(PALETTE)], 1)]
     return node_figure(
         drawing,
         titles,
@@ -94,15 +100,15 @@ def eigenvector_figure(
     )
 
 
-def _trail(drawing: NodeDrawing, leader: int, number: int) -> dict[str, Any]:
-    ends = np.outer([0, 1], drawing.points[leader])
+def _trail(drawing: NodeDrawing, tip: int, number: int) -> dict[str, Any]:
+    ends = np.outer([0, 1], drawing.points[tip])
     line = {"color": group_colour(number), "width": 1 if drawing.dimensions == 2 else 2.5, "dash": "dot"}
     return drawing.trace(ends, name="Trail", mode="lines", line=line, hoverinfo="skip", opacity=0.7)
 
 
-def spectrum_figure(result: Communities, used: int) -> go.Figure:
+def spectrum_figure(axes: Axes, used: int) -> go.Figure:
     """The eigenvalues in the complex plane or, where all are real, against their axis."""
-    values, numbers = result.eigenvalues, np.arange(1, result.axes.count + 1)
+    values, numbers = axes.eigenvalues, np.arange(1, axes.count + 1)
     is_complex = bool(values.imag.any())
     x, y = (values.real, values.imag) if is_complex else (numbers, values.real)
     hover = np.array([f"v{n}: λ = {describe_eigenvalue(v)}" for n, v in zip(numbers, values, strict=True)])
@@ -142,7 +148,13 @@ def describe_eigenvalue(value: complex) -> str:
 def ordered_matrix_figure(network: Network, result: Communities, selected: Ints | None = None) -> go.Figure:
     """The adjacency matrix with each community together, leader first. Large ones are summed into cells."""
     size = network.node_count
-    order = np.lexsort((-result.distance, np.where(result.community > 0, result.community, result.count + 1)))
+    order = np.lexsort(
+        (
+            -result.distance,
+            ~result.is_leader,
+            np.where(result.community > 0, result.community, result.count + 1),
+        )
+    )
     per_cell = -(-size // MATRIX_CELLS)
     cell = np.argsort(order) // per_cell
     gather = sparse.csr_array((np.ones(size), (np.arange(size), cell)))

@@ -29,7 +29,10 @@ def flock_figure(network: Network, found: Leadership, view: str = "view") -> go.
     assert network.positions is not None
     communities = found.communities
     drawing = NodeDrawing(
-        network.positions, network.labels, by_community(communities.community), leaders=communities.leaders
+        network.positions,
+        network.labels,
+        by_community(communities.community),
+        leaders=communities.marked_leaders,
     )
     discs: dict[str, Any] = share_discs(found.allocation, network.positions, 84) | {
         "type": "scatter3d",

@@ -9,7 +9,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from analysis.arrays import Floats, Ints, Numbers
-from analysis.communities.cdi import Communities
+from analysis.communities.result import Communities
 from analysis.eeg.montage import mostly_placed
 from analysis.network import Network
 from analysis.text import counted
@@ -181,7 +181,7 @@ def _channels(scalp: Scalp, centre: complex, size: float) -> list[dict[str, Any]
         "line": {"color": INK, "width": 1},
     }
     if result:
-        leads = np.isin(np.arange(len(labels)), result.leaders)
+        leads = np.isin(np.arange(len(labels)), result.marked_leaders)
         marker |= {
             "color": [group_colour(number) for number in result.community],
             "symbol": np.where(leads, "diamond", "circle").tolist(),
@@ -203,7 +203,9 @@ def _words(scalp: Scalp, centre: complex, drawn: int, room: int) -> list[dict[st
     total = scalp.network.edge_count
     below = counted(total, "link") if drawn == total else f"Strongest {drawn:,} of {total:,} links"
     if result := scalp.communities:
-        first = f", first led by {shortened(result.leader_labels[0], 10)}" if result.count else ""
+        leaders = [node for node in result.marked_leaders if result.community[node] == 1]
+        first = f", first led by {shortened(result.labels[leaders[0]], 10)}" if len(leaders) == 1 else ""
+        first = f", first led by {len(leaders)} in a tie" if len(leaders) > 1 else first
         below = f"{counted(result.count, 'community', 'communities')}{first}\n{below}"
     unplaced = np.count_nonzero(np.isnan(scalp.points))
     if unplaced or not scalp.has_head:

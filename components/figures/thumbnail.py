@@ -3,7 +3,7 @@
 import numpy as np
 
 from analysis.arrays import Floats
-from analysis.communities.cdi import Communities
+from analysis.communities.result import Communities
 from analysis.network import Network
 from components.figures.style import INK, group_colour
 

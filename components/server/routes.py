@@ -4,7 +4,7 @@ from functools import cache
 
 import flask
 
-from analysis.communities.cdi import cdi
+from analysis.communities.methods import find_communities
 from analysis.errors import UserError
 from analysis.generators.examples import EXAMPLES, build
 from analysis.layout import drawing_positions
@@ -87,4 +87,4 @@ def example_picture(place: int) -> flask.Response:
 @cache
 def _picture(reference: str) -> str:
     network = build(reference)
-    return thumbnail_svg(network, cdi(network), drawing_positions(network))
+    return thumbnail_svg(network, find_communities(network), drawing_positions(network))

@@ -14,22 +14,23 @@ from components.widgets.session import workspace
 View: TypeAlias = Mapping[str, str]
 """Text from the address bar, or else from the last visit. Treat it as untrusted."""
 
-SHARED = ("network", "eigenvectors", "matrix")
-"""Settings that follow the user from page to page."""
-
 UNREPORTED: Any = {"data-unreported": ""}
 """Attributes that keep an element out of the page's report."""
 
 
 @dataclass(frozen=True)
 class Page:
-    """A module or folder in `components.pages` that defines `PAGE` is served and listed, by `order`."""
+    """A module or folder in `components.pages` that defines `PAGE` is served and listed, by `order`.
+
+    `shared` names the settings that follow the user among the pages that name them.
+    """
 
     path: str
     title: str
     description: str
     order: int
     layout: Callable[[View], Any]
+    shared: tuple[str, ...] = ("network",)
 
     def link(self, **view: Any) -> str:
         return link(self.path, **view)
@@ -40,7 +41,8 @@ class Page:
         given = {name: value for name, value in query.items() if isinstance(value, str)}
         if "network" in given:
             return given
-        last = {**(given or settings.get(f"view {self.path}", {})), **settings.get("shared", {}), **given}
+        shared = {name: value for name, value in settings.get("shared", {}).items() if name in self.shared}
+        last = {**(given or settings.get(f"view {self.path}", {})), **shared, **given}
         return {name: str(value) for name, value in last.items()}
 
     def render(self, query: Mapping[str, Any]) -> Any:
@@ -56,7 +58,7 @@ class Page:
         @callback(Output(self._address, "data"), inputs={"values": controls})
         def save_view(values: Mapping[str, Any]) -> str:
             view = {name: _as_text(value) for name, value in values.items()}
-            shared = {name: view[name] for name in SHARED if name in view}
+            shared = {name: view[name] for name in self.shared if name in view}
             remembered = workspace().settings().get("shared", {}) | shared
             workspace().remember(shared=remembered, **{f"view {self.path}": view})
             return self.link(**view)

@@ -2,9 +2,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from analysis import cdi, generate
-from analysis.communities.agreement import StabilityParameters, compare_partitions, kept_together, modularity
-from analysis.communities.cdi import CdiParameters
+from analysis import CommunityParameters, cdi, generate, modularity
+from analysis.communities.agreement import StabilityParameters, compare_partitions, kept_together
 from analysis.experiments.lessons import attempt, bottleneck, closed_groups, contest, small_spectrum
 from analysis.network import as_network
 from tests.oracles import dense_matrix, dense_walk
@@ -18,11 +17,15 @@ def test_modularity_matches_networkx(network):
 
 
 def test_every_method_finds_two_plain_clusters_and_they_are_stable():
-    agreement = compare_partitions(nx.barbell_graph(12, 0), CdiParameters(2), StabilityParameters(0.001, 4))
+    agreement = compare_partitions(
+        nx.barbell_graph(12, 0),
+        CommunityParameters("cdi", None, 2, "laplacian"),
+        StabilityParameters(0.001, 4),
+    )
     table = agreement.table()
-    assert table["Groups"].tolist() == [2] * 4
+    assert table["Groups"].tolist() == [2] * 5
     assert (table.filter(like="ARI") == 1).all(axis=None)
-    assert table["Modularity"].tolist() == pytest.approx([132 / 133 - 0.5] * 4)
+    assert table["Modularity"].tolist() == pytest.approx([132 / 133 - 0.5] * 5)
     assert agreement.stability.mean() > 0.5
 
 

@@ -3,11 +3,12 @@ from itertools import pairwise
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
 from analysis.communities.cdi import CdiParameters, cdi
+from analysis.communities.methods import CommunityParameters
 from analysis.communities.rising import RisingGraph
 from analysis.communities.splitting import ways_to_split
 from analysis.errors import UserError
@@ -43,7 +44,6 @@ def test_reference_networks(name, solver, monkeypatch):
 def test_reordering_the_nodes_keeps_the_partition(seed, kind, k, eigenvectors, matrix):
     network = generate(kind, nodes=160, k=k, seed=seed)
     result = cdi(network, eigenvectors, matrix)
-    assume(not result.axes.repeated.any())
     order = np.random.default_rng(seed).permutation(160)
     shuffled = cdi(network.subnetwork(order), eigenvectors, matrix)
     assert partition(shuffled) == partition(result)
@@ -67,7 +67,7 @@ def test_every_path_rises_along_edges_to_the_leader(seed, matrix):
     result = cdi(network, 3, matrix)
     for node in np.flatnonzero(result.community)[::7]:
         path = result.path_to_leader(network, node)
-        assert (path[0], path[-1]) == (node, result.leaders[result.community[node] - 1])
+        assert path[0] == node and network.labels[path[-1]] in result.tied_leaders[result.community[node] - 1]
         assert all(network.following[i, j] for i, j in pairwise(path))
         assert (np.diff(result.distance[path]) > -1e-8).all()
 
@@ -84,7 +84,7 @@ def test_two_components_are_two_communities():
 
 def test_two_triangles_split_at_their_bridge():
     graph = nx.Graph(["ab", "bc", "ca", "cd", "de", "ef", "fd"])
-    result = cdi(graph, 2)
+    result = cdi(graph, 2, "laplacian")
     assert partition(result) == {frozenset("abc"), frozenset("def")}
     assert nx.community.modularity(graph, result.as_sets()) == pytest.approx(5 / 14)
 
@@ -116,7 +116,8 @@ def test_eigenvector_count_is_checked(eigenvectors):
         cdi(nx.path_graph(3), eigenvectors)
 
 
-def test_large_undirected_networks_default_to_adjacency():
+def test_undirected_networks_default_to_normalized_and_large_ones_to_adjacency():
+    assert cdi(nx.path_graph(5)).axes.matrix == "normalized"
     nodes = np.arange(50_000)
     assert CdiParameters().matrix_for(Network.from_edges(nodes, nodes + 1, directed=False)) == "adjacency"
     assert CdiParameters().matrix_for(Network.from_edges(nodes, nodes + 1)) == "laplacian"
@@ -124,5 +125,7 @@ def test_large_undirected_networks_default_to_adjacency():
 
 def test_a_single_community_comes_with_the_smallest_count_that_splits_it():
     path = as_network(nx.path_graph(10))
-    assert cdi(path, 1).count == 1
-    assert ways_to_split(path, CdiParameters(1)) == [(CdiParameters(2, "laplacian"), 2)]
+    assert cdi(path, 1, "laplacian").count == 1
+    ways = dict(ways_to_split(path, CommunityParameters("cdi", None, 1, "laplacian")))
+    assert ways[CommunityParameters("cdi", None, 2, "laplacian")] == 2
+    assert ways[CommunityParameters("aligned")] > 1

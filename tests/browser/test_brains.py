@@ -2,9 +2,7 @@ import nibabel
 import numpy as np
 from selenium.webdriver import Keys
 
-from analysis import cdi, read_network
-from analysis.communities.cdi import CdiParameters
-from analysis.communities.splitting import ways_to_split
+from analysis import cdi, find_communities, read_network
 from tests.browser.driving import until
 
 
@@ -60,11 +58,14 @@ def test_a_tractogram_from_upload_to_3d_and_back_to_nifti(visitor, real_data, tm
 def test_an_atlas_graph_has_names_and_edges_and_hides_a_community(visitor, real_data):
     paths = [real_data / "brain" / name for name in ("Edge_AAL90_Weighted.edge", "Node_AAL90.node")]
     network = read_network(paths, negative="drop")
-    way, count = ways_to_split(network, CdiParameters())[0]
-    result = cdi(network, way.eigenvectors, way.matrix)
+    result = find_communities(network)
     keep_upload(visitor, "90 nodes, 2,367 edges", *paths, negative="Drop")
-    visitor.click("#brain-split-offers a")
-    visitor.sees("#brain-summary", f"{count} communities")
+    visitor.type("#brain-level-communities", 2)
+    visitor.sees("#brain-summary", "2 communities")
+    visitor.choose("#brain-method", "CDI")
+    visitor.sees("#brain-summary", "Algorithm 1")
+    visitor.click("#brain-split-offers a", "Aligned")
+    visitor.sees("#brain-summary", f"{result.count} communities")
     visitor.settle()
     assert len(visitor.trace("brain-3d", "Edges", "x")) == 3 * 150
     visitor.sees("#brain-3d", result.leader_labels[0])

@@ -31,6 +31,8 @@ def test_worm_from_upload_to_radar(visitor, real_data):
     visitor.sees("#import-preview em", " drives ")
     visitor.click("#import-accept")
 
+    visitor.sees("#explore-summary", "Method: aligned")
+    visitor.choose("#explore-method", "CDI")
     visitor.sees(FIRST_COMMUNITY, "AINL")
     visitor.sees("#explore-summary", "448 nodes")
     visitor.settle()
@@ -88,7 +90,7 @@ def test_moving_the_eigenvectors_keeps_the_camera(visitor):
     visitor.settle()
     turned = visitor.plot("explore-positions", camera)
     assert abs(turned["x"] - before["x"]) > 0.05
-    visitor.slide("#explore-eigenvectors", 5)
+    visitor.slide("#explore-eigenvectors", 8)
     visitor.sees("#explore-summary", f"{cdi(generate('flock', nodes=300), 8).count} communities")
     visitor.settle()
     np.testing.assert_allclose(
@@ -125,12 +127,10 @@ def test_strip_colours_sorting_and_downloads(visitor):
 
 
 def test_one_community_offers_settings_that_split_it(visitor):
-    visitor.open("/explore?network=classic:karate&eigenvectors=1")
+    visitor.open("/explore?network=classic:les-miserables&method=cdi&eigenvectors=1&matrix=laplacian")
     visitor.sees("#explore-summary", "There is one community")
     visitor.click("#explore-split-offers a", "Laplacian, y = ")
     visitor.sees("#explore-summary strong", "communities")
-    visitor.choose("#explore-colour", "club")
-    visitor.screenshot("karate")
 
 
 def test_bad_input_names_its_cause_and_loses_nothing(visitor, tmp_path):

@@ -114,7 +114,7 @@ def test_methods_are_compared_on_explore(visitor):
     visitor.open("/explore?network=classic:karate")
     visitor.click("label[for=explore-trust]")
     until(lambda: len(visitor.trace("explore-stability", "Nodes", "marker.color")) == 34)
-    visitor.sees("#methods", "ARI Louvain")
+    visitor.sees("#methods", "ARI Leiden")
     assert (
         visitor.plot("explore-flows", "plot._fullData[0].link.value.reduce((sum, count) => sum + count)")
         == 34

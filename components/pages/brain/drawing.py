@@ -1,25 +1,26 @@
 """Computing a brain's communities, drawing them and exporting them."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, State, callback, dcc, html
+from dash import Input, Output, State, callback, html
 
 from analysis.brain.anatomy import OUTLINES
 from analysis.brain.mapping import BrainMap, map_brain
-from analysis.communities.cdi import MATRICES, CdiParameters
-from analysis.communities.splitting import describe_way, ways_to_split
+from analysis.communities.methods import CommunityParameters
+from analysis.communities.splitting import needs_splitting, ways_to_split
 from analysis.communities.tables import community_table
 from analysis.errors import UserError
-from analysis.text import counted
 from analysis.workspace.images import export_image
 from analysis.workspace.selections import selection_of
 from analysis.workspace.tasks import StoredNetwork, StoredResult, Task
 from components.figures.brain import Showing, communities_figure, outlines_figure, scatter_figure
 from components.pages.brain import layout as page
 from components.scripting import network_command, network_python, python_call
+from components.widgets.community_settings import headline, split_offers
 from components.widgets.forms import options
 from components.widgets.job import result_of
 from components.widgets.page import folded, hint, notes_list
@@ -37,8 +38,12 @@ SHOWN = {
 }
 
 
+def brain_of(done: Values) -> BrainMap:
+    return result_of(done).with_count(done["communities"])
+
+
 def showing(shown: Values) -> Showing:
-    brain: BrainMap = result_of(shown["done"])
+    brain = brain_of(shown["done"])
     selection = selection_of(workspace(), shown["done"]["network"], shown["selection"])
     only, hidden = (
         [n for n in map(int, shown[name]) if n <= brain.communities.count] for name in ("only", "hidden")
@@ -57,15 +62,13 @@ def scatter_axes(brain: BrainMap, chosen: list[str]) -> list[int]:
 
 @page.MAPPING.runs(
     Input(page.NETWORK, "value"),
-    Input(page.EIGENVECTORS, "value"),
-    page.MATRIX.inputs,
+    page.METHOD.inputs,
     Input(page.OUTLINE, "value"),
 )
-def find_communities(
-    reference: str, eigenvectors: int, values: Values, outline: str | None
-) -> tuple[Task, Values]:
-    parameters = page.MATRIX.read(values, eigenvectors=eigenvectors)
-    return Task(map_brain, StoredNetwork(reference), parameters, outline), {"network": reference}
+def find_communities(reference: str, values: Values, outline: str | None) -> tuple[Task, Values]:
+    parameters = page.METHOD.read(values)
+    task = Task(map_brain, StoredNetwork(reference), replace(parameters, communities=None), outline)
+    return task, {"network": reference, **vars(parameters)}
 
 
 @callback(page.BRAIN.figure, inputs=[SHOWN, page.ATLAS_LOOK.inputs, page.VIEWPOINT.states])
@@ -89,7 +92,7 @@ def draw_outlines(shown: Values) -> go.Figure:
 def list_communities(*values: Any) -> pd.DataFrame:
     scene = showing(dict(zip(SHOWN, values, strict=True)))
     result = scene.brain.communities
-    table = community_table(result).drop(columns="Most influential")
+    table = community_table(result).drop(columns="Most influential", errors="ignore")
     if scene.brain.nodes.grid:
         cores = np.bincount(result.community[scene.core], minlength=result.count + 1)[1:]
         table = table.drop(columns="Influence").assign(Core=cores)
@@ -104,19 +107,18 @@ def list_communities(*values: Any) -> pd.DataFrame:
     [Output(id, "data") for id in (page.ONLY, page.HIDDEN, page.AXES)],
     [Output(id, "hidden") for id in (page.FOR_VOXELS, page.FOR_ATLAS, page.FOR_ATLAS_EXPORT)],
     Output(page.OUTLINE, "placeholder"),
-    Output(page.MATRIX.inputs["matrix"].component_id, "placeholder"),
+    *page.METHOD.outputs,
     page.MAPPING.done,
 )
 def describe_result(done: Values) -> tuple[Any, ...]:
-    brain: BrainMap = result_of(done)
+    brain = brain_of(done)
     network, result = brain.nodes, brain.communities
-    found = counted(result.count, "community", "communities")
     notes = list(result.notes)
     if not brain.anatomy.is_mni:
         notes.append("Drawn in the data's own outline, not in MNI space. L marks the side of lower x.")
     read = [note for note in network.notes if note not in brain.warnings]
     summary = [
-        html.P([html.Strong(found), f". The first is led by {result.leader_labels[0]}."]),
+        *headline(result),
         hint(("Synthetic: " if brain.is_synthetic else "") + brain.summary),
         notes_list(notes),
         folded("How it was made", notes_list(read)) if read else None,
@@ -132,7 +134,7 @@ def describe_result(done: Values) -> tuple[Any, ...]:
         options({axis: f"v{axis}" for axis in range(1, result.axes.count + 1)}),
         *(not is_voxels, is_voxels, is_voxels),
         f"Automatic: {OUTLINES['mni' if brain.anatomy.is_mni else 'own']}",
-        f"Automatic: {MATRICES[CdiParameters().matrix_for(network)]}",
+        *page.METHOD.shown(result_of(done).communities, done["eigenvectors"] is None),
     )
 
 
@@ -148,9 +150,9 @@ def show_all_of_another_network(_: str) -> tuple[list[str], list[str]]:
 
 @page.SPLITS.runs(page.MAPPING.done)
 def look_for_splits(done: Values | None) -> tuple[Task, Values] | None:
-    if done is None or (result := result_of(done).communities).count > 1:
+    if done is None or not needs_splitting(result := brain_of(done).communities):
         return None
-    parameters = CdiParameters(result.axes.count, result.axes.matrix)
+    parameters = CommunityParameters.of(result)
     quick = workspace().is_small(done["network"])
     return Task(ways_to_split, StoredNetwork(done["network"]), parameters, quick=quick), {"of": done}
 
@@ -159,22 +161,16 @@ def look_for_splits(done: Values | None) -> tuple[Task, Values] | None:
 def offer_splits(splits: Values | None, done: Values) -> Any:
     if not splits or splits["of"] != done:
         return None
-    offers = [
-        html.Li(dcc.Link(describe_way(*way), page.PAGE.link(network=done["network"], **vars(way[0]))))
-        for way in result_of(splits)
-    ]
-    words = "It is one community. These split it:" if offers else "No other setting splits it."
-    return [hint(words), html.Ul(offers, className="notes")]
+    return split_offers(page.PAGE, done["network"], result_of(splits))
 
 
 @page.REPEAT.shows(page.MAPPING.done)
 def repeat(done: Values) -> Lines:
-    brain: BrainMap = result_of(done)
-    axes = brain.communities.axes
-    settings = {"eigenvectors": axes.count, "matrix": axes.matrix}
+    brain = brain_of(done)
+    settings = vars(CommunityParameters.of(brain.communities, done["communities"]))
     python = [
         network_python(brain.nodes),
-        f"result = {python_call('analysis.cdi', 'network', **settings)}",
+        f"result = {python_call('analysis.find_communities', 'network', **settings)}",
         "image = analysis.community_image(network, result.community)",
     ]
     command = network_command(brain.nodes, "label-image", settings | {"out": "communities.nii.gz"})
@@ -194,4 +190,5 @@ def export(_: int, done: Values | None, cores_only: bool, core: Values, atlas: s
         raise UserError("There are no communities to export yet.")
     threshold = page.CORE.read(core).threshold if cores_only else None
     image = None if atlas == page.BALLS else workspace().uploads[atlas].paths[0]
-    return Task(export_image, workspace(), StoredResult(done["key"]), threshold, image, reusable=False)
+    parts = (StoredResult(done["key"]), done["communities"], threshold, image)
+    return Task(export_image, workspace(), *parts, reusable=False)

@@ -10,21 +10,20 @@ from dash import Input, Output, callback, dcc, html
 from analysis.brain.anatomy import OUTLINES
 from analysis.brain.mapping import STRONGEST_EDGES, has_3d_positions
 from analysis.brain.measures import CoreParameters
-from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters
 from analysis.errors import UserError
 from analysis.generators.examples import is_recipe, recipe
 from analysis.parameters import Parameters, parameter
 from analysis.workspace.selections import current_selection_key
 from components.widgets.cards import FigureCard
+from components.widgets.community_settings import SETTINGS, CommunitySettings
 from components.widgets.downloads import Download
-from components.widgets.forms import Form, options, select, slider
+from components.widgets.forms import Form, options, select
 from components.widgets.job import Job
 from components.widgets.page import (
     UNREPORTED,
     Page,
     View,
     chosen_list,
-    chosen_number,
     folded,
     hint,
     row,
@@ -46,7 +45,6 @@ class AtlasLook(Parameters):
 
 NETWORK = "brain-network"
 CURRENT = "brain-current"
-EIGENVECTORS = "brain-eigenvectors"
 OUTLINE = "brain-outline"
 AXES = "brain-axes"
 ONLY = "brain-only"
@@ -66,7 +64,7 @@ PHANTOMS = {
     recipe("brain", nodes=250_000): "Synthetic, 250,000 voxels",
     recipe("brain", nodes=880_000): "Synthetic, the paper's size",
 }
-MATRIX = Form("brain", CdiParameters, without=["eigenvectors"])
+METHOD = CommunitySettings("brain", Input(NETWORK, "value"))
 CORE = Form("brain-core", CoreParameters)
 ATLAS_LOOK = Form("brain-atlas", AtlasLook)
 ATLAS = FilePicker("brain-atlas-image", "atlas", "Paint", {BALLS: "A 5 mm ball round each node"})
@@ -78,7 +76,7 @@ REPEAT = Repeat("brain-repeat")
 BRAIN = FigureCard(
     "brain-3d",
     "Communities in the brain",
-    "Each colour is a community of dynamical influence. In a voxel graph its **core** is drawn solid: the "
+    "Each colour is a community. In a voxel graph its **core** is drawn solid: the "
     "voxels with $|v_k(i)|$ above the threshold on some axis $k$. An atlas graph shows every region.\n\n"
     "In MNI space the surface is the fsaverage cortex, not this subject's own. Elsewhere it is the data's "
     "convex hull. L marks low $x$, as in MNI coordinates.\n\nClick a node to select its community.",
@@ -89,7 +87,8 @@ SCATTER = FigureCard(
     "brain-space",
     "Eigenvector space",
     "Each node sits at its entries in the first $y$ eigenvectors; for a voxel graph, $Av = \\lambda v$. A "
-    "community trails from its leader (a diamond) to the origin. Most of the drawn points are core nodes.\n\n"
+    "community trails towards the origin, and a diamond marks its leader. Most of the drawn points are "
+    "core nodes.\n\n"
     "Click a node to select its community. With two axes (under More settings), a lasso finds those nodes "
     "in the brain, drawn here or not.",
     pickable=True,
@@ -107,10 +106,12 @@ TABLE = TableCard(
     "Communities",
     "Click a row to select that community. Hover on a heading for its meaning.",
     {
-        "Community": "Numbered by influence.",
-        "Leader": "The node at which the community's rising paths end. A voxel is named by its centre in mm.",
+        "Community": "Numbered by total influence or, for Algorithm 1, by the most influential member's.",
+        "Leader": "The most influential member. For Algorithm 1, the node at which the rising paths end. "
+        "A voxel is named by its centre in mm.",
         "Core": "Nodes with an entry above the threshold on some axis.",
-        "Influence": "Share in the final consensus. For the adjacency matrix, share of centrality.",
+        "Influence": "Share of a random walk's visits. For Algorithm 1, share in the final consensus or, "
+        "with the adjacency matrix, of centrality.",
     },
 )
 
@@ -148,9 +149,8 @@ def _numbers(id: str, label: str, placeholder: str, view: View, name: str, **det
 
 def layout(view: View) -> html.Div:
     reference = _opening_network(view)
-    # Another network's matrix would not suit the phantom that stands in for it.
-    own = view if reference == view.get("network") else {k: v for k, v in view.items() if k != "matrix"}
-    eigenvectors = chosen_number(view, "eigenvectors", CdiParameters.eigenvectors, 1, MAX_EIGENVECTORS)
+    # Another network's settings would not suit the phantom that stands in for it.
+    own = view if reference == view.get("network") else {k: v for k, v in view.items() if k not in SETTINGS}
     outline = view.get("outline") if view.get("outline") in OUTLINES else None
     export = [
         html.Div(dmc.Switch(id=CORES_ONLY, label="Cores only", checked=False)),
@@ -175,7 +175,7 @@ def layout(view: View) -> html.Div:
         html.Div(id=WARNINGS),
         SPLITS.layout(),
         html.Div(id=SPLIT_OFFERS),
-        slider(EIGENVECTORS, "Eigenvectors y", 1, MAX_EIGENVECTORS, eigenvectors, (1, 3, 6, 10, 15, 20)),
+        *METHOD.layout(own),
         VIEWPOINT.opacity_slider(view),
         html.Div(CORE.layout(view), id=FOR_VOXELS),
         html.Div(ATLAS_LOOK.layout(view), id=FOR_ATLAS, hidden=True, className="two-up"),
@@ -183,7 +183,6 @@ def layout(view: View) -> html.Div:
         _numbers(HIDDEN, "Hide communities", "None", view, "hidden"),
         folded(
             "More settings",
-            MATRIX.layout(own),
             select(OUTLINE, "Outline", OUTLINES, outline, placeholder="Automatic", clearable=True),
             _numbers(AXES, "Axes to draw (2 or 3)", "", view, "axes", maxValues=3),
         ),
@@ -217,16 +216,17 @@ def make_current(reference: str) -> str:
     return reference
 
 
-PAGE = Page("/brain", "Brain", "See a connectome's communities inside the cortex.", 70, layout)
+PAGE = Page(
+    "/brain", "Brain", "See a connectome's communities inside the cortex.", 70, layout, ("network", *SETTINGS)
+)
 PAGE.remembers(
     network=Input(CURRENT, "data"),
-    eigenvectors=Input(EIGENVECTORS, "value"),
     outline=Input(OUTLINE, "value"),
     axes=Input(AXES, "value"),
     only=Input(ONLY, "value"),
     hidden=Input(HIDDEN, "value"),
     opacity=VIEWPOINT.opacity,
-    **MATRIX.inputs,
+    **METHOD.inputs,
     **CORE.inputs,
     **ATLAS_LOOK.inputs,
 )

@@ -6,13 +6,11 @@ import numpy as np
 from dash import Input, Output, State, callback, ctx, html
 from dash.exceptions import PreventUpdate
 
-from analysis.brain.mapping import BrainMap
 from analysis.text import counted, listed
 from analysis.workspace.selections import Selection, inside_polygon, select, selection_of
 from components.figures.communities import eigenvector_points
 from components.pages.brain import layout as page
-from components.pages.brain.drawing import scatter_axes
-from components.widgets.job import result_of
+from components.pages.brain.drawing import brain_of, scatter_axes
 from components.widgets.session import workspace
 
 
@@ -28,7 +26,7 @@ from components.widgets.session import workspace
     prevent_initial_call=True,
 )
 def choose(done: dict[str, Any], axes: list[str], *_: Any) -> str | None:
-    brain: BrainMap = result_of(done)
+    brain = brain_of(done)
     community = brain.communities.community
     source, event = ctx.triggered_id, ctx.triggered[0]["value"]
     if source == page.CLEAR or not event:
@@ -52,7 +50,7 @@ def choose(done: dict[str, Any], axes: list[str], *_: Any) -> str | None:
     Input(page.SELECTION, "data"),
 )
 def inspect(done: dict[str, Any], key: str | None) -> tuple[Any, str]:
-    brain: BrainMap = result_of(done)
+    brain = brain_of(done)
     selection = selection_of(workspace(), done["network"], key)
     if selection is None:
         return None, "none"

@@ -8,7 +8,7 @@ from dash import Input, Output, State, callback, html, no_update
 from dash.exceptions import PreventUpdate
 
 from analysis.eeg.montage import head_surface
-from analysis.eeg.overview import band_names, compare_outcomes, find_communities, steps_table
+from analysis.eeg.overview import band_names, communities_of, compare_outcomes, steps_table
 from analysis.workspace.tasks import StoredResult, Task
 from components.figures.eeg_steps import epochs_figure, links_figure, order_figure, stability_figure
 from components.figures.electrodes import head_figure, heat_map_figure, sides_radar
@@ -134,12 +134,12 @@ def draw_network(done: Done, band: str, recording: str | None, arrows: int, tab:
     ]
 
 
-@page.DIVIDING.runs(OPENED, BAND, page.CDI.inputs, TAB)
+@page.DIVIDING.runs(OPENED, BAND, page.METHOD.inputs, TAB)
 def divide(done: Done | None, band: str, values: dict[str, Any], tab: str) -> tuple[Task, Done] | None:
     if done is None or tab != "communities":
         return None
     band = Scene.of(done, band).band
-    task = Task(find_communities, StoredResult(done["key"]), band, page.CDI.read(values), quick=True)
+    task = Task(communities_of, StoredResult(done["key"]), band, page.METHOD.read(values), quick=True)
     return task, {"of": done, "band": band}
 
 

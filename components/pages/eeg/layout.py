@@ -5,7 +5,7 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import Input, dcc, html
 
-from analysis.communities.cdi import CdiParameters
+from analysis.communities.methods import CommunityParameters
 from analysis.eeg.options import ConnectivityParameters
 from analysis.eeg.sides import SIDES, SideParameters
 from analysis.eeg.simulated import EXAMPLES
@@ -58,7 +58,7 @@ VIEWS = Tabbed(
 )
 SETTINGS = Form("eeg", ConnectivityParameters)
 NULLS = Form("eeg-nulls", SideParameters)
-CDI = Form("eeg-cdi", CdiParameters)
+METHOD = Form("eeg-cdi", CommunityParameters)
 OPENING = Job("eeg-opening")
 COMPARING = Job("eeg-comparing")
 DIVIDING = Job("eeg-dividing")
@@ -121,11 +121,11 @@ HEAT_MAP = FigureCard(
 )
 COMMUNITIES = FigureCard(
     "eeg-communities",
-    "Communities of dynamical influence",
-    "Each channel has the colour of its community, and a diamond marks the leader. They come from the "
-    "first $y$ left eigenvectors of the Laplacian, $vL = \\lambda v$, with a driven channel following its "
-    "driver. Communities are numbered by influence in each recording, so one colour need not be one region "
-    "in two heads.",
+    "Communities",
+    "Each channel has the colour of its community, and a diamond marks the leader. A driven channel follows "
+    "its driver, so by default the leader is the member that a walk from driven to driver visits most. "
+    "Communities are numbered by influence in each recording, so one colour need not be one region in two "
+    "heads.",
 )
 EPOCHS = FigureCard(
     "eeg-epochs",
@@ -203,7 +203,7 @@ def layout(view: View) -> html.Div:
     tall, half = "max(380px, 100vh - 150px)", "max(230px, 50vh - 96px)"
     main = "max(340px, 100vh - 322px)"
     notes = html.Div(id=NOTES, className="card-body eeg-notes", tabIndex=0)
-    division = html.Div([CDI.layout(view), html.Div(id=COMMUNITY_NOTES)], className="section card-body")
+    division = html.Div([METHOD.layout(view), html.Div(id=COMMUNITY_NOTES)], className="section card-body")
     panels: dict[str, list[Any]] = {
         "compare": [
             row(SCALPS.layout(main), RADAR.layout(main), columns="3fr 2fr"),
@@ -239,5 +239,5 @@ PAGE.remembers(
     arrows=Input(ARROWS, "value"),
     **SETTINGS.inputs,
     **NULLS.inputs,
-    **CDI.inputs,
+    **METHOD.inputs,
 )

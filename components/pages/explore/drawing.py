@@ -2,15 +2,16 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from dash import ClientsideFunction, Input, Output, State, callback, clientside_callback, dcc, html, no_update
+from dash import ClientsideFunction, Input, Output, State, callback, clientside_callback, no_update
 
-from analysis.communities.cdi import MATRICES, CdiParameters
-from analysis.communities.splitting import describe_way, ways_to_split
+from analysis.communities.methods import CommunityParameters
+from analysis.communities.modularity import modularity
+from analysis.communities.splitting import needs_splitting, ways_to_split
 from analysis.communities.survey import USUAL_DEPTH, covering, survey
 from analysis.communities.tables import community_table, node_table
-from analysis.text import counted
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.figures.communities import (
     eigenvector_figure,
@@ -20,8 +21,10 @@ from components.figures.communities import (
     spectrum_figure,
     splitting_figure,
 )
+from components.figures.style import empty_figure
 from components.pages.explore import layout as page
 from components.pages.explore.scene import Scene
+from components.widgets.community_settings import headline, split_offers
 from components.widgets.forms import options
 from components.widgets.job import result_of
 from components.widgets.page import folded, hint, notes_list
@@ -35,11 +38,11 @@ AXES = Input(page.AXES, "value")
 SETTLED = Input(page.SETTLED, "data")
 
 
-@page.SURVEY.runs(Input(page.NETWORK, "value"), Input(page.EIGENVECTORS, "value"), page.MATRIX.inputs)
-def find_communities(reference: str, eigenvectors: int, values: dict[str, Any]) -> tuple[Task, Done]:
-    parameters = page.MATRIX.read(values, eigenvectors=eigenvectors)
+@page.SURVEY.runs(Input(page.NETWORK, "value"), page.METHOD.inputs)
+def find_communities(reference: str, values: dict[str, Any]) -> tuple[Task, Done]:
+    parameters = page.METHOD.read(values)
     task = Task(survey, StoredNetwork(reference), covering(parameters), quick=workspace().is_small(reference))
-    return task, {"network": reference, "eigenvectors": parameters.eigenvectors}
+    return task, {"network": reference, "level": [parameters.eigenvectors, parameters.communities]}
 
 
 @callback(
@@ -73,12 +76,16 @@ def draw_strip(done: Done, drawn: str | None) -> tuple[Any, Any]:
     found = result_of(done)
     if done["key"] == drawn:
         return no_update, no_update
-    return splitting_figure(found.steps[:USUAL_DEPTH], found.positions), done["key"]
+    if found.steps[1].method == "leiden":
+        return empty_figure("Leiden's communities don't depend on the eigenvectors."), done["key"]
+    steps = [found.steps[count] for count in range(1, USUAL_DEPTH + 1)]
+    return splitting_figure(steps, found.positions), done["key"]
 
 
 @callback(page.SPECTRUM.figure, SETTLED)
 def draw_spectrum(done: Done) -> go.Figure:
-    return spectrum_figure(result_of(done).steps[-1], done["eigenvectors"])
+    scene = Scene.of(done)
+    return spectrum_figure(scene.survey.deepest_axes, scene.result.axes.count)
 
 
 @callback(page.ORDERED_MATRIX.figure, SETTLED, SELECTION)
@@ -105,7 +112,7 @@ def list_nodes(done: Done, selection: str | None) -> pd.DataFrame:
     if scene.path:
         table.attrs["marked"] = scene.path[:1]
         return table
-    return table.sort_values("Influence", ascending=False, kind="stable")
+    return table.iloc[np.argsort(scene.result.influence_order[table.index], kind="stable")]
 
 
 @callback(
@@ -113,7 +120,7 @@ def list_nodes(done: Done, selection: str | None) -> pd.DataFrame:
     Output(page.COLOUR, "data"),
     Output(page.AXES, "data"),
     Output(page.AXES, "placeholder"),
-    Output(page.MATRIX.inputs["matrix"].component_id, "placeholder"),
+    *page.METHOD.outputs,
     page.SURVEY.done,
     AXES,
     State(page.COLOUR, "value"),
@@ -121,10 +128,11 @@ def list_nodes(done: Done, selection: str | None) -> pd.DataFrame:
 def describe_result(done: Done, axes: list[str], colour: str) -> tuple[Any, ...]:
     scene = Scene.of(done)
     network, result = scene.network, scene.result
-    found = counted(result.count, "community", "communities")
+    eigenvectors = done["level"][0]
+    quality = modularity(network, result.community)
     summary = [
-        html.P([html.Strong(found), f". The first is led by {result.leader_labels[0]}."]),
-        hint(network.summary()),
+        *headline(result),
+        hint(f"{network.summary()}. Modularity {quality:z.3f}." if network.edge_count else network.summary()),
         notes_list(result.notes),
         folded("How it was read", notes_list(network.notes)) if network.notes else None,
     ]
@@ -135,33 +143,26 @@ def describe_result(done: Done, axes: list[str], colour: str) -> tuple[Any, ...]
         options(colours if colour in colours else {colour: "Community"} | colours),
         options(page.axis_choices(result.axes.count)),
         "" if axes else drawn,
-        f"Automatic: {MATRICES[CdiParameters().matrix_for(network)]}",
+        *page.METHOD.shown(scene.survey.at(eigenvectors), eigenvectors is None),
     )
 
 
 @page.REPEAT.shows(SETTLED)
 def repeat(done: Done) -> Lines:
-    settings = {"eigenvectors": done["eigenvectors"], "matrix": Scene.of(done).result.axes.matrix}
-    return network_lines(done["network"], "communities", "cdi", settings)
+    settings = CommunityParameters.of(Scene.of(done).result, done["level"][1])
+    return network_lines(done["network"], "communities", "find_communities", vars(settings))
 
 
 @page.SPLITS.runs(SETTLED)
 def look_for_splits(done: Done | None) -> tuple[Task, Done] | None:
-    if done is None or (result := Scene.of(done).result).count > 1:
+    if done is None or not needs_splitting(result := Scene.of(done).result):
         return None
-    parameters = CdiParameters(done["eigenvectors"], result.axes.matrix)
-    quick = workspace().is_small(done["network"])
-    return Task(ways_to_split, StoredNetwork(done["network"]), parameters, quick=quick), {"of": done}
+    parts = (StoredNetwork(done["network"]), CommunityParameters.of(result))
+    return Task(ways_to_split, *parts, quick=workspace().is_small(done["network"])), {"of": done}
 
 
 @callback(Output(page.SPLIT_OFFERS, "children"), page.SPLITS.done, SETTLED)
 def offer_splits(splits: Done | None, done: Done) -> Any:
     if not splits or splits["of"] != done:
         return None
-    links = [
-        html.Li(dcc.Link(describe_way(way, count), page.PAGE.link(network=done["network"], **vars(way))))
-        for way, count in result_of(splits)
-    ]
-    if not links:
-        return hint("Neither more eigenvectors nor another matrix splits it.")
-    return [hint("These settings split it:"), html.Ul(links, className="notes")]
+    return split_offers(page.PAGE, done["network"], result_of(splits))

@@ -17,7 +17,7 @@ from components.widgets.session import workspace
 def export(_: int, ending: str, done: dict[str, Any] | None) -> Task:
     if not done or ending not in page.EXPORT_FORMATS:
         raise UserError("There are no communities to export yet.")
-    parts = (StoredNetwork(done["network"]), StoredResult(done["key"]), done["eigenvectors"], ending)
+    parts = (StoredNetwork(done["network"]), StoredResult(done["key"]), *done["level"], ending)
     return Task(
         export_network, workspace(), *parts, quick=workspace().is_small(done["network"]), reusable=False
     )

@@ -6,11 +6,12 @@ import dash_mantine_components as dmc
 from dash import Input, dcc, html
 
 from analysis.communities.agreement import RIVALS, StabilityParameters
-from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters
+from analysis.communities.cdi import MAX_EIGENVECTORS
 from analysis.workspace.selections import current_selection_key
 from components.widgets.cards import FigureCard, card
+from components.widgets.community_settings import SETTINGS, CommunitySettings
 from components.widgets.downloads import Download
-from components.widgets.forms import Form, options, select, slider
+from components.widgets.forms import Form, options, select
 from components.widgets.job import Job
 from components.widgets.network_picker import network_picker
 from components.widgets.page import (
@@ -20,7 +21,6 @@ from components.widgets.page import (
     aria,
     chosen,
     chosen_list,
-    chosen_number,
     folded,
     row,
     section,
@@ -31,7 +31,6 @@ from components.widgets.session import workspace
 from components.widgets.tables import TableCard
 
 NETWORK = "explore-network"
-EIGENVECTORS = "explore-eigenvectors"
 AXES = "explore-axes"
 COLOUR = "explore-colour"
 FIND = "explore-find"
@@ -40,7 +39,7 @@ SELECTION = "explore-selection"
 SUMMARY = "explore-summary"
 INSPECTOR = "explore-inspector"
 
-MATRIX = Form("explore", CdiParameters, without=["eigenvectors"])
+METHOD = CommunitySettings("explore", Input(NETWORK, "value"))
 SURVEY = Job("explore-survey")
 SPLITS = Job("explore-splits")
 REPEAT = Repeat("explore-repeat")
@@ -62,10 +61,12 @@ EIGENVECTOR_SPACE = FigureCard(
     "explore-space",
     "Eigenvector space",
     "Each node sits at its entries in the first $y$ left eigenvectors, $vL = \\lambda v$. "
-    "The further from the origin, the more it leads.\n\n"
-    "A **leader** (a diamond) follows nobody who is further out. Every other node joins the leader that it "
-    "points towards most, among those that it reaches by edges leading outwards. "
-    "Dotted trails join the first leaders to the origin.\n\n"
+    "A community is a spoke from the origin, and a diamond marks its **leader**.\n\n"
+    "In **Algorithm 1** a leader follows nobody who is further out. Every other node joins the leader that "
+    "it points towards most, among those that it reaches by edges leading outwards.\n\n"
+    "**Aligned** joins each node to a tip that is further out in its own direction, and merges the spokes "
+    "that share more ties than chance. There, and with **Leiden**, the leader is the member that a random "
+    "walk visits most.\n\n"
     "Click a node to see its path. Pick two axes to lasso.",
     pickable=True,
 )
@@ -97,11 +98,14 @@ ORDERED_MATRIX = FigureCard(
     "community fall in its box. Ticks on the left mark the selection.",
 )
 _MEANINGS = {
-    "Influence": "Share in the final consensus. For the adjacency matrix, share of centrality.",
+    "Influence": "Share of a random walk's visits. For Algorithm 1, share in the final consensus or, with "
+    "the adjacency matrix, of centrality.",
     "Distance": "Distance from the origin of eigenvector space.",
-    "Leader": "The node at which the community's rising paths end.",
+    "Leader": "The most influential member. For Algorithm 1, the node at which the rising paths end.",
+    "Furthest out": "The node at which the rising paths end. It has no more influence than any other.",
     "Most influential": "The member with the largest entry on axis 1.",
-    "Community": "Numbered by influence. 0 is no community.",
+    "Community": "Numbered by total influence or, for Algorithm 1, by the most influential member's. "
+    "0 is no community.",
 }
 COMMUNITY_TABLE = TableCard(
     "communities",
@@ -113,6 +117,13 @@ NODE_TABLE = TableCard(
     "nodes", "Nodes", "The selected nodes, or all of them. Click a row to see that node's path.", _MEANINGS
 )
 
+CATEGORY = "explore-category"
+CATEGORY_SCORES = "explore-category-scores"
+MATCHING = Job("explore-matching")
+OVERLAP_TABLE = TableCard(
+    "overlaps", "Overlaps", "The number of nodes in each community (rows) and category (columns)."
+)
+
 TRUST = "explore-trust"
 TRUST_NOTES = "explore-trust-notes"
 RIVAL = "explore-rival"
@@ -121,38 +132,56 @@ AGREEMENT = Job("explore-agreement")
 METHOD_TABLE = TableCard(
     "methods",
     "Methods side by side",
-    "**Modularity** is the share of edge weight inside groups, less what chance would put there. Louvain "
-    "maximises it. CDI does not try to: it groups nodes by who leads them.\n\n"
+    "**Modularity** is the share of edge weight inside groups, less what chance would put there. Leiden "
+    "maximises it, and aligned merges by it. CDI does not try to: it groups nodes by who leads them.\n\n"
     "The **adjusted Rand index** (ARI) is 1 for the same partition, and about 0 for unrelated ones.\n\n"
-    "k-means gets as many clusters as CDI finds, and bisection the nearest power of two. Both ignore "
-    "direction.",
+    "The chosen method comes first, and the others have their default settings. k-means gets as many "
+    "clusters as there are communities, and bisection the nearest power of two.",
 )
 FLOWS = FigureCard(
     "explore-flows",
     "Where the nodes go",
-    "Each band is the nodes that a CDI community shares with a group of the other method. "
+    "Each band is the nodes that a community shares with a group of the other method. "
     "One wide band means that the methods agree on it.",
 )
 STABILITY = FigureCard(
     "explore-stability",
     "Stability of each node",
-    "Each trial drops a few edges at random and runs CDI again. A node's stability is the share of trials "
-    "in which it stays with the bulk of its community. Bright areas are real; a dark border could lie "
-    "elsewhere.",
+    "Each trial drops a few edges at random and finds the communities again. A node's stability is the "
+    "share of trials in which it stays with the bulk of its community. Bright areas are real; a dark border "
+    "could lie elsewhere.",
 )
+
+
+def _categories(view: View) -> html.Div:
+    column = view.get("category") or None
+    tools = [
+        select(CATEGORY, "Column", {column: column} if column else {}, column, clearable=True),
+        MATCHING.layout(),
+        html.Div(id=CATEGORY_SCORES),
+    ]
+    about = (
+        "**Adjusted mutual information** (AMI) and the **adjusted Rand index** (ARI) are 1 where the "
+        "communities are the categories, and about 0 where they agree only by chance.\n\n"
+        "A column of words or whole numbers can be a category. Nodes with an empty cell are left out."
+    )
+    question = card(
+        "Compare with your own groups", html.Div(tools, className="section card-body"), about=about
+    )
+    return row(question, OVERLAP_TABLE.layout("190px"), columns="minmax(0, 1fr) minmax(0, 3fr)")
 
 
 def _trust(view: View) -> list[Any]:
     tools = [
         dmc.Switch(id=TRUST, label="Compare methods", checked=view.get("compare") == "True"),
-        select(RIVAL, "Set CDI beside", RIVALS, chosen(view, "rival", RIVALS)),
+        select(RIVAL, "Set the communities beside", RIVALS, chosen(view, "rival", RIVALS)),
         folded("Stability trials", TRIALS.layout(view)),
         AGREEMENT.layout(),
         html.Div(id=TRUST_NOTES),
     ]
     question = card("Which method should I trust?", html.Div(tools, className="section card-body"))
     return [
-        row(question, METHOD_TABLE.layout("165px"), columns="1fr 3fr"),
+        row(question, METHOD_TABLE.layout("190px"), columns="1fr 3fr"),
         row(FLOWS.layout("400px"), STABILITY.layout("400px")),
     ]
 
@@ -162,22 +191,13 @@ def axis_choices(count: int) -> dict[str, str]:
 
 
 def layout(view: View) -> html.Div:
-    eigenvectors = chosen_number(view, "eigenvectors", CdiParameters.eigenvectors, 1, MAX_EIGENVECTORS)
     every_axis = axis_choices(MAX_EIGENVECTORS)
     axes = [axis for axis in dict.fromkeys(chosen_list(view, "axes")) if axis in every_axis][:3]
     colour = view.get("colour", "community")
     tools = [
         network_picker(NETWORK, view),
-        slider(
-            EIGENVECTORS,
-            "Eigenvectors y",
-            1,
-            MAX_EIGENVECTORS,
-            eigenvectors,
-            (1, 3, 6, 10, 15, 20),
-            updatemode="drag",
-        ),
-        MATRIX.layout(view),
+        *METHOD.layout(view, updatemode="drag"),
+        section("Result", html.Div(id=SUMMARY), SPLITS.layout(), html.Div(id=SPLIT_OFFERS)),
         dmc.MultiSelect(
             id=AXES, label="Axes to draw (2 or 3)", data=options(every_axis), value=axes, maxValues=3
         ),
@@ -190,7 +210,6 @@ def layout(view: View) -> html.Div:
             html.Div(id=INSPECTOR),
             dmc.Button("Clear selection", id=CLEAR, variant="default", size="compact-xs"),
         ),
-        section("Result", html.Div(id=SUMMARY), SPLITS.layout(), html.Div(id=SPLIT_OFFERS)),
         folded(
             "Export with communities",
             html.Div(select(EXPORT_FORMAT, "Format", EXPORT_FORMATS, ".graphml"), **UNREPORTED),
@@ -207,6 +226,7 @@ def layout(view: View) -> html.Div:
         STRIP.layout("145px"),
         row(COMMUNITY_TABLE.layout(), NODE_TABLE.layout()),
         row(SPECTRUM.layout("400px"), ORDERED_MATRIX.layout("400px")),
+        _categories(view),
         *_trust(view),
         dcc.Store(SELECTION, data=current_selection_key(workspace())),
         dcc.Store(STRIP_KEY),
@@ -215,14 +235,19 @@ def layout(view: View) -> html.Div:
 
 
 PAGE = Page(
-    "/explore", "Explore", "See a network's leaders and communities in eigenvector space.", 20, layout
+    "/explore",
+    "Explore",
+    "See a network's leaders and communities in eigenvector space.",
+    20,
+    layout,
+    ("network", *SETTINGS),
 )
 PAGE.remembers(
     network=Input(NETWORK, "value"),
-    eigenvectors=Input(EIGENVECTORS, "value"),
     axes=Input(AXES, "value"),
     colour=Input(COLOUR, "value"),
-    **MATRIX.inputs,
+    **METHOD.inputs,
+    category=Input(CATEGORY, "value"),
     compare=Input(TRUST, "checked"),
     rival=Input(RIVAL, "value"),
     **TRIALS.inputs,

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from analysis.arrays import Ints
-from analysis.communities.cdi import Communities
+from analysis.communities.result import Communities
 from analysis.communities.survey import Survey
 from analysis.network import Network
 from analysis.workspace.selections import Selection, selection_of
@@ -34,7 +34,7 @@ class Scene:
         assert done is not None
         reference = done["network"]
         selection = selection_of(session.workspace(), reference, selection_key)
-        return cls(reference, session.network(reference), survey, survey.at(done["eigenvectors"]), selection)
+        return cls(reference, session.network(reference), survey, survey.at(*done["level"]), selection)
 
     @cached_property
     def path(self) -> list[int]:

@@ -92,15 +92,25 @@ def inspect(done: dict[str, Any], key: str | None) -> tuple[Any, str]:
         chosen = html.Strong(f"{counted(selection.nodes.size, 'node')} selected")
         return html.P([chosen, f", in {among}, with {share:.1%} of the influence."]), "block"
     name, number = html.Strong(labels[selection.focus]), result.community[selection.focus]
+    if not number:
+        return html.P([name, " has no community."]), "block"
+    tied = np.count_nonzero(result.is_leader & (result.community == number)) - 1
     if len(scene.path) < 2:
-        return html.P([name, f" leads community {number}." if number else " has no community."]), "block"
+        role = "leads" if result.has_leaders else "is furthest out in"
+        words = f" {role} community {number}" + (
+            f", in a tie with {counted(tied, 'other')}." if tied else "."
+        )
+        if tied == result.sizes[number - 1] - 1 > 0:
+            words = f" is in community {number}, whose members all tie."
+        return html.P([name, words]), "block"
     steps = [labels[node] for node in scene.path]
     shown = " → ".join(steps if len(steps) <= 12 else [*steps[:6], "…", *steps[-5:]])
-    words = f" is in community {number}, {counted(len(steps) - 1, 'step')} from its leader:"
+    goal = "its tip" if not result.has_leaders else "one of its leaders" if tied else "its leader"
+    words = f" is in community {number}, {counted(len(steps) - 1, 'step')} from {goal}:"
     return [html.P([name, words]), hint(shown)], "block"
 
 
-@callback(Output(page.EIGENVECTORS, "value"), page.STRIP.picked, prevent_initial_call=True)
+@callback(Output(page.METHOD.slider, "value"), page.STRIP.picked, prevent_initial_call=True)
 def use_strip_panel(event: dict[str, Any]) -> int:
     if "point" not in event:
         raise PreventUpdate

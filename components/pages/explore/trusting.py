@@ -1,4 +1,4 @@
-"""Which method should I trust? CDI beside other methods, and how stable each node's community is."""
+"""Which method should I trust? The chosen one beside the others, and how stable each node's community is."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from dash import Input, Output, callback
 
 from analysis.communities.agreement import RIVALS, compare_partitions
-from analysis.communities.cdi import CdiParameters
+from analysis.communities.methods import CommunityParameters
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.figures.colouring import by_value
 from components.figures.communities import network_figure
@@ -28,7 +28,7 @@ WAITING = "Switch on “Compare methods” to see this."
 def compare(is_on: bool, done: Done | None, values: dict[str, Any]) -> tuple[Task, Done] | None:
     if not is_on or not done:
         return None
-    parameters = CdiParameters(done["eigenvectors"], Scene.of(done).result.axes.matrix)
+    parameters = CommunityParameters.of(Scene.of(done).result, done["level"][1])
     task = Task(compare_partitions, StoredNetwork(done["network"]), parameters, page.TRIALS.read(values))
     return task, {"of": done}
 
@@ -46,9 +46,13 @@ def draw(done: Done | None, is_on: bool, rival: str) -> tuple[go.Figure, go.Figu
         message = "" if is_on else WAITING
         return empty_figure(message), empty_figure(message), None
     agreement, scene = result_of(done), Scene.of(done["of"])
+    own, other, *_ = agreement.partitions
+    rival = other if rival == own else rival
     flows = empty_figure(f"{RIVALS[rival]} was not run.")
     if rival in agreement.partitions:
-        flows = flow_figure(agreement.partitions["cdi"], agreement.partitions[rival], ("CDI", RIVALS[rival]))
+        flows = flow_figure(
+            agreement.partitions[own], agreement.partitions[rival], (RIVALS[own], RIVALS[rival])
+        )
     drawing = replace(scene.drawing(None), colouring=by_value("Stability", agreement.stability, (0, 1)))
     steady = hint(
         f"{(agreement.stability >= 0.9).mean():.0%} of the nodes stay with their community in 9 trials of 10."
@@ -63,5 +67,5 @@ def draw(done: Done | None, is_on: bool, rival: str) -> tuple[go.Figure, go.Figu
 @page.METHOD_TABLE.shows(page.AGREEMENT.done, IS_ON)
 def list_methods(done: Done | None, is_on: bool) -> pd.DataFrame:
     if not is_on or not done:
-        return pd.DataFrame({"Method": ["CDI", *RIVALS.values()], "Groups": None, "Modularity": None})
+        return pd.DataFrame({"Method": list(RIVALS.values()), "Groups": None, "Modularity": None})
     return result_of(done).table()

@@ -4,6 +4,7 @@ from dash import html
 
 from components.pages.spark import controls, cuts, groups, matrices, radar, sides, thresholds, walk
 from components.pages.spark.controls import TABS
+from components.widgets.community_settings import SETTINGS
 from components.widgets.network_picker import network_picker
 from components.widgets.page import Page, View, workbench
 
@@ -35,7 +36,14 @@ def layout(view: View) -> html.Div:
     return workbench(tools, TABS.layout(view, {tab: module.content() for tab, module in VIEWS.items()}))
 
 
-PAGE = Page("/spark", "SPARK", "Compare a network's cuts and random walk with chance.", 50, layout)
+PAGE = Page(
+    "/spark",
+    "SPARK",
+    "Compare a network's cuts and random walk with chance.",
+    50,
+    layout,
+    ("network", *SETTINGS),
+)
 PAGE.remembers(
     **controls.REMEMBERED,
     **sides.INPUTS,

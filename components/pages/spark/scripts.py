@@ -43,8 +43,8 @@ def lines(
         f"analysis.experiments.spark_networks import {'Sides, ' * bool(done['sides'])}SparkParameters",
         *imports,
     ]
-    if "CdiParameters" in done["sides"]:
-        imports.append("analysis.communities.cdi import CdiParameters")
+    if "CommunityParameters" in done["sides"]:
+        imports.append("analysis.communities.methods import CommunityParameters")
     python = [
         *(f"from {line}" for line in imports),
         network_python(source),

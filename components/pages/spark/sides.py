@@ -6,7 +6,7 @@ from typing import Any
 
 from dash import Input, Output, State, callback, html
 
-from analysis.communities.cdi import CdiParameters
+from analysis.communities.methods import CommunityParameters
 from analysis.errors import UserError
 from analysis.experiments.spark_networks import Sides, groups_of
 from analysis.spark.partitions import group_names
@@ -21,7 +21,7 @@ ATTRIBUTE = "attribute:"
 KINDS = {
     "fiedler": "Fiedler split (minimum cut)",
     "hemispheres": "Hemispheres",
-    "community": "A CDI community",
+    "community": "A community",
     "selection": "The selection on Explore",
     "file": "From a file",
 }
@@ -30,7 +30,7 @@ MOST_GROUPS = 100
 PARTITION = Input("spark-partition", "value")
 SIDE = Input("spark-side", "value")
 FILE = FilePicker("spark-partition-file", "partition", "Partition file", {})
-COMMUNITIES = Form("spark-cdi", CdiParameters)
+COMMUNITIES = Form("spark-cdi", CommunityParameters)
 _DIVISION = {"partition": PARTITION, "partition_file": FILE.value, **COMMUNITIES.inputs}
 INPUTS = _DIVISION | {"side": SIDE}
 _EXTRAS = ("spark-side-tools", "spark-file-tools", "spark-community-tools")

@@ -1,0 +1,89 @@
+"""Communities beside groups that the user already knows, such as a node file's column."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from analysis.arrays import Ints
+from analysis.communities.modularity import with_singletons
+from analysis.errors import UserError
+from analysis.formats.cells import cell_text
+from analysis.network import Network
+from analysis.text import counted, listed
+
+MOST_CATEGORIES = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class CategoryComparison:
+    """`ami` and `ari` are 1 for the same groups, and about 0 for unrelated ones.
+
+    `overlaps` counts the nodes in each community (rows) and category (columns, largest first). `left_out`
+    counts the nodes that have no category.
+    """
+
+    ami: float
+    ari: float
+    overlaps: pd.DataFrame
+    left_out: int
+
+    def summary(self) -> str:
+        scores = f"Adjusted mutual information {self.ami:z.3f}, adjusted Rand index {self.ari:z.3f}."
+        missing = f" Left out: {counted(self.left_out, 'node')} with no category."
+        return scores + (missing if self.left_out else "")
+
+
+def compare_with_categories(community: Ints, categories: ArrayLike) -> CategoryComparison:
+    """Both have one entry a node. A category is a word or a number; "", None and NaN are missing.
+
+    A node with no community (0) counts as alone.
+
+    >>> compare_with_categories(np.array([1, 1, 2, 2]), ["a", "a", "b", "b"]).ami
+    1.0
+    """
+    from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
+
+    values = pd.Series(np.asarray(categories, dtype=object))
+    if len(values) != len(community):
+        raise UserError(
+            f"There are {counted(len(values), 'category', 'categories')} for {len(community):,} nodes."
+        )
+    known = (values.notna() & (values != "")).to_numpy()
+    codes, names = pd.factorize(values[known].map(cell_text), sort=True)
+    if not 2 <= len(names) <= MOST_CATEGORIES:
+        raise UserError(
+            f"A comparison needs 2 to {MOST_CATEGORIES:,} categories, and there are {len(names):,}."
+        )
+    numbers = np.asarray(community)[known]
+    rows, places = np.unique(numbers, return_inverse=True)
+    counts = np.bincount(places * len(names) + codes, minlength=rows.size * len(names)).reshape(rows.size, -1)
+    order = np.argsort(-counts.sum(axis=0), kind="stable")
+    overlaps = pd.DataFrame(counts[:, order], pd.Index(rows, name="Community"), names[order])
+    groups = with_singletons(numbers)
+    scores = (float(score(codes, groups)) for score in (adjusted_mutual_info_score, adjusted_rand_score))
+    return CategoryComparison(next(scores), next(scores), overlaps, int(np.count_nonzero(~known)))
+
+
+def category_columns(network: Network) -> list[str]:
+    """The node attributes that can be groups: words or whole numbers, of which some are shared."""
+    return [name for name, values in network.attributes.items() if _is_category(values)]
+
+
+def categories_of(network: Network, column: str) -> NDArray[Any]:
+    """One of `category_columns`, in any letter case."""
+    columns = category_columns(network)
+    matches = [name for name in columns if name.casefold() == column.casefold()]
+    if column not in columns and len(matches) != 1:
+        own = f"It has: {listed(columns, 12)}." if columns else "A node file can bring one."
+        raise UserError(f"The network has no category column “{column}”. {own}")
+    return network.attributes[column if column in columns else matches[0]]
+
+
+def _is_category(values: NDArray[Any]) -> bool:
+    known = values[values != ""] if values.dtype == object else values[~np.isnan(values)]
+    if values.dtype != object and (known != known.round()).any():
+        return False
+    return 2 <= pd.unique(known).size <= min(MOST_CATEGORIES, known.size - 1)

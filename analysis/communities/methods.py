@@ -1,0 +1,106 @@
+"""Finding communities by any method, and choosing the method that suits a network."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from analysis.communities.aligned import Alignment, aligned
+from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters, cdi, with_hierarchy
+from analysis.communities.leiden import leiden
+from analysis.communities.result import MATRICES, METHODS, Communities, Method
+from analysis.generators.voxels import grid_of
+from analysis.network import Network, NetworkLike, as_network
+from analysis.parameters import Parameters, parameter
+from analysis.spectra.axes import Matrix
+
+MOST_UNEVEN_DEGREES = 4
+
+
+@dataclass(frozen=True)
+class CommunityParameters(Parameters):
+    method: Method | Literal["auto"] = parameter(
+        "auto",
+        "Method",
+        "Automatic is the paper's Algorithm 1 for neighbour networks and voxel graphs, and aligned, "
+        "our extension, for the rest.",
+        choices={"auto": "Automatic"} | METHODS,
+    )
+    communities: int | None = parameter(
+        None, "Number of communities", "A level of the merge hierarchy. By default, the method's own.", low=1
+    )
+    eigenvectors: int | None = parameter(
+        None,
+        "Eigenvectors",
+        "How many axes. By default aligned chooses by modularity, and the others take 3.",
+        low=1,
+        high=MAX_EIGENVECTORS,
+    )
+    matrix: Matrix | None = parameter(
+        None,
+        "Matrix",
+        "For Algorithm 1, which choosing one selects. By default the Laplacian if directed and the "
+        "normalised one if not; adjacency for voxel graphs and undirected networks above 50,000 nodes.",
+        choices=MATRICES,
+    )
+
+    def method_for(self, network: Network) -> Method:
+        if self.method != "auto":
+            return self.method
+        suits_cdi = self.matrix or is_neighbour_network(network) or grid_of(network) is not None
+        return "cdi" if suits_cdi else "aligned"
+
+    @property
+    def for_cdi(self) -> CdiParameters:
+        return CdiParameters(self.eigenvectors or CdiParameters.eigenvectors, self.matrix)
+
+    @classmethod
+    def of(cls, found: Communities, communities: int | None = None) -> "CommunityParameters":
+        """The settings that give this result again, with nothing left to be chosen."""
+        matrix = found.axes.matrix if found.method == "cdi" else None
+        return cls(found.method, communities, found.axes.count, matrix)
+
+
+def is_neighbour_network(network: Network) -> bool:
+    """Whether every node follows about as many others, equally, as the birds of a flock do."""
+    if network.origin.kind in ("flock", "knnr"):
+        return True
+    weights, degrees = network.adjacency.data, np.diff(network.following.indptr)
+    is_even = degrees.min() > 0 and degrees.max() <= MOST_UNEVEN_DEGREES * degrees.min()
+    return bool(network.directed and is_even and weights.min() == weights.max())
+
+
+def find_communities(
+    network: NetworkLike,
+    method: Method | Literal["auto"] = "auto",
+    communities: int | None = None,
+    eigenvectors: int | None = None,
+    matrix: Matrix | None = None,
+) -> Communities:
+    """The communities and leaders of a `Network`, a NetworkX graph or a square matrix.
+
+    `method` is "aligned", "cdi" (the paper's Algorithm 1), "leiden" or "auto". `communities` asks for a level
+    of the merge hierarchy, as `with_count` does on the result. `eigenvectors` is the number of axes, 1 to 20.
+    `matrix` is Algorithm 1's, and with "auto" selects it.
+
+    >>> import networkx as nx
+    >>> find_communities(nx.barbell_graph(5, 0))
+    <2 communities led by 4, 5>
+    """
+    network, given = as_network(network), CommunityParameters(method, communities, eigenvectors, matrix)
+    chosen, usual = given.method_for(network), given.for_cdi
+    if chosen == "cdi":
+        found = with_hierarchy(network, cdi(network, usual.eigenvectors, usual.matrix))
+    elif chosen == "aligned":
+        found = aligned(network, given.eigenvectors)
+    else:
+        found = leiden(Alignment(network, usual.eigenvectors), usual.eigenvectors)
+    return with_unused_matrix(found, given).with_count(given.communities)
+
+
+def with_unused_matrix(found: Communities, given: CommunityParameters) -> Communities:
+    if found.method == "cdi" or given.matrix is None:
+        return found
+    return replace(
+        found, remarks=(*found.remarks, "The matrix is a setting of Algorithm 1, and was not used.")
+    )

@@ -1,0 +1,102 @@
+"""How well the default communities match known groups, and Leiden's modularity, on real networks."""
+
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import analysis
+from analysis.communities.backbone import backbone
+from analysis.communities.leiden import leiden_groups
+from analysis.network import Network
+
+LABELLED = (
+    "karate dolphins football eurosis school cora cora-databases cora-networking news-3 news-5 news-dense"
+)
+FUNCTIONAL = ("funcMatrix_ctx_schaefer_100", "funcMatrix_ctx_schaefer_400", "one_person_schaefer_100")
+
+
+def labelled_networks(data: Path) -> Iterator[tuple[str, Network, Any]]:
+    """Each with its published groups. A parcel's group is its Yeo network, which is part of its name."""
+    for name in LABELLED.split():
+        network = analysis.read_network([data / f"labelled/{name}-{part}.csv" for part in ("edges", "nodes")])
+        yield f"labelled/{name}", network, network.attributes["truth"]
+    for name in FUNCTIONAL:
+        network = analysis.read_network(data / f"fmri/{name}.csv", negative="drop")
+        parcels = (data / f"fmri/funcLabels_ctx_schaefer_{network.node_count}.csv").read_text().split(",")
+        yield f"fmri/{name}", network, [parcel.split("_")[2] for parcel in parcels]
+
+
+def measured_networks(data: Path) -> Iterator[tuple[str, Network]]:
+    read = analysis.read_network
+    yield "Power grid", read(data / "networks/PowerGrid.gml")
+    yield "Worm", read(data / "celegans/herm_full_edgelist.csv", meaning="drives")
+    yield "AAL90", read(data / "brain/Edge_AAL90_Weighted.edge", negative="drop")
+    yield "Coactivation", read(data / "brain/Coactivation_matrix.mat")
+    yield "KKI2009 scan", read(min((data / "brain/kki2009").glob("*.ssv")), direction="undirected")
+    yield "Twitch", read(data / "networks/twitch-edges.csv", direction="undirected")
+    yield "EEG alpha", analysis.eeg_connectivity(data / "eeg/S003R01.edf")["alpha"]
+
+
+def agreement_table(data: Path) -> pd.DataFrame:
+    """The adjusted mutual information with the known groups."""
+    rows = {}
+    for name, network, known in labelled_networks(data):
+        partitions = {
+            "Default": analysis.find_communities(network).community,
+            "Leiden on the backbone": leiden_groups(backbone(network)) + 1,
+            "Leiden": analysis.find_communities(network, "leiden").community,
+            "Algorithm 1": analysis.cdi(network).community,
+        }
+        scores = {
+            key: analysis.compare_with_categories(found, known).ami for key, found in partitions.items()
+        }
+        rows[name] = {"Nodes": network.node_count, **scores}
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def modularity_table(data: Path) -> pd.DataFrame:
+    """On all of each network's edges, and not only its backbone."""
+    rows = {}
+    for name, network in measured_networks(data):
+        ours, leiden = (analysis.find_communities(network, method) for method in ("auto", "leiden"))
+        own, rival = (analysis.modularity(network, found.community) for found in (ours, leiden))
+        rows[name] = {"Communities": ours.count, "Default": own, "Leiden": rival, "Ratio": own / rival}
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def planted(nodes: int = 100_000, groups: int = 100, edges: int = 1_000_000) -> None:
+    """Three edges in ten go anywhere, and the rest stay in their group."""
+    rng = np.random.default_rng(0)
+    sources, anywhere = rng.integers(0, nodes, (2, edges))
+    at_home = anywhere - anywhere % groups + sources % groups
+    targets = np.where(rng.random(edges) < 0.3, anywhere, at_home)
+    network = Network.from_edges(sources, targets, nodes=nodes, directed=False)
+    runs = {
+        "aligned": lambda: analysis.find_communities(network).community,
+        "Leiden alone": lambda: leiden_groups(backbone(network)) + 1,
+    }
+    for name, run in runs.items():
+        start = time.perf_counter()
+        community = run()
+        seconds = time.perf_counter() - start
+        score = analysis.compare_with_categories(community, np.arange(nodes) % groups).ami
+        print(f"{network.summary()}, {name}: {seconds:.1f} s, AMI {score:.3f}")
+
+
+def main() -> None:
+    if folder := os.environ.get("EIGENSCOPE_TEST_DATA"):
+        scores = agreement_table(Path(folder))
+        print(scores.round(3).to_string(), scores.drop(columns="Nodes").mean().round(3).to_string(), sep="\n")
+        print(modularity_table(Path(folder)).round(3).to_string())
+    else:
+        print("The real networks are skipped: EIGENSCOPE_TEST_DATA does not name their folder.")
+    planted()
+
+
+if __name__ == "__main__":
+    main()
