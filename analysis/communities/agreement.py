@@ -58,7 +58,7 @@ class Agreement:
         """One row a method, with its adjusted Rand index against each."""
         from sklearn.metrics import adjusted_rand_score
 
-        titles = {key: RIVALS[key] for key in self.partitions}
+        titles = {key: RIVALS[key].removeprefix("Spectral ") for key in self.partitions}
         groups = {key: with_singletons(self.partitions[key]) for key in titles}
         columns = {
             "Method": list(titles.values()),
@@ -66,8 +66,7 @@ class Agreement:
             "Modularity": [self.modularities[key] for key in titles],
         }
         for other, title in titles.items():
-            name = f"ARI {title.removeprefix('Spectral ')}"
-            columns[name] = [adjusted_rand_score(groups[key], groups[other]) for key in titles]
+            columns[f"ARI {title}"] = [adjusted_rand_score(groups[key], groups[other]) for key in titles]
         return pd.DataFrame(columns, index=list(titles))
 
 

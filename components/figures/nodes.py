@@ -24,6 +24,7 @@ from components.figures.style import (
 
 MOST_NODES = {2: 20_000, 3: 10_000}
 MOST_EDGES = {2: 10_000, 3: 3_000}
+WEIGHTED_EDGES_PER_NODE = 8
 MOST_VECTOR_NODES = 2_000
 MOST_LEADERS = 60
 
@@ -94,6 +95,8 @@ class NodeDrawing:
             return np.empty((0, 2), dtype=int), 0
         among = self.edges if self.shown.size == len(self.points) else self.edges[self.shown][:, self.shown]
         entries, most = among.tocoo(), MOST_EDGES[self.dimensions]
+        if entries.nnz and np.ptp(entries.data):  # the weak edges of a dense network would only be a fog
+            most = min(most, WEIGHTED_EDGES_PER_NODE * self.shown.size)
         chosen = np.arange(entries.nnz) if self.directed else np.flatnonzero(entries.row < entries.col)
         if chosen.size > most:
             chosen = np.random.default_rng(0).permutation(chosen)

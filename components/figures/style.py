@@ -17,7 +17,8 @@ FONT = "Inter, system-ui, sans-serif"
 
 # Okabe and Ito's colours, then three of Paul Tol's: distinct with the common kinds of colour blindness.
 PALETTE = ("#1f7fc4", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#7a5fd0", "#c9bb2e", "#a03864")
-MUTED = ("#9aa9bd", "#bcae97", "#93b3a8", "#bda39c", "#ada3bd", "#a7b096", "#8fa8b0")
+# Paler, for the later groups, and still coloured: a network with forty communities must not turn grey.
+MUTED = ("#8fb4e8", "#f2bd74", "#74cdb0", "#f09c88", "#b9a1ec", "#b4cf6e", "#6fc8d8", "#eba0cf", "#c9a47c")
 NO_GROUP = "#858585"
 SEQUENTIAL = ("#46409b", "#31688e", "#21918c", "#35b779", "#90d743", "#f2d91f")
 

@@ -62,9 +62,14 @@ def test_categories_methods_and_a_link_that_names_louvain(visitor):
         community = find_communities(network, communities=count).community
         expected = compare_with_categories(community, network.attributes["club"])
         visitor.sees("#explore-category-scores", expected.summary())
-        until(lambda count=count: len(visitor.all("#overlaps .ag-row")) == count)
-    assert visitor.text("#overlaps [row-id='1']").split() == ["1", *map(str, expected.overlaps.loc[1])]
-    visitor.run("document.querySelector('#overlaps').scrollIntoView({block: 'start'}); scrollBy(0, -100)")
+        until(lambda count=count: len(visitor.all("#category-overlaps .ag-row")) == count)
+    assert visitor.text("#category-overlaps [row-id='1']").split() == [
+        "1",
+        *map(str, expected.overlaps.loc[1]),
+    ]
+    visitor.run(
+        "document.querySelector('#category-overlaps').scrollIntoView({block: 'start'}); scrollBy(0, -100)"
+    )
     visitor.screenshot("karate-categories")
     visitor.choose("#explore-method", "Leiden")
     visitor.sees("#explore-summary", "Method: Leiden")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from selenium.webdriver import Keys
 
-from analysis import Network, cdi, spark_indices
+from analysis import Network, find_communities, spark_indices
 from analysis.generators.examples import build, recipe
 from analysis.spark.definitions import INDICES, PRESETS
 from analysis.workspace.store import Workspace
@@ -58,7 +58,12 @@ def test_karate_club_through_every_tab(visitor, tmp_path):
     visitor.upload("#spark-partition-file-dropzone", tmp_path / "sides.csv")
     visitor.sees("#spark-cut-summary", "Left out 4 nodes")
     visitor.choose("#spark-partition", "A CDI community")
-    until(lambda: len(visitor.trace("spark-fiedler", "Side A", "x")) == (cdi(network).community == 1).sum())
+    until(
+        lambda: (
+            len(visitor.trace("spark-fiedler", "Side A", "x"))
+            == (find_communities(network).community == 1).sum()
+        )
+    )
 
     visitor.set_theme("dark")
     tab(visitor, "Thresholds")

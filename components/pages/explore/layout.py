@@ -121,7 +121,7 @@ CATEGORY = "explore-category"
 CATEGORY_SCORES = "explore-category-scores"
 MATCHING = Job("explore-matching")
 OVERLAP_TABLE = TableCard(
-    "overlaps", "Overlaps", "The number of nodes in each community (rows) and category (columns)."
+    "category-overlaps", "Overlaps", "The number of nodes in each community (rows) and category (columns)."
 )
 
 TRUST = "explore-trust"
@@ -165,10 +165,8 @@ def _categories(view: View) -> html.Div:
         "communities are the categories, and about 0 where they agree only by chance.\n\n"
         "A column of words or whole numbers can be a category. Nodes with an empty cell are left out."
     )
-    question = card(
-        "Compare with your own groups", html.Div(tools, className="section card-body"), about=about
-    )
-    return row(question, OVERLAP_TABLE.layout("190px"), columns="minmax(0, 1fr) minmax(0, 3fr)")
+    question = card("Beside your own groups", html.Div(tools, className="section card-body"), about=about)
+    return row(question, OVERLAP_TABLE.layout("190px"), columns="minmax(0, 1fr) minmax(0, 3.4fr)")
 
 
 def _trust(view: View) -> list[Any]:
@@ -181,7 +179,7 @@ def _trust(view: View) -> list[Any]:
     ]
     question = card("Which method should I trust?", html.Div(tools, className="section card-body"))
     return [
-        row(question, METHOD_TABLE.layout("190px"), columns="1fr 3fr"),
+        row(question, METHOD_TABLE.layout("190px"), columns="minmax(0, 1fr) minmax(0, 3.4fr)"),
         row(FLOWS.layout("400px"), STABILITY.layout("400px")),
     ]
 
