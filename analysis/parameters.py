@@ -19,6 +19,7 @@ class Rule:
     step: float | None
     choices: Mapping[Any, str] | None
     advanced: bool
+    unset: str
 
 
 def parameter(
@@ -31,9 +32,15 @@ def parameter(
     step: float | None = None,
     choices: Mapping[Any, str] | None = None,
     advanced: bool = False,
+    unset: str = "Not set",
 ) -> Any:
-    """A field of a `Parameters` class. `choices` maps values to their names; `advanced` folds it away."""
-    return field(default=default, metadata={"rule": Rule(label, help, low, high, step, choices, advanced)})
+    """A field of a `Parameters` class. `choices` maps values to their names; `advanced` folds it away.
+
+    `unset` is what an optional number's control shows while it is empty.
+    """
+    return field(
+        default=default, metadata={"rule": Rule(label, help, low, high, step, choices, advanced, unset)}
+    )
 
 
 @dataclass(frozen=True)

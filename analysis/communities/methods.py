@@ -27,7 +27,11 @@ class CommunityParameters(Parameters):
         choices={"auto": "Automatic"} | METHODS,
     )
     communities: int | None = parameter(
-        None, "Number of communities", "A level of the merge hierarchy. By default, the method's own.", low=1
+        None,
+        "Number of communities",
+        "A level of the merge hierarchy. By default, the method's own.",
+        low=1,
+        unset="Automatic",
     )
     eigenvectors: int | None = parameter(
         None,
@@ -35,6 +39,7 @@ class CommunityParameters(Parameters):
         "How many axes. By default aligned chooses by modularity, and the others take 3.",
         low=1,
         high=MAX_EIGENVECTORS,
+        unset="Automatic",
     )
     matrix: Matrix | None = parameter(
         None,

@@ -69,7 +69,7 @@ def control(id: Any, setting: Setting, value: Any, live: bool = True) -> Any:
         allowDecimal=setting.kind is float,
         allowedDecimalSeparators=[".", ","] if setting.kind is float else [],
         clampBehavior="none",  # a value out of range is refused by name, not quietly changed
-        placeholder="Not set" if setting.optional else None,
+        placeholder=rule.unset if setting.optional else None,
         debounce=live and 350,
     )
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analysis.communities.cdi import cdi
+from analysis.communities.methods import find_communities
 from analysis.errors import UserError
 from analysis.formats import DecisionNeeded, ReadOptions, read, read_network
 
@@ -271,7 +271,7 @@ def test_odd_rows_at_the_seam_between_blocks(opened, place):
 def test_shuffled_rows_give_the_same_communities(opened, seed):
     rows = np.random.default_rng(seed).permutation(["a,b", "b,c", "c,a", "d,e", "e,f", "f,d", "c,d"])
     network = opened("\n".join(rows), direction="undirected").network
-    community = dict(zip(network.labels, cdi(network, 2).community, strict=True))
+    community = dict(zip(network.labels, find_communities(network).community, strict=True))
     assert (
         community["a"]
         == community["b"]

@@ -1,5 +1,6 @@
 import shlex
 
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -60,8 +61,8 @@ def test_undefined_indices_are_null(tmp_path):
 
 def test_worm_is_led_by_a_neuron_only_if_edges_drive(real_data):
     worm = real_data / "celegans/herm_full_edgelist.csv"
-    assert command_json("communities", worm, "--edges", "drives")["leaders"][0] == "AINL"
-    assert command_json("communities", worm)["leaders"][0] != "AINL"
+    assert command_json("communities", worm, "--edges", "drives", "--method", "cdi")["leaders"][0] == "AINL"
+    assert command_json("communities", worm, "--method", "cdi")["leaders"][0] != "AINL"
 
 
 @pytest.mark.parametrize("name", ["LesMiserables.gexf", "quaker-edges.csv"])
@@ -72,6 +73,24 @@ def test_acyclic_files_give_the_same_communities_on_every_path(real_data, name, 
     expected = analysis.cdi(network, 3, matrix, solver="dense").as_sets()
     assert analysis.cdi(network, 3, matrix, solver="sparse").as_sets() == expected
     assert analysis.cdi(shuffled, 3, matrix).as_sets() == expected
+
+
+def test_communities_say_their_method_and_take_a_count_and_a_column():
+    analysis.write_network(analysis.Network.from_networkx(nx.karate_club_graph()), "club.graphml")
+    found = command_json("communities", "club.graphml", "--communities", 2, "--compare-with", "club")
+    assert (found["method"], sorted(found["leaders"])) == ("aligned", ["0", "33"])
+    groups = [
+        {int(node) for node, n in zip(found["labels"], found["community"], strict=True) if n == k}
+        for k in (1, 2)
+    ]
+    assert found["modularity"] == pytest.approx(nx.community.modularity(nx.karate_club_graph(), groups))
+    assert sum(found["comparison"]["overlaps"]["1"].values()) == len(groups[0])
+    text = command("communities", "club.graphml", "--compare-with", "club").out
+    assert "Eigenscope's extension" in text and "Mr. Hi" in text
+    assert command_json("communities", "club.graphml", "--method", "leiden")["method"] == "leiden"
+    equal = command_json("communities", "club.graphml", "--matrix", "laplacian")
+    assert (equal["method"], equal["has_leaders"], set(equal["most_influential"])) == ("cdi", False, {None})
+    assert "It has: club" in refusal("communities", "club.graphml", "--compare-with", "team")
 
 
 def test_refusals_name_their_cause(tmp_path):
@@ -93,7 +112,7 @@ def test_the_offered_lines_repeat_the_result(tmp_path):
     for network in (uploaded, analysis.generate("knnr", nodes=40, k_min=4, seed=3)):
         for line in network_command(network, "communities", {"eigenvectors": 2}).splitlines():
             found = command_json(*shlex.split(line)[1:])
-        assert found["distance"] == analysis.cdi(network, 2).distance.tolist()
+        assert found["distance"] == analysis.find_communities(network, eigenvectors=2).distance.tolist()
         names = {}
         exec(network_python(network), names)
         assert names["network"].fingerprint == network.fingerprint

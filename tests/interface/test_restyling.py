@@ -15,7 +15,9 @@ def test_no_solver_runs(tmp_path, monkeypatch):
     reference = recipe("flock", nodes=200)
     with flask.Flask("test").app_context():
         flask.g.workspace = workspace = Workspace(tmp_path)
-        task, facts = drawing.find_communities(reference, 3, {})
+        task, facts = drawing.find_communities(
+            reference, {"method": "auto", "matrix": None, "eigenvectors": 3}
+        )
         task.run(workspace)
         assert drawing.find_communities(reference, 5, {})[0].key == task.key
         monkeypatch.setattr(axes, "lowest_of_block", lambda *_: pytest.fail("A solver ran"))
