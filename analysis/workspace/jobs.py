@@ -53,7 +53,7 @@ class Jobs:
         self._futures: dict[tuple[Path, str], Future[None]] = {}
         self._lock = threading.RLock()
 
-    def start(self, workspace: Workspace, task: Task) -> str:
+    def start(self, workspace: Workspace, task: Task, watcher: str = "") -> str:
         """Make sure that the task is done or under way, and give its key."""
         key = task.key
         is_known = task.reusable and key in workspace.results
@@ -98,7 +98,7 @@ class Jobs:
             return Status("done")
         return Status("failed", "The server restarted before this finished. Nothing that you stored is lost.")
 
-    def cancel(self, workspace: Workspace, key: str) -> None:
+    def cancel(self, workspace: Workspace, key: str, watcher: str = "") -> None:
         if future := self._futures.get((workspace.folder, key)):
             future.cancel()
 

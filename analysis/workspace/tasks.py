@@ -1,20 +1,31 @@
-"""A computation, described so that it has a key and can travel to a worker."""
+"""A computation, described so that it has a key, says what it is of, and can travel to a worker."""
 
 import hashlib
 import pickle
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from analysis.versions import code_version
 from analysis.workspace.store import Workspace
+
+T = TypeVar("T", covariant=True)
+Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
 class StoredNetwork:
     """An argument that arrives as the `Network` with this reference."""
+
+    reference: str
+
+
+@dataclass(frozen=True)
+class StoredFiles:
+    """An argument that arrives as the paths of the upload with this key."""
 
     reference: str
 
@@ -26,15 +37,15 @@ class StoredResult:
     key: str
 
 
-class Task:
-    """A call of an importable function. `StoredNetwork` and `StoredResult` work inside lists and tuples too.
+class Task(Generic[T]):
+    """A call of an importable function, whose result is cached.
 
-    A `quick` task runs in the caller's thread, and others in a worker process. One that is not `reusable`
-    changes the workspace, and so runs again each time that it is started.
+    An argument that is itself a task arrives as its result. That, `StoredNetwork` and `StoredFiles` work
+    inside lists and tuples too.
     """
 
     def __init__(
-        self, function: Callable[..., Any], *arguments: Any, quick: bool = False, reusable: bool = True
+        self, function: Callable[..., T], *arguments: Any, quick: bool = False, reusable: bool = True
     ) -> None:
         self.function, self.arguments, self.quick, self.reusable = function, arguments, quick, reusable
 
@@ -44,18 +55,71 @@ class Task:
         described = BytesIO()
         pickler = pickle.Pickler(described)
         pickler.fast = True  # no memo: equal values must give equal bytes, shared or not
-        pickler.dump((code_version(), self.function, self.arguments))
+        arguments = _mapped(self.arguments, lambda part: part.key if isinstance(part, Task) else part)
+        pickler.dump((code_version(), self.function, arguments))
         return hashlib.sha256(described.getvalue()).hexdigest()[:24]
 
-    def run(self, workspace: Workspace) -> None:
-        workspace.results[self.key] = self.function(*_resolved(self.arguments, workspace))
+    def parts(self, kind: type[Part]) -> list[Part]:
+        """The arguments of this kind, here and in the tasks that this one builds on, each once."""
+        found: list[Part] = []
+        for part in _leaves(self.arguments):
+            inner = part.parts(kind) if isinstance(part, Task) else []
+            found += [one for one in ([part] if isinstance(part, kind) else []) + inner if one not in found]
+        return found
+
+    @property
+    def sources(self) -> list[str]:
+        """The references of the networks and uploads that the result is derived from."""
+        return [part.reference for part in self.parts(StoredNetwork)] + [
+            part.reference for part in self.parts(StoredFiles)
+        ]
+
+    def run(self, workspace: Workspace) -> T:
+        """Compute the result, and cache it."""
+
+        def resolved(part: Any) -> Any:
+            if isinstance(part, StoredNetwork):
+                return workspace.network(part.reference)
+            if isinstance(part, StoredFiles):
+                return workspace.uploads[part.reference].paths
+            if isinstance(part, StoredResult):
+                return workspace.results[part.key]
+            if isinstance(part, Task):
+                return workspace.results[part.key] if part.key in workspace.results else part.run(workspace)
+            return part
+
+        value = self.function(*_mapped(self.arguments, resolved))
+        workspace.results[self.key] = value
+        workspace.results[_description_key(self.key)] = self
+        return value
 
 
-def _resolved(argument: Any, workspace: Workspace) -> Any:
-    if isinstance(argument, StoredNetwork):
-        return workspace.network(argument.reference)
-    if isinstance(argument, StoredResult):
-        return workspace.results[argument.key]
+class Action(Task[T]):
+    """A task that changes or saves the workspace, and so runs each time that it is asked for."""
+
+    @cached_property
+    def key(self) -> str:
+        return secrets.token_hex(12)
+
+
+def task_of(workspace: Workspace, key: str) -> Task[Any]:
+    """The task whose result has this key."""
+    return workspace.results[_description_key(key)]
+
+
+def _description_key(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()[:24]
+
+
+def _mapped(argument: Any, change: Callable[[Any], Any]) -> Any:
     if type(argument) in (list, tuple):
-        return type(argument)(_resolved(part, workspace) for part in argument)
-    return argument
+        return type(argument)(_mapped(part, change) for part in argument)
+    return change(argument)
+
+
+def _leaves(argument: Any) -> Iterator[Any]:
+    if type(argument) in (list, tuple):
+        for part in argument:
+            yield from _leaves(part)
+    else:
+        yield argument

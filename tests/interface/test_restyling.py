@@ -19,7 +19,10 @@ def test_no_solver_runs(tmp_path, monkeypatch):
             reference, {"method": "auto", "matrix": None, "eigenvectors": 3}
         )
         task.run(workspace)
-        assert drawing.find_communities(reference, 5, {})[0].key == task.key
+        assert (
+            drawing.find_communities(reference, {"method": "auto", "matrix": None, "eigenvectors": 5})[0].key
+            == task.key
+        )
         monkeypatch.setattr(axes, "lowest_of_block", lambda *_: pytest.fail("A solver ran"))
         done, selection = facts | {"key": task.key}, select(workspace, Selection(reference, np.array([7]), 7))
         figures = [
