@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, Self, get_args, get_type_hints
+from typing import Any, ClassVar, Self, get_args, get_type_hints
 
 from analysis.errors import UserError
 
@@ -94,6 +94,9 @@ class Setting:
 @dataclass(frozen=True)
 class Parameters:
     """Base of the frozen dataclasses that hold a task's parameters. Values are checked on construction."""
+
+    is_setting: ClassVar[bool] = True
+    """Has a `Result` list the fields among its settings."""
 
     def __post_init__(self) -> None:
         for setting in self.settings():

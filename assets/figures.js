@@ -2,6 +2,7 @@
 (() => {
   const CLICK_PIXELS = 4;
   const REACH_PIXELS = 12;
+  const TITLE_PIXELS = 22;
   const plotOf = (id) => document.getElementById(id).querySelector(".js-plotly-plot");
   const times = (vector, matrix) => [0, 1, 2, 3].map((i) => vector.reduce((sum, part, j) => sum + matrix[4 * j + i] * part, 0));
 
@@ -90,9 +91,13 @@
     const { figure: id, format } = target.dataset || {};
     if (!id) return;
     const plot = plotOf(id);
-    const layout = { ...plot.layout, paper_bgcolor: "white", font: { color: "#1d2129" } };
-    const size = { width: plot.clientWidth, height: plot.clientHeight, scale: format === "png" ? 3 : 1 };
+    const name = plot.layout.meta?.title ?? id;
+    const text = name.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("$", "&#36;").replaceAll("%", "&#37;");
+    const title = { text, font: { size: Math.min(11, (1.7 * plot.clientWidth) / name.length) }, x: 0.01, y: 1, yanchor: "top", pad: { t: 6 } };
+    const margin = { ...plot.layout.margin, t: plot._fullLayout._size.t + TITLE_PIXELS };
+    const layout = { ...plot.layout, title, margin, paper_bgcolor: "white", font: { color: "#1d2129" } };
+    const size = { width: plot.clientWidth, height: plot.clientHeight + TITLE_PIXELS, scale: format === "png" ? 3 : 1 };
     const href = await Plotly.toImage({ data: plot.data, layout }, { format, ...size });
-    Object.assign(document.createElement("a"), { href, download: `${id}.${format}` }).click();
+    window.saveAs(href, `${name.slice(0, 150)}.${format}`);
   });
 })();

@@ -72,7 +72,7 @@
       this.button.textContent = "Pause";
       clearTimeout(this.resting);
       if (this.frame === last) this.frame = -1;
-      while (this.playing === run && this.frame < last && this.bar.offsetParent) {
+      while (this.playing === run && this.frame < last && this.bar.checkVisibility({ visibilityProperty: true })) {
         const due = pause(this.film.pace ?? FRAME_MS);
         if (!held) await this.draw((this.slider.value = ++this.frame));
         await due;

@@ -1,66 +1,57 @@
-// Gathers what the page is showing, and has the server make one HTML file of it.
+// Gathers what is current on the page, and has the server make one HTML file of it.
 (() => {
   const within = (root, selector) => [...root.querySelectorAll(selector)];
-  const shown = (element) => element.offsetParent !== null;
+  const shown = (element) => element.checkVisibility({ visibilityProperty: true }) && !element.closest("[data-unreported]");
   const words = (element) => element.textContent.trim();
-  const TEXT = "p, li";
-
-  function settings() {
-    const fields = within(document, "main .mantine-InputWrapper-root").map((field) => {
-      const input = field.querySelector("input:not([type=hidden])");
-      const pills = within(field, ".mantine-Pill-label").map(words).join(", ");
-      return [field.querySelector("label"), pills || input?.value || input?.placeholder];
-    });
-    const switches = within(document, "main .mantine-Switch-root").map((field) => [field, field.querySelector("input").checked ? "yes" : "no"]);
-    const sliders = within(document, "main .slider").map((field) => [field.querySelector(".label"), field.querySelector("[role=slider]").ariaValueNow]);
-    const named = [...fields, ...switches, ...sliders].filter(([label, value]) => label && value && !label.closest("[data-unreported], [hidden]"));
-    return Object.fromEntries(named.map(([label, value]) => [words(label), value]));
-  }
+  const sentences = (root) => within(root, "p, li").filter((line) => shown(line) && line.closest(".panel:enabled")).map(words);
 
   function contents(card) {
-    const facts = { title: words(card.querySelector("h2")), text: within(card, TEXT).filter(shown).map(words) };
+    const facts = { title: words(card.querySelector("h2")), text: sentences(card) };
     const plot = card.querySelector(".js-plotly-plot");
     const grid = card.querySelector(".table[id]");
     if (plot) {
       const figure = { data: plot.data, layout: plot.layout, frames: plot._transitionData?._frames };
-      return { ...facts, figure, height: plot.clientHeight };
+      return plot.data?.length ? { ...facts, figure, height: plot.clientHeight } : null;
     }
-    if (!grid) return facts;
+    if (!grid) return facts.text.length ? facts : null;
     const table = window.dash_ag_grid.getApi(grid.id);
     const columns = table.getColumnDefs() || [];
     const rows = [];
     table.forEachNodeAfterFilterAndSort(({ data }) => rows.push(columns.map(({ field }) => data[field])));
-    const total = Number(words(document.getElementById(`${grid.id}-count`)).match(/of ([\d,]+)/)?.[1].replaceAll(",", "") ?? rows.length);
-    return { ...facts, columns: columns.map(({ headerName }) => headerName), rows, total };
+    const total = Number(document.getElementById(`${grid.id}-count`).dataset.rows);
+    return rows.length ? { ...facts, columns: columns.map(({ headerName }) => headerName), rows, total } : null;
   }
 
   // Plotly hangs its own working data on a figure, under names that start with an underscore.
   const plain = (name, value) => (name.startsWith("_") ? undefined : ArrayBuffer.isView(value) ? [...value] : value);
 
-  function save(href, download) {
-    Object.assign(document.createElement("a"), { href, download }).click();
-  }
-
+  window.saveAs = (href, download) => Object.assign(document.createElement("a"), { href, download }).click();
   window.dash_clientside = window.dash_clientside || {};
   window.dash_clientside.downloads = {
     fetch(address) {
-      if (address) save(address, "");
+      if (address) window.saveAs(address, "");
     },
 
     async report() {
-      const title = words(document.querySelector("main h1"));
+      while (document.querySelector("main .dash-graph[data-dash-is-loading=true]")) await new Promise((resolve) => setTimeout(resolve, 100));
+      const cards = within(document, "main .card").filter((card) => shown(card) && !card.querySelector(".card"));
+      const jobs = within(document, "main .card .panel.current").filter(shown).flatMap((panel) => panel.dataset.jobs.split(" "));
+      if (!jobs.some(Boolean)) return window.showProblem("This page has no current result to report.");
       const page = {
-        title,
+        title: words(document.querySelector("main h1")),
         address: location.pathname + location.search,
-        settings: settings(),
-        notes: within(document, `.tools :is(${TEXT})`).filter((note) => shown(note) && !note.closest("[data-unreported]")).map(words),
-        cards: within(document, "main .card").filter((card) => shown(card) && !card.querySelector(".card")).map(contents),
-        code: within(document, "main .repeat pre").map(words),
+        results: [...new Set(jobs)].filter(Boolean).map((job) => document.getElementById(job).dataset.key),
+        notes: within(document, ".tools").flatMap(sentences),
+        cards: cards.filter((card) => card.querySelector(".panel:enabled") || card.closest(".panel:enabled")).map(contents).filter(Boolean),
+        left_out: cards.filter((card) => card.querySelector(".panel:is(.stale, .awaited)")).map((card) => words(card.querySelector("h2"))),
+        code: within(document, "main .panel.current .repeat pre").filter((code) => !code.closest("[hidden]")).map(words),
       };
       const headers = { "Content-Type": "application/json" };
       const response = await fetch("/report", { method: "POST", headers, body: JSON.stringify(page, plain) });
-      if (response.ok) save(URL.createObjectURL(await response.blob()), `eigenscope-${title.toLowerCase()}.html`);
-      else window.showProblem("The report could not be made. The server's log has the details.");
+      if (!response.ok) return window.showProblem(await response.text());
+      const file = await response.blob();
+      const { title } = new DOMParser().parseFromString(await file.slice(0, 2000).text(), "text/html");
+      window.saveAs(URL.createObjectURL(file), `${title}.html`);
     },
   };
 })();

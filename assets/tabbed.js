@@ -1,5 +1,9 @@
-// Shows the tools of the open tab.
+// Shows the tools of the open tab, and keeps its contents from now on: a graph that is built again is blank.
 window.dash_clientside = window.dash_clientside || {};
 window.dash_clientside.tabbed = {
-  hideOthers: (tab) => window.dash_clientside.callback_context.outputs_list.map(({ id }) => !id.tabs.split(" ").includes(tab)),
+  show(tab) {
+    const { callback_context: context, no_update: nothing } = window.dash_clientside;
+    const [tools, panels] = context.outputs_list;
+    return [tools.map(({ id }) => !id.tabs.split(" ").includes(tab)), panels.map(({ id }) => id.tabs === tab || nothing)];
+  },
 };

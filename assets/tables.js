@@ -3,7 +3,8 @@ window.dashAgGridFunctions = {
   number(value) {
     if (typeof value !== "number") return value ?? "–";
     const size = Math.abs(value);
-    if (Number.isInteger(value) || size >= 1000) return value.toLocaleString("en", { maximumFractionDigits: 0 });
+    if (Number.isInteger(value)) return String(value); // it may be a year or a code
+    if (size >= 1000) return value.toLocaleString("en", { maximumFractionDigits: 0 });
     return size < 0.001 ? value.toExponential(2) : value.toPrecision(4);
   },
   swatch: (colour) => ({ "--swatch": colour }),

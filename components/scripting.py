@@ -1,11 +1,17 @@
 """Writing down the command, or the Python, that repeats a result. Users' text is always quoted."""
 
+import inspect
 import shlex
 from collections.abc import Mapping, Sequence
+from dataclasses import fields, is_dataclass
+from pathlib import Path
 from typing import Any
 
+import analysis
 from analysis.generators.catalogue import GENERATORS
 from analysis.network import Network
+from analysis.workspace.store import Workspace
+from analysis.workspace.tasks import StoredNetwork, Task
 
 
 def flag(name: str) -> str:
@@ -35,7 +41,7 @@ def network_command(network: Network, command: str, options: Mapping[str, Any]) 
     """The shell lines that get this network and run a command on it."""
     kind, made = network.origin.kind, network.origin.parameters
     if kind == "file":
-        files = [f"./{name}" if name.startswith("-") else name for name in made["files"]]
+        files = map(file_argument, made["files"])
         return command_line([command, *files], {**made["options"], **options})
     first = "# Export the network from the Explore page as network.npz"
     if kind in GENERATORS:
@@ -43,13 +49,65 @@ def network_command(network: Network, command: str, options: Mapping[str, Any]) 
     return f"{first}\n{command_line([command, 'network.npz'], options)}"
 
 
+def paper_command(name: str) -> str:
+    return f"eigenscope reproduce {name} --out results  # with the paper's settings"
+
+
+def file_argument(name: str) -> str:
+    """A file's name, so that it can't be taken for an option."""
+    return f"./{name}" if name.startswith("-") else name
+
+
+def changed(parameters: Any) -> dict[str, Any]:
+    """The fields of a dataclass that a script has to spell out."""
+    values = {one.name: (getattr(parameters, one.name), one.default) for one in fields(parameters)}
+    return {name: value for name, (value, default) in values.items() if value != default}
+
+
 def network_python(network: Network) -> str:
-    """The Python lines that leave this network in the variable `network`."""
+    """The Python expression that gives this network."""
     kind, made = network.origin.kind, network.origin.parameters
     if kind == "file":
-        call = python_call("analysis.read_network", repr(made["files"]), **made["options"])
-    elif kind in GENERATORS:
-        call = python_call("analysis.generate", repr(kind), **made)
-    else:
-        call = "analysis.read_network('network.npz')  # exported from the Explore page"
-    return f"import analysis\nnetwork = {call}"
+        return python_call("analysis.read_network", repr(made["files"]), **made["options"])
+    if kind in GENERATORS:
+        return python_call("analysis.generate", repr(kind), **made)
+    return "analysis.read_network('network.npz')  # exported from the Explore page"
+
+
+def task_python(task: Task[Any], workspace: Workspace) -> str:
+    """A script that leaves the task's value in `result`. Files are named as if they were beside it."""
+    imports, lines, networks = ["import analysis"], [], task.parts(StoredNetwork)
+
+    def name_of(thing: Any) -> str:
+        if getattr(analysis, thing.__name__, None) is thing:
+            return f"analysis.{thing.__name__}"
+        imports.append(f"from {thing.__module__} import {thing.__name__}")
+        return thing.__name__
+
+    def code(value: Any) -> str:
+        if isinstance(value, StoredNetwork):
+            return "network" if len(networks) == 1 else f"network_{networks.index(value) + 1}"
+        if isinstance(value, Task):
+            declared = zip(
+                inspect.signature(value.function).parameters.values(), value.arguments, strict=False
+            )
+            parts = [
+                code(given) if one.default is one.empty else f"{one.name}={code(given)}"
+                for one, given in declared
+                if given != one.default
+            ]
+            return python_call(name_of(value.function), *parts)
+        if isinstance(value, Path):
+            return f"{name_of(Path)}({value.name!r})"
+        if isinstance(value, list | tuple):
+            return f"[{', '.join(map(code, value))}]"
+        if is_dataclass(value):
+            return python_call(
+                name_of(type(value)), *(f"{key}={code(part)}" for key, part in changed(value).items())
+            )
+        return repr(value)
+
+    for network in networks:
+        lines.append(f"{code(network)} = {network_python(workspace.network(network.reference))}")
+    lines.append(f"result = {code(task)}")
+    return "\n".join([*dict.fromkeys(imports), *lines])

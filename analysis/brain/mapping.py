@@ -1,5 +1,6 @@
 """A connectome's communities with all that drawing them needs, so that a page never loads its edges."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,14 +11,17 @@ from scipy.spatial import KDTree
 
 from analysis.arrays import Floats, Ints, Sparse
 from analysis.brain.anatomy import Anatomy, anatomy_for
+from analysis.communities.levels import Level, level_of
 from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.communities.result import Communities
+from analysis.communities.survey import Survey
 from analysis.errors import UserError
 from analysis.formats import attach_nodes
 from analysis.formats.nifti import ATLAS_VALUE, LabelImage, read_label_image
 from analysis.formats.sides import side_warnings
 from analysis.generators.voxels import grid_around, grid_of, voxel_indices
 from analysis.network import Network
+from analysis.node_table import Column
 from analysis.progress import report
 from analysis.text import listed
 
@@ -31,7 +35,6 @@ class BrainMap:
 
     nodes: Network
     edge_count: int
-    summary: str
     communities: Communities
     anatomy: Anatomy
     warnings: tuple[str, ...]
@@ -49,9 +52,26 @@ class BrainMap:
     def entry(self) -> Floats:
         return largest_entries(self.communities)
 
-    def with_count(self, count: int | None) -> "BrainMap":
-        """At another level of the merge hierarchy."""
-        return self if count is None else replace(self, communities=self.communities.with_count(count))
+
+@dataclass(frozen=True, eq=False)
+class BrainLevel(Level):
+    brain: BrainMap
+
+
+def brain_level(
+    network: Network, brain: BrainMap, known: Sequence[Column], parameters: CommunityParameters
+) -> BrainLevel:
+    """As `level_of`, from what `map_brain` found."""
+    count = parameters.eigenvectors or brain.communities.axes.count
+    level = level_of(network, Survey({count: brain.communities}, count, brain.positions), known, parameters)
+    return BrainLevel(**vars(level), brain=replace(brain, communities=level.communities))
+
+
+def write_community_image(path: Path, level: BrainLevel, threshold: float | None, atlas: Path | None) -> None:
+    """With a `threshold`, only the cores."""
+    community = level.communities.community
+    labels = community if threshold is None else np.where(level.brain.entry > threshold, community, 0)
+    path.write_bytes(community_image(level.brain.nodes, labels, atlas).to_bytes())
 
 
 def largest_entries(communities: Communities) -> Floats:
@@ -86,7 +106,6 @@ def map_communities(network: Network, communities: Communities, outline: str | N
     return BrainMap(
         replace(network, adjacency=_strongest(network), incidence=None),
         network.edge_count,
-        network.summary(),
         communities,
         anatomy_for(network.positions, outline),
         tuple(side_warnings(network)),

@@ -8,13 +8,13 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from analysis.arrays import Ints
+from analysis.communities.levels import Level
 from analysis.communities.modularity import with_singletons
 from analysis.errors import UserError
 from analysis.formats.cells import cell_text
 from analysis.network import Network
+from analysis.node_table import MOST_CATEGORIES, USERS, attribute_columns
 from analysis.text import counted, listed
-
-MOST_CATEGORIES = 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,23 +67,18 @@ def compare_with_categories(community: Ints, categories: ArrayLike) -> CategoryC
     return CategoryComparison(next(scores), next(scores), overlaps, int(np.count_nonzero(~known)))
 
 
-def category_columns(network: Network) -> list[str]:
-    """The node attributes that can be groups: words or whole numbers, of which some are shared."""
-    return [name for name, values in network.attributes.items() if _is_category(values)]
+def categories_of(network: Network, name: str) -> NDArray[Any]:
+    """The user's column of this name, in any letter case, if it can be groups."""
+    columns = {column.label: column.values for column in attribute_columns(network) if column.can_group}
+    matches = [name] if name in columns else [own for own in columns if own.casefold() == name.casefold()]
+    if len(matches) != 1:
+        own = f"It has: {listed(list(columns), 12)}." if columns else "A node file can bring one."
+        raise UserError(f"The network has no category column “{name}”. {own}")
+    return columns[matches[0]]
 
 
-def categories_of(network: Network, column: str) -> NDArray[Any]:
-    """One of `category_columns`, in any letter case."""
-    columns = category_columns(network)
-    matches = [name for name in columns if name.casefold() == column.casefold()]
-    if column not in columns and len(matches) != 1:
-        own = f"It has: {listed(columns, 12)}." if columns else "A node file can bring one."
-        raise UserError(f"The network has no category column “{column}”. {own}")
-    return network.attributes[column if column in columns else matches[0]]
-
-
-def _is_category(values: NDArray[Any]) -> bool:
-    known = values[values != ""] if values.dtype == object else values[~np.isnan(values)]
-    if values.dtype != object and (known != known.round()).any():
-        return False
-    return 2 <= pd.unique(known).size <= min(MOST_CATEGORIES, known.size - 1)
+def compare_with_column(level: Level, column: str) -> CategoryComparison:
+    """`column` is the label of one of the user's."""
+    if (found := level.nodes.get(USERS + column)) is None:
+        raise UserError(f"The network has no column “{column}”.")
+    return compare_with_categories(level.communities.community, found.values)

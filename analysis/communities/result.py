@@ -142,6 +142,18 @@ class Communities:
         return f"Method: Algorithm 1 of the CDI paper{merged}. {MATRICES[self.axes.matrix]}, {y}."
 
     @property
+    def influence_meaning(self) -> str:
+        if self.method != "cdi":
+            return "Share of the visits of a walker who goes from follower to followed."
+        return "Share of centrality." if self.axes.matrix == "adjacency" else "Share in the final consensus."
+
+    @property
+    def numbering(self) -> str:
+        return "Numbered by " + (
+            "their top member's influence." if self.method == "cdi" else "total influence."
+        )
+
+    @property
     def leadership(self) -> str:
         """One sentence on who leads the first community."""
         if not self.count:

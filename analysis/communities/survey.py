@@ -11,7 +11,7 @@ from analysis.communities.methods import CommunityParameters, with_unused_matrix
 from analysis.communities.result import Communities
 from analysis.layout import drawing_positions
 from analysis.network import Network
-from analysis.spectra.axes import Axes, eigenvector_axes
+from analysis.spectra.axes import eigenvector_axes
 
 USUAL_DEPTH = 6
 
@@ -26,13 +26,6 @@ class Survey:
     steps: Mapping[int, Communities]
     usual: int
     positions: Floats
-
-    @property
-    def deepest_axes(self) -> Axes:
-        return self.steps[max(self.steps)].axes
-
-    def at(self, eigenvectors: int | None, communities: int | None = None) -> Communities:
-        return self.steps[eigenvectors or self.usual].with_count(communities)
 
 
 def covering(parameters: CommunityParameters) -> CommunityParameters:

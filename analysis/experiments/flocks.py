@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats, Ints
+from analysis.consensus.comparison import Startle, startle
 from analysis.consensus.methods import METHODS, Allocation, Allocator, ConsensusParameters
 from analysis.errors import UserError
 from analysis.generators.neighbours import FlockParameters, flock
+from analysis.network import Network
 from analysis.parallel import parallel_map
 from analysis.parameters import Parameters, parameter
 
@@ -97,6 +99,12 @@ def edge_nearness(positions: Floats) -> Floats:
     flat = positions[:, np.argsort(-np.ptp(positions, axis=0))[:2]]
     depth = np.minimum(flat - flat.min(axis=0), flat.max(axis=0) - flat).min(axis=1)
     return (np.argsort(np.argsort(-depth)) + 0.5) / len(depth)
+
+
+def startle_at_rim(birds: Network) -> Startle:
+    """Startle the bird that is nearest the rim."""
+    assert birds.positions is not None
+    return startle(birds, [int(edge_nearness(birds.positions).argmax())])
 
 
 def measured_thickness(positions: Floats) -> float:

@@ -1,11 +1,11 @@
 """SPARK on a user's networks: against null models, the minimum cut, thresholds and each other."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,7 @@ from analysis.spark.thresholds import thresholded
 from analysis.text import listed
 
 MOST_NUMBERED_GROUPS = 20
+MOST_CHOICES = 100
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class Sides:
     It is "fiedler", "hemispheres", "attribute", "file", "community" or "selection". `side_a` names the
     group that is set against the rest.
     """
+
+    is_setting: ClassVar[bool] = True
 
     kind: str = "fiedler"
     side_a: str | None = None
@@ -122,6 +125,14 @@ def groups_of(network: Network, sides: Sides) -> tuple[NDArray[Any], tuple[str, 
     if missing := sorted(selected.difference(network.labels)):
         raise UserError(f"These selected nodes are not in the network: {listed(missing)}.")
     return np.array(["selected" if label in selected else "unselected" for label in network.labels]), ()
+
+
+def side_choices(networks: Sequence[Network], sides: Sides) -> list[str]:
+    """The groups that can be side A, in the first of these networks that the rule can divide."""
+    for network in networks:
+        with suppress(UserError):
+            return group_names(groups_of(network, sides)[0])[:MOST_CHOICES]
+    return []
 
 
 def _attribute_groups(network: Network, name: str) -> NDArray[Any]:

@@ -1,12 +1,15 @@
 """The random walk on a user's network, and the matrices behind it."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from analysis.arrays import Floats
 from analysis.errors import UserError
 from analysis.experiments.spark_networks import Sides, SparkParameters, divide
+from analysis.formats import csv_text
 from analysis.layout import drawing_positions
 from analysis.network import Network
 from analysis.progress import report
@@ -55,3 +58,16 @@ def release_walker(study: WalkStudy, start: str) -> Spread:
 def study_matrix(network: Network, parameters: SparkParameters, kind: str) -> Spectrum:
     network = divide(network, Sides(), parameters).network
     return laplacian_spectrum(network, kind, alpha=parameters.alpha, binary=parameters.binary)
+
+
+def write_matrix(path: Path, spectrum: Spectrum) -> None:
+    """A labelled .csv, or the matrix's two parts in an .npz that `load_npz` reads."""
+    matrix, labels = spectrum.matrix, list(spectrum.labels)
+    if path.suffix == ".csv":
+        frame = pd.DataFrame(matrix.toarray(), columns=labels)
+        frame.insert(0, "", labels, allow_duplicates=True)
+        path.write_bytes(csv_text(frame).encode())
+    else:
+        part = matrix.sparse_part
+        stored = {"data": part.data, "indices": part.indices, "indptr": part.indptr, "shape": part.shape}
+        np.savez(path, format=b"csr", left=matrix.left, right=matrix.right, labels=labels, **stored)

@@ -1,13 +1,14 @@
-"""Files for the user to download. These run as tasks, and leave the file in the cache."""
+"""Files for the user to download. These run as actions, and leave the file in the cache."""
 
 import secrets
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
+from typing import Any
 
-from analysis.communities.survey import Survey
-from analysis.files import UNFINISHED, replacing
+from analysis.communities.levels import Level
+from analysis.files import UNFINISHED
 from analysis.formats import write_network
 from analysis.network import Network
 from analysis.progress import report
@@ -24,26 +25,21 @@ class Export:
     name: str
 
 
-def export_network(
-    workspace: Workspace,
-    network: Network,
-    survey: Survey,
-    eigenvectors: int | None,
-    communities: int | None,
-    ending: str,
-) -> Export:
-    """The network, with its communities and influence as node attributes."""
+def export(workspace: Workspace, name: str, write: Callable[..., object], *arguments: Any) -> Export:
+    """Keep what ``write(path, *arguments)`` writes. The path has the ending of `name`."""
     report("Writing the file")
-    export = Export(secrets.token_hex(12), plain_name(network.name.replace("/", " ") + ending))
+    done = Export(secrets.token_hex(12), plain_name(name.replace("/", " ")))
+    workspace.results.folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(UNFINISHED, dir=workspace.results.folder) as folder:
-        path = Path(folder) / f"network{ending}"
-        write_network(network, path, extra=survey.at(eigenvectors, communities).node_attributes())
-        path.replace(workspace.results.file(export.key))
-    return export
+        write(path := Path(folder) / done.name, *arguments)
+        path.replace(workspace.results.file(done.key))
+    return done
 
 
-def export_project(workspace: Workspace) -> Export:
-    export = Export(secrets.token_hex(12), f"project-{date.today()}.eigenscope")
-    with replacing(workspace.results.file(export.key), durable=False) as file:
+def write_with_measures(path: Path, network: Network, level: Level) -> None:
+    write_network(network, path, extra=level.nodes.computed())
+
+
+def write_project(path: Path, workspace: Workspace) -> None:
+    with path.open("wb") as file:
         save_project(workspace, file)
-    return export

@@ -56,11 +56,9 @@ class Jobs:
     def start(self, workspace: Workspace, task: Task, watcher: str = "") -> str:
         """Make sure that the task is done or under way, and give its key."""
         key = task.key
-        is_known = task.reusable and key in workspace.results
-        if task.quick and not is_known:
-            task.run(workspace)
+        is_known = key in workspace.results
         with self._lock:
-            if is_known or task.quick:
+            if is_known:
                 self._futures.pop((workspace.folder, key), None)
                 return key
             unfinished = self._unfinished(workspace)
@@ -79,7 +77,7 @@ class Jobs:
                 future.add_done_callback(lambda _: self._tidy(workspace, key))
         return key
 
-    def status(self, workspace: Workspace, key: str) -> Status:
+    def status(self, workspace: Workspace, key: str, watcher: str = "") -> Status:
         future = self._futures.get((workspace.folder, key))
         if future and not future.done():
             progress = read_json(_progress_path(workspace, key))

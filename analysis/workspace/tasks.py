@@ -3,7 +3,7 @@
 import hashlib
 import pickle
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
@@ -30,24 +30,15 @@ class StoredFiles:
     reference: str
 
 
-@dataclass(frozen=True)
-class StoredResult:
-    """An argument that arrives as the result with this key."""
-
-    key: str
-
-
 class Task(Generic[T]):
     """A call of an importable function, whose result is cached.
 
     An argument that is itself a task arrives as its result. That, `StoredNetwork` and `StoredFiles` work
-    inside lists and tuples too.
+    inside lists and tuples too. `reads` has the uploads or networks that arguments name by their paths.
     """
 
-    def __init__(
-        self, function: Callable[..., T], *arguments: Any, quick: bool = False, reusable: bool = True
-    ) -> None:
-        self.function, self.arguments, self.quick, self.reusable = function, arguments, quick, reusable
+    def __init__(self, function: Callable[..., T], *arguments: Any, reads: Sequence[str] = ()) -> None:
+        self.function, self.arguments, self.reads = function, arguments, tuple(reads)
 
     @cached_property
     def key(self) -> str:
@@ -70,9 +61,11 @@ class Task(Generic[T]):
     @property
     def sources(self) -> list[str]:
         """The references of the networks and uploads that the result is derived from."""
-        return [part.reference for part in self.parts(StoredNetwork)] + [
-            part.reference for part in self.parts(StoredFiles)
-        ]
+        stored = [part.reference for part in self.parts(StoredNetwork)]
+        stored += [part.reference for part in self.parts(StoredFiles)]
+        return list(
+            dict.fromkeys([*stored, *(one for task in (self, *self.parts(Task)) for one in task.reads)])
+        )
 
     def run(self, workspace: Workspace) -> T:
         """Compute the result, and cache it."""
@@ -82,8 +75,6 @@ class Task(Generic[T]):
                 return workspace.network(part.reference)
             if isinstance(part, StoredFiles):
                 return workspace.uploads[part.reference].paths
-            if isinstance(part, StoredResult):
-                return workspace.results[part.key]
             if isinstance(part, Task):
                 return workspace.results[part.key] if part.key in workspace.results else part.run(workspace)
             return part

@@ -15,7 +15,7 @@ from analysis.brain.mapping import BrainMap
 from analysis.communities.bisection import CORE_THRESHOLD
 from analysis.generators.voxels import voxel_indices, voxel_sides
 from components.figures.anatomy import brain_figure, extent, point_trace, sample, voxel_marker_size
-from components.figures.colouring import by_community
+from components.figures.colouring import Colouring, by_community
 from components.figures.communities import eigenvector_figure
 from components.figures.nodes import NodeDrawing, shortened
 from components.figures.style import (
@@ -48,6 +48,11 @@ class Showing:
     only: Collection[int] = ()
     hidden: Collection[int] = ()
     selected: Ints | None = None
+    colours: Colouring | None = None
+
+    @cached_property
+    def colouring(self) -> Colouring:
+        return self.colours or by_community(self.community)
 
     @property
     def community(self) -> Ints:
@@ -75,7 +80,7 @@ class Showing:
         return _ChosenNodes(
             self.brain.positions,
             self.brain.nodes.labels,
-            by_community(self.community),
+            self.colouring,
             directed=self.brain.nodes.directed,
             leaders=leaders[self.listed[leaders]],
             selected=self.selected,
@@ -137,9 +142,9 @@ def _voxel_traces(showing: Showing, size: float) -> tuple[list[Any], str]:
             size,
             opacity=opacity,
             customdata=nodes.astype(np.int32),
-            text=showing.community[nodes].astype(str),
-            hovertemplate="(%{x:.4g}, %{y:.4g}, %{z:.4g})<br>Community %{text}<extra></extra>",
-        )
+            text=showing.colouring.describe(nodes),
+            hovertemplate="(%{x:.4g}, %{y:.4g}, %{z:.4g})<br>%{text}<extra></extra>",
+        ).update(marker=showing.colouring.marker(nodes, with_bar=name == "Cores"))
         for name, nodes, size, opacity in layers
     ]
     kind = "core voxels" if showing.selected is None else "selected core voxels"
@@ -193,7 +198,7 @@ def _name_tags(showing: Showing, count: int) -> list[dict[str, Any]]:
     return tags
 
 
-def scatter_figure(showing: Showing, axes: Sequence[int], view: str = "view") -> go.Figure:
+def scatter_figure(showing: Showing, axes: Sequence[int | str], view: str = "view") -> go.Figure:
     """Eigenvector space, with most of the places given to the cores."""
     cores, others = (np.flatnonzero(showing.listed & (showing.core == state)) for state in (True, False))
     nodes = np.union1d(sample(cores, SCATTER_CORE_NODES), sample(others, SCATTER_OTHER_NODES))
@@ -255,7 +260,7 @@ def _outline_corners(brain: BrainMap) -> list[Floats]:
 def _node_projection(showing: Showing, nodes: Ints, strong: Bools, plane: tuple[int, int]) -> dict[str, Any]:
     nodes = nodes[-OTHER_VOXELS:]
     x, y = compact(showing.brain.positions[nodes][:, plane]).T
-    marker = by_community(showing.community).marker(nodes)
+    marker = showing.colouring.marker(nodes)
     size = float(np.clip(90 / np.sqrt(nodes.size + 1), 3, 8))
     return {
         "type": "scatter",

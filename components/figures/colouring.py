@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from analysis.arrays import Bools, Ints
+from analysis.node_table import Column
 from components.figures.style import (
     GROUP_COLOURS,
     MUTED,
@@ -52,8 +53,12 @@ class Colouring:
 
     def describe(self, nodes: Ints) -> list[str]:
         title = as_text(self.title)
-        form = (lambda value: f"{value:.4g}") if self.values.dtype.kind == "f" else as_text
+        form = _number if self.values.dtype.kind == "f" else as_text
         return [f"{title}: {form(value)}" for value in self.values[nodes].tolist()]
+
+
+def _number(value: float) -> str:
+    return f"{value:.0f}" if value.is_integer() and abs(value) < 1e15 else f"{value:.4g}"
 
 
 def by_community(community: Ints) -> Colouring:
@@ -67,14 +72,17 @@ def by_value(title: str, values: ArrayLike, limits: tuple[float, float] | None =
     if high - low <= 1e-9 * abs(high):  # equal but for rounding, which a scale would blow up into a pattern
         low, high = min(0.0, 2 * high), max(0.0, 2 * high) or 1.0
     bar = {"title": {"text": as_text(title), "side": "right"}, "thickness": 10, "len": 0.7, "outlinewidth": 0}
+    if 1_000 <= high < 10_000 and (known == known.round()).all():
+        bar["tickformat"] = "d"  # years
     scale = {"colorscale": SEQUENTIAL, "cmin": float(low), "cmax": float(high), "colorbar": bar}
     return Colouring(title, numbers, compact(numbers), scale)
 
 
-def by_attribute(title: str, values: NDArray[Any]) -> Colouring:
+def by_column(column: Column) -> Colouring:
     """Numbers go along a scale. Words get a colour each, the commonest first."""
+    title, values = column.label, column.values
     if values.dtype != object:
-        return by_value(title, values)
+        return by_community(values) if column.kind == "category" else by_value(title, values)
     names = [name for name, _ in Counter(sorted(values[values != ""])).most_common()]
     number = {name: place for place, name in enumerate(names, start=1)}
     legend = {name: group_colour(number[name]) for name in names[: len(PALETTE)]}

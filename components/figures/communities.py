@@ -8,10 +8,9 @@ import numpy as np
 import plotly.graph_objects as go
 from scipy import sparse
 
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Floats, Ints, Numbers
 from analysis.communities.result import Communities
 from analysis.network import Network
-from analysis.spectra.axes import Axes
 from analysis.text import counted
 from components.figures.colouring import GROUP_SCALE, Colouring, by_community
 from components.figures.nodes import NodeDrawing, node_figure
@@ -58,9 +57,15 @@ def network_figure(
     return node_figure(drawing, "xyz" if own_space else None, view=view, zoomed=zoomed)
 
 
-def eigenvector_points(result: Communities, axes: Sequence[int]) -> tuple[Floats, list[str]]:
-    """Coordinates and titles on the chosen axes, counted from 1. A lone axis is set against its rank."""
-    chosen = [axis for axis in axes if 1 <= axis <= result.axes.count][:3]
+def eigenvector_points(result: Communities, axes: Sequence[int | str]) -> tuple[Floats, list[str]]:
+    """Coordinates and titles on the chosen axes, counted from 1. A lone axis is set against its rank.
+
+    With none chosen they are the paper's 2 and 3. Each adjacency axis is one tract, so there it is all three.
+    """
+    usual = [2, 3] if result.axes.count >= 3 and result.axes.matrix != "adjacency" else [1, 2, 3]
+    chosen = [axis for axis in map(int, axes) if 1 <= axis <= result.axes.count][:3] or usual[
+        : result.axes.count
+    ]
     spare = [axis for axis in range(1, result.axes.count + 1) if axis not in chosen]
     chosen += spare[: max(0, 2 - len(chosen))]
     points = result.coordinates[:, [axis - 1 for axis in chosen]]
@@ -74,7 +79,11 @@ def eigenvector_points(result: Communities, axes: Sequence[int]) -> tuple[Floats
 
 
 def eigenvector_figure(
-    result: Communities, drawing: NodeDrawing, axes: Sequence[int], view: str = "view", zoomed: Any = None
+    result: Communities,
+    drawing: NodeDrawing,
+    axes: Sequence[int | str],
+    view: str = "view",
+    zoomed: Any = None,
 ) -> go.Figure:
     """The same nodes in eigenvector space, where each community trails from its tip to the origin."""
     points, titles = eigenvector_points(result, axes)
@@ -106,9 +115,9 @@ def _trail(drawing: NodeDrawing, tip: int, number: int) -> dict[str, Any]:
     return drawing.trace(ends, name="Trail", mode="lines", line=line, hoverinfo="skip", opacity=0.7)
 
 
-def spectrum_figure(axes: Axes, used: int) -> go.Figure:
+def spectrum_figure(values: Numbers, used: int) -> go.Figure:
     """The eigenvalues in the complex plane or, where all are real, against their axis."""
-    values, numbers = axes.eigenvalues, np.arange(1, axes.count + 1)
+    numbers = np.arange(1, values.size + 1)
     is_complex = bool(values.imag.any())
     x, y = (values.real, values.imag) if is_complex else (numbers, values.real)
     hover = np.array([f"v{n}: λ = {describe_eigenvalue(v)}" for n, v in zip(numbers, values, strict=True)])

@@ -50,8 +50,20 @@ def bullets(lines: Iterable[str]) -> str:
 
 
 def facts(pairs: Mapping[str, Any]) -> str:
-    rows = (f"<dt>{escape(name)}</dt><dd>{escape(str(value))}</dd>" for name, value in pairs.items())
+    rows = (
+        f"<dt>{escape(name)}</dt><dd>{escape(_words(value))}</dd>"
+        for name, value in pairs.items()
+        if _words(value)
+    )
     return f"<dl>{''.join(rows)}</dl>"
+
+
+def _words(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "; ".join(f"{name}: {_words(part)}" for name, part in value.items() if _words(part))
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_words, value))
+    return ("yes" if value else "no") if isinstance(value, bool) else "" if value is None else str(value)
 
 
 def table(title: str, frame: pd.DataFrame, total: int = 0) -> str:

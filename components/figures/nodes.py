@@ -34,8 +34,8 @@ class NodeDrawing:
     """What to draw. Rows of `points` with NaN are left out, and counted in the caption.
 
     `edges[i, j]` is drawn as a line. `leaders` get diamonds, the first few with names. Nodes outside
-    `selected` fade, and `path` is traced. `sizes` are multiples of the usual marker. A sample favours
-    the nodes that are `on_screen`.
+    `selected` fade, and `path` is traced from its named start. `sizes` are multiples of the usual marker. A
+    sample favours the nodes that are `on_screen`.
     """
 
     points: Floats
@@ -183,7 +183,9 @@ class NodeDrawing:
         return self.trace(
             self.points[nodes],
             name="Path",
-            mode="lines+markers",
+            mode="lines+markers+text" if self.dimensions == 2 else "lines+markers",
+            text=[as_text(shortened(self.labels[node])) for node in nodes[:1] if node not in self.leaders],
+            textposition="top center",
             line={"color": HIGHLIGHT, "width": 2.5 if self.dimensions == 2 else 6},
             marker=marker | {"line": {"color": HIGHLIGHT, "width": 1.5}},
             **self._identity(nodes),
@@ -196,13 +198,10 @@ class NodeDrawing:
     def name_tags(self) -> list[dict[str, Any]]:
         """Leaders' names as annotations of a 3D scene, where text in a trace would be lost among points."""
         look = {"font": {"size": 11}, "arrowcolor": INK, "arrowwidth": 1, "arrowhead": 0, "ax": 0, "ay": -20}
-        return [
-            {"text": name, **dict(zip("xyz", self.points[node].tolist(), strict=True)), **look}
-            for node, name in zip(
-                self._marked_leaders, self._names_that_fit(self._marked_leaders), strict=True
-            )
-            if name
-        ]
+        names = dict(zip(self._marked_leaders, self._names_that_fit(self._marked_leaders), strict=True))
+        names |= {node: as_text(shortened(self.labels[node])) for node in self.path[:1] if self.placed[node]}
+        places = {node: dict(zip("xyz", self.points[node].tolist(), strict=True)) for node in names}
+        return [{"text": name, **places[node], **look} for node, name in names.items() if name]
 
     def _leader_trace(self) -> dict[str, Any]:
         nodes = self._marked_leaders

@@ -9,10 +9,11 @@ import plotly.graph_objects as go
 
 from analysis.experiments.spark_examples import RANDOM, Contrasts, Portrait
 from analysis.generators.two_cluster import BLOCKS
+from analysis.node_table import Column
 from analysis.spark.classifier import Classification
 from analysis.spark.definitions import INDICES, PRESETS
 from analysis.spark.significance import LEVEL
-from components.figures.colouring import by_attribute
+from components.figures.colouring import by_column
 from components.figures.nodes import NodeDrawing, shortened
 from components.figures.panels import (
     axis_names,
@@ -44,7 +45,7 @@ def portraits_figure(portraits: Sequence[Portrait]) -> go.Figure:
     traces = []
     for place, one in enumerate(portraits):
         network = one.network
-        colouring = by_attribute("Cluster", network.attributes["cluster"])
+        colouring = by_column(Column("cluster", "Cluster", "category", network.attributes["cluster"]))
         drawing = NodeDrawing(
             one.positions,
             network.labels,

@@ -3,7 +3,8 @@
 from dash import dcc, html
 
 from components.discovery import defined_in
-from components.widgets.page import Page, View, hint
+from components.widgets.page import View, hint
+from components.widgets.routing import Page
 
 
 def layout(_: View) -> html.Div:

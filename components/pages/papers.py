@@ -4,30 +4,32 @@ from typing import Any
 
 import dash_mantine_components as dmc
 import pandas as pd
-from dash import Input, Output, callback, html
+from dash import Input, Output, html
+from dash.exceptions import PreventUpdate
 
+from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
-from components.reproductions import Findings, all_reproductions
+from components.reproductions import Findings, Reproduction, all_reproductions
 from components.scripting import command_line
+from components.widgets.callbacks import Panel, callback, combined, named
 from components.widgets.cards import FigureCard, card
 from components.widgets.forms import options
-from components.widgets.job import Job, result_of
-from components.widgets.page import Page, View, aria, chosen, hint, section, workbench
+from components.widgets.job import Job
+from components.widgets.page import View, aria, chosen, hint, section, workbench
 from components.widgets.repeat import Lines, Repeat
+from components.widgets.routing import Page
 from components.widgets.tables import TableCard
 
 REPRODUCTIONS = all_reproductions()
 ITEM = "papers-item"
 FULL = "papers-full"
-VERDICT = "papers-verdict"
-FIGURES = "papers-figures"
+VERDICT = Panel("papers-verdict")
+FIGURES = Panel("papers-figures")
 WHICH_TABLE = "papers-which-table"
-COMPUTING = Job("papers-computing")
+COMPUTING = Job[Any]("papers-computing")
 TABLE = TableCard("papers-table", "The numbers")
 REPEAT = Repeat("papers-repeat")
 PAPERS = {"CDI": "CDI (Clark et al. 2019)", "SPARK": "SPARK (Ranieri et al. 2025)"}
-
-Done = dict[str, Any]
 
 
 def layout(view: View) -> html.Div:
@@ -61,8 +63,8 @@ def layout(view: View) -> html.Div:
     return workbench(
         tools,
         COMPUTING.layout(),
-        html.Div(id=VERDICT),
-        html.Div(id=FIGURES, className="gallery"),
+        VERDICT.holding(),
+        FIGURES.holding(className="gallery"),
         TABLE.layout(tools=[which]),
     )
 
@@ -73,31 +75,20 @@ PAGE = Page(
 PAGE.remembers(item=Input(ITEM, "value"), full=Input(FULL, "checked"))
 
 
-@COMPUTING.runs(Input(ITEM, "value"), Input(FULL, "checked"))
-def compute(name: str, full: bool) -> tuple[Task, Done]:
-    return Task(REPRODUCTIONS[name].compute, not full), {"item": name, "full": full}
+ENTRY = combined(REPRODUCTIONS.__getitem__, Input(ITEM, "value"))
+COMPUTING.runs(ENTRY, Input(FULL, "checked"))(lambda entry, full: Task(entry.compute, not full))
 
 
-def _findings(done: Done) -> Findings:
-    result = result_of(done)
-    return REPRODUCTIONS[done["item"]].present(result)
+def _findings(result: TaskResult[Any], entry: Reproduction) -> Findings:
+    if result.task.function != entry.compute:
+        raise PreventUpdate  # the result is of the item before
+    return entry.present(result.value)
 
 
-@callback(
-    Output(VERDICT, "children"),
-    Output(FIGURES, "children"),
-    Output(WHICH_TABLE, "data"),
-    Output(WHICH_TABLE, "value"),
-    COMPUTING.done,
-)
-def present(done: Done) -> tuple[Any, ...]:
-    findings = _findings(done)
-    entry = REPRODUCTIONS[done["item"]]
-    size = (
-        ""
-        if done["full"]
-        else " This is a quick run, which may use fewer or smaller networks than the paper."
-    )
+@callback(VERDICT, FIGURES, Output(WHICH_TABLE, "data"), Output(WHICH_TABLE, "value"), COMPUTING, ENTRY)
+def present(result: TaskResult[Any], entry: Reproduction) -> tuple[Any, ...]:
+    findings, is_quick = _findings(result, entry), result.task.arguments[0]
+    size = " This is a quick run, which may use fewer or smaller networks than the paper." if is_quick else ""
     parts = [
         section("The paper says", html.P(entry.claim)),
         section("We measure", html.P(findings.measurement)),
@@ -109,19 +100,20 @@ def present(done: Done) -> tuple[Any, ...]:
         html.Div(parts, className="card-body claims"),
         tools=[badge],
     )
-    figures = [
-        FigureCard(f"{done['item']}-{place}", title).layout("max(380px, 100vh - 290px)", figure=figure)
-        for place, (title, figure) in enumerate(findings.figures.items(), start=1)
-    ]
+    figures = []
+    for place, (title, figure) in enumerate(findings.figures.items(), start=1):
+        own = FigureCard(f"{entry.name}-{place}", title)
+        own.fill(figure, lambda what: f"{entry.name} - {what}" + (" - quick" if is_quick else ""))
+        figures.append(own.layout("max(380px, 100vh - 290px)", figure=figure))
     tables = list(findings.tables)
     return verdict, figures, options({title: title for title in tables}), next(iter(tables), None)
 
 
-@TABLE.shows(Input(WHICH_TABLE, "value"), COMPUTING.done)
-def list_numbers(title: str | None, done: Done) -> pd.DataFrame:
-    return _findings(done).tables.get(title or "", pd.DataFrame()).reset_index(drop=True)
+@TABLE.shows(COMPUTING, ENTRY, named("of", Input(ITEM, "value")), named("table", Input(WHICH_TABLE, "value")))
+def list_numbers(result: TaskResult[Any], entry: Reproduction, _: str, title: str | None) -> pd.DataFrame:
+    return _findings(result, entry).tables.get(title or "", pd.DataFrame()).reset_index(drop=True)
 
 
-@REPEAT.shows(Input(ITEM, "value"), Input(FULL, "checked"))
+@callback(REPEAT, Input(ITEM, "value"), Input(FULL, "checked"))
 def repeat(name: str, full: bool) -> Lines:
     return Lines(command_line(["reproduce", name], {"out": "results", "quick": None if full else True}))

@@ -14,7 +14,9 @@ from analysis.workspace.visitors import Workspaces
 from components.discovery import defined_in
 from components.figures.style import FONT
 from components.server import guards, routes
-from components.widgets.page import Page, aria
+from components.widgets.callbacks import watch_panels
+from components.widgets.page import aria
+from components.widgets.routing import Page
 from components.widgets.session import MESSAGES, NAVIGATION, notify
 
 ASSETS = Path(__file__).resolve().parents[2] / "assets"
@@ -65,6 +67,7 @@ def build_dashboard(workspaces: Workspaces, jobs: Jobs, hosts: Collection[str] =
     icon = '<link rel="icon" type="image/svg+xml" href="/assets/icons/logo.svg">'
     app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace("{%favicon%}", icon)
     pages = all_pages()
+    watch_panels()
     for page in pages:
         _register(page)
     dash.register_page("not_found_404", path="/not-found", title="Eigenscope", layout=_not_found())

@@ -1,22 +1,27 @@
-"""The report of a page: what the browser is showing, with what the workspace knows about its networks."""
+"""The report of a page: the current figures and tables, and what their results say they are of."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
 
 import pandas as pd
 
-from analysis.errors import UserError
-from analysis.network import Network
+from analysis.text import listed
+from analysis.workspace.results import load_result
 from analysis.workspace.store import Workspace
 from components.figures import document
 
 
 def page_report(workspace: Workspace, page: Mapping[str, Any]) -> str:
     """`page` is what assets/report.js gathers."""
-    parts = [document.heading("Parameters"), document.facts({**page["settings"], "View": page["address"]})]
-    for network in _networks(workspace, page["address"]):
+    results = [load_result(workspace, key) for key in page["results"]]
+    settings = {
+        one.label: "Automatic" if one.value is None else one.value
+        for result in results
+        for one in result.settings
+    }
+    parts = [document.heading("Parameters"), document.facts({**settings, "View": page["address"]})]
+    for reference in dict.fromkeys(reference for result in results for reference in result.references):
+        network = workspace.network(reference)
         origin = {"Size": network.summary(), "Origin": network.origin.kind, **network.origin.parameters}
         parts += [
             document.heading(f"Network: {network.name}"),
@@ -24,6 +29,10 @@ def page_report(workspace: Workspace, page: Mapping[str, Any]) -> str:
             document.bullets(network.notes),
         ]
     parts += [document.heading("Results"), document.bullets(page["notes"])]
+    if page["left_out"]:
+        parts.append(
+            document.paragraph(f"Left out, as they were not current: {', '.join(page['left_out'])}.")
+        )
     for card in page["cards"]:
         if "figure" in card:
             parts.append(document.plot(card["title"], card["figure"], max(int(card["height"]), 200)))
@@ -35,12 +44,5 @@ def page_report(workspace: Workspace, page: Mapping[str, Any]) -> str:
         parts += map(document.paragraph, card["text"])
     if page["code"]:
         parts += [document.heading("To repeat this"), *map(document.code, page["code"])]
-    return document.document(f"Eigenscope report: {page['title']}", parts)
-
-
-def _networks(workspace: Workspace, address: str) -> Iterator[Network]:
-    values = (part for _, value in parse_qsl(urlsplit(address).query) for part in value.split("|"))
-    for reference in dict.fromkeys(values):
-        with suppress(UserError):  # most values are not references
-            if workspace.is_at_hand(reference):
-                yield workspace.network(reference)
+    names = listed(list(dict.fromkeys(name for result in results for name in result.sources)), 2)
+    return document.document(" - ".join(filter(None, [names, f"Eigenscope {page['title']} report"])), parts)

@@ -1,12 +1,14 @@
 """The frame that gives every figure a title, an explanation, a loading state and downloads."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypedDict
 
 import dash_mantine_components as dmc
+import plotly.graph_objects as go
 from dash import ClientsideFunction, Input, Output, State, clientside_callback, dcc, html
 
 from components.figures.style import empty_figure
+from components.widgets.callbacks import Panel
 from components.widgets.page import aria, data
 
 GRAPH_CONFIG: Any = {
@@ -22,6 +24,13 @@ GRAPH_CONFIG: Any = {
         "resetCameraLastSave3d",
     ],
 }
+
+
+class Pick(TypedDict, total=False):
+    """A click on a trace that has `customdata`, or the corners of a lasso."""
+
+    point: int
+    polygon: list[list[float]]
 
 
 def explanation(title: str, text: str) -> dmc.Popover:
@@ -53,16 +62,16 @@ def card(
     return html.Section([html.Div(heading, className="card-heading"), *body], className="card", **details)
 
 
-class FigureCard:
-    """Write to `figure`. A `pickable` card reports clicks and lassos through `picked`:
+class FigureCard(Panel):
+    """A callback fills it with a figure. A `pickable` card reports each `Pick` through `picked`.
 
-    ``{"point": customdata}`` for a click on a trace that has it, or ``{"polygon": [[x, y], ...]}``.
     Pass its `zoomed` to `node_figure`, and a sampled drawing fills in as the user zooms.
     """
 
     def __init__(self, id: str, title: str, about: str = "", *, pickable: bool = False) -> None:
-        self.id, self.title, self.about, self.pickable = id, title, about, pickable
-        self.figure = Output(id, "figure")
+        super().__init__(id)
+        self.title, self.about, self.pickable = title, about, pickable
+        self.outputs = [Output(id, "figure")]
         self.heading = Output(f"{id}-title", "children")
         self.picked = Input(f"{id}-picked", "data")
         self.zoomed = Input(f"{id}-zoomed", "data")
@@ -82,6 +91,13 @@ class FigureCard:
                 Input(id, "selectedData"),
                 prevent_initial_call=True,
             )
+
+    def fill(self, value: go.Figure, title: Callable[[str], str]) -> list[Any]:
+        value.layout.meta = {**(value.layout.meta or {}), "title": title(self.title)}
+        return [value]
+
+    def blank(self, message: str) -> list[Any]:
+        return [empty_figure(message)]
 
     def layout(
         self, height: str = "360px", *, tools: Sequence[Any] = (), below: Any = None, figure: Any = None
@@ -109,6 +125,6 @@ class FigureCard:
             below,
             *events,
             about=self.about,
-            tools=[*tools, *downloads],
+            tools=[*tools, self.frame(*downloads)],
             title_id=f"{self.id}-title",
         )

@@ -2,33 +2,43 @@
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from typing import Any, Generic, TypeVar
+from dataclasses import replace
+from typing import Any, TypeVar
 
 import dash_mantine_components as dmc
-from dash import Input, State, html
+from dash import Input, html
 
 from analysis.errors import UserError
 from analysis.parameters import Parameters, Setting
+from components.widgets.callbacks import Source, combined
 from components.widgets.page import View, aria, folded
 
 P = TypeVar("P", bound=Parameters)
 
 
-class Form(Generic[P]):
-    """`inputs` and `states` are dicts by parameter name. Give one to a callback, and its value to `read`.
+class Form(Source[P]):
+    """As a callback's source it gives the parameters. `inputs` is a dict by parameter name.
 
-    `without` leaves out parameters that the page sets some other way. A `live` form waits for a pause in
-    typing before it reports. One that a button submits must not, or a quick click would send the old value.
+    `only` or `without` leave out parameters that the page sets some other way. A `live` form waits for a
+    pause in typing. One that a button submits must not, or a quick click would send the old value.
     """
 
     def __init__(
-        self, id: str, parameters: type[P], *, without: Collection[str] = (), live: bool = True
+        self,
+        id: str,
+        parameters: type[P],
+        *,
+        only: Collection[str] = (),
+        without: Collection[str] = (),
+        live: bool = True,
     ) -> None:
         self.id, self.parameters, self.live = id, parameters, live
-        self.settings = [setting for setting in parameters.settings() if setting.name not in without]
-        ends = {s.name: (f"{id}-{s.name}", "checked" if _is_switch(s) else "value") for s in self.settings}
-        self.inputs = {name: Input(*end) for name, end in ends.items()}
-        self.states = {name: State(*end) for name, end in ends.items()}
+        self.settings = [
+            s for s in parameters.settings() if s.name not in without and (s.name in only or not only)
+        ]
+        self.inputs = {
+            s.name: Input(f"{id}-{s.name}", "checked" if _is_switch(s) else "value") for s in self.settings
+        }
 
     def layout(self, view: View | None = None, **defaults: Any) -> html.Div:
         """Each control starts at the view's value if that is valid, else at `defaults`, else at its own."""
@@ -45,8 +55,16 @@ class Form(Generic[P]):
             [*plain, folded("More settings", *advanced) if advanced else None], className="section form"
         )
 
-    def read(self, values: Mapping[str, Any], **others: Any) -> P:
-        return self.parameters.from_mapping({**values, **others})
+    def read(self, raw: Mapping[str, Any]) -> P:
+        return self.parameters.from_mapping(raw)
+
+    def plus(self, **others: Any) -> Source[P]:
+        """With further parameters, from Inputs or fixed."""
+        controls = {name: one for name, one in others.items() if isinstance(one, Input)}
+        return combined(
+            lambda raw: self.read({**raw, **others, **{name: raw[name] for name in controls}}),
+            self.inputs | controls,
+        )
 
 
 def control(id: Any, setting: Setting, value: Any, live: bool = True) -> Any:
@@ -74,6 +92,21 @@ def control(id: Any, setting: Setting, value: Any, live: bool = True) -> Any:
     )
 
 
+def answer_control(
+    id: dict[str, str], setting: Setting, value: Any, choices: Mapping[Any, str] | None
+) -> Any:
+    """For a decision about how to read a file. One that awaits an answer stands out."""
+    rule = replace(setting.rule, choices=choices or setting.rule.choices)
+    made = control(id, replace(setting, rule=rule, optional=False), value)
+    made.className = f"option-{setting.name}" + (" unanswered" if value is None else "")
+    if rule.choices:
+        made.placeholder, made.comboboxProps = "Choose", {"width": 320, "position": "bottom-start"}
+    elif setting.kind is not bool:
+        # The control is rebuilt with each result, so it must not report while the user is typing.
+        made.placeholder, made.debounce = "Type, then press Enter", True
+    return made
+
+
 def select(id: Any, label: Any, choices: Mapping[Any, str], value: Any, **details: Any) -> dmc.Select:
     details = {"allowDeselect": False, "clearButtonProps": aria(label="Clear")} | details
     return dmc.Select(
@@ -83,6 +116,10 @@ def select(id: Any, label: Any, choices: Mapping[Any, str], value: Any, **detail
 
 def options(choices: Mapping[Any, str]) -> list[Any]:
     return [{"value": str(value), "label": name} for value, name in choices.items()]
+
+
+def grouped_options(groups: Mapping[str, Mapping[Any, str]]) -> list[Any]:
+    return [{"group": title, "items": options(choices)} for title, choices in groups.items() if choices]
 
 
 def slider(

@@ -1,35 +1,46 @@
-"""A computation on a page: its progress, Cancel, its refusals, and the key of its result."""
+"""A computation on a page: its progress, Cancel, its refusals, and its result."""
 
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypeVar
+from uuid import uuid4
 
+import dash
 import dash_mantine_components as dmc
-from dash import ClientsideFunction, Input, Output, State, callback, clientside_callback, ctx, dcc, html
+from dash import ClientsideFunction, Input, Output, State, clientside_callback, ctx, dcc, html
 from dash.exceptions import PreventUpdate
 
 from analysis.errors import UserError
+from analysis.workspace.results import TaskResult, load_result
 from analysis.workspace.tasks import Task
+from components.widgets.callbacks import UPSTREAM, Idle, Source, as_source, jobs_of, read_all
 from components.widgets.page import aria
 from components.widgets.session import jobs, workspace
 
-Plan = Callable[..., "Task | tuple[Task, dict[str, Any]] | None"]
+T = TypeVar("T")
+NOTHING_TO_DO = ""
+"""What the browser holds in place of a result's key while the job is idle. Before any answer it has None."""
 
 
-class Job:
-    """Decorate a function that returns a `Task` with `runs`, and draw from the input `done`.
+class Job(Source[TaskResult[T]]):
+    """Decorate a function that returns a `Task` with `runs`. As a callback's source, this gives its result.
 
-    `done` holds ``{"key": ...}``, and keeps the last result while the next is computed or refused. The
-    function may return ``(task, facts)`` to have JSON facts travel with the key, so that a drawing never
-    pairs an old result with new controls. It may return None if there is nothing to do, or raise `UserError`.
+    The function may raise `UserError`, or return None if there is nothing to do. `idle` is then what the
+    job's panels say.
     """
 
-    def __init__(self, id: str) -> None:
-        self.id = id
-        self.done = Input(f"{id}-done", "data")
-        self.last_done = State(f"{id}-done", "data")
-        self.requested = State(f"{id}-request", "data")
-        self._register_watcher()
+    def __init__(self, id: str, idle: str = "") -> None:
+        self.id, self.idle, self.jobs = id, idle, frozenset([id])
+        self.inputs = Input(f"{id}-done", "data")
+        self._request, self._watcher = State(f"{id}-request", "data"), State(f"{id}-watcher", "data")
+        self._register_polling()
+
+    def read(self, raw: str | None) -> TaskResult[T]:
+        if raw is None:
+            raise PreventUpdate
+        if raw == NOTHING_TO_DO:
+            raise Idle(self.idle)
+        return load_result(workspace(), raw)
 
     def layout(self) -> html.Div:
         """Nothing shows while there is nothing to say."""
@@ -44,86 +55,102 @@ class Job:
                 ("retry", "Try again"),
             )
         ]
-        state = [dcc.Store(f"{self.id}-{name}") for name in ("request", "started", "polled", "done")]
+        state = [
+            dcc.Store(f"{self.id}-{name}") for name in ("request", "started", "polled", "done", "settled")
+        ]
+        state.append(dcc.Store(f"{self.id}-watcher", data=uuid4().hex))
         timer = dcc.Interval(id=f"{self.id}-timer", interval=250, max_intervals=0, n_intervals=0)
         message = html.Span(id=f"{self.id}-message", className="message")
         return html.Div(
             [message, progress, *buttons, *state, timer], id=self.id, className="job idle", role="status"
         )
 
-    def runs(self, *inputs: Any, on_load: bool = True) -> Callable[[Plan], Plan]:
-        """Each of `inputs` is an Input, a State, or a dict of them such as a form's, and is one argument."""
+    def runs(
+        self, *parts: Any, on_load: bool = True
+    ) -> Callable[[Callable[..., Task[T] | None]], Callable[..., Task[T] | None]]:
+        """Each of `parts` is a source, an Input or a State, and gives one argument."""
+        sources = [as_source(part) for part in parts]
+        UPSTREAM[self.id] |= jobs_of(sources)
 
-        def register(plan: Plan) -> Plan:
-            @callback(
+        def register(plan: Callable[..., Task[T] | None]) -> Callable[..., Task[T] | None]:
+            @dash.callback(
                 output=[Output(f"{self.id}-request", "data"), Output(f"{self.id}-started", "data")],
                 inputs=[
-                    list(inputs),
+                    [source.inputs for source in sources],
                     Input(f"{self.id}-retry", "n_clicks"),
-                    self.requested,
+                    self._request,
+                    self._watcher,
                 ],
                 prevent_initial_call=not on_load,
             )
-            def start(values: list[Any], _: int | None, before: dict[str, Any] | None) -> list[Any]:
+            def start(raw: list[Any], _: int | None, before: str | None, watcher: str) -> list[Any]:
                 try:
-                    planned = plan(*values)
-                    task, facts = planned if isinstance(planned, tuple) else (planned, {})
-                    if before and (task is None or task.key != before["key"]):
-                        jobs().cancel(workspace(), before["key"])
-                    if task is None:
-                        return [None, None]
-                    key = jobs().start(workspace(), task)
-                except UserError as refusal:
+                    if (task := plan(*read_all(sources, raw)[0])) is None:
+                        raise Idle
+                    if before and before != task.key:
+                        jobs().cancel(workspace(), before, watcher)
+                    return [task.key, _status(jobs().start(workspace(), task, watcher), watcher)]
+                except (Idle, UserError) as reason:
                     if before:
-                        jobs().cancel(workspace(), before["key"])
-                    return [None, {"state": "refused", "message": str(refusal)}]
-                return [{**facts, "key": key}, _status(key)]
+                        jobs().cancel(workspace(), before, watcher)
+                    refusal = {"state": "refused", "message": str(reason)}
+                    return [None, {"state": "idle"} if isinstance(reason, Idle) else refusal]
 
             return plan
 
         return register
 
-    def _register_watcher(self) -> None:
-        @callback(
+    def after(self, *figures: str) -> Source[TaskResult[T]]:
+        """The result once these figures are drawn and the hand has paused, for the views that can wait."""
+        settled: Source[TaskResult[T]] = Source()
+        settled.inputs, settled.jobs = Input(f"{self.id}-settled", "data"), self.jobs
+        settled.read = self.read  # type: ignore[method-assign]
+        clientside_callback(
+            ClientsideFunction("jobs", "afterPause"),
+            Output(f"{self.id}-settled", "data"),
+            self.inputs,
+            *(Input(figure, "figure") for figure in figures),
+            settled.held.inputs,
+        )
+        return settled
+
+    def _register_polling(self) -> None:
+        @dash.callback(
             Output(f"{self.id}-polled", "data"),
             Input(f"{self.id}-timer", "n_intervals"),
             Input(f"{self.id}-cancel", "n_clicks"),
             Input(f"{self.id}-others", "n_clicks"),
-            self.requested,
+            self._request,
+            self._watcher,
             prevent_initial_call=True,
         )
         def poll(
-            _ticks: int, _cancels: int | None, _others: int | None, watched: dict[str, Any] | None
+            _ticks: int, _cancels: int | None, _others: int | None, key: str | None, watcher: str
         ) -> Any:
-            if not watched:
+            if not key:
                 raise PreventUpdate
             if f"{self.id}-cancel" in ctx.triggered_prop_ids.values():
-                jobs().cancel(workspace(), watched["key"])
+                jobs().cancel(workspace(), key, watcher)
             if f"{self.id}-others" in ctx.triggered_prop_ids.values():
-                jobs().cancel_others(workspace(), watched["key"])
-            return _status(watched["key"])
+                jobs().cancel_others(workspace(), key)
+            return _status(key, watcher)
 
         clientside_callback(
             ClientsideFunction("jobs", "show"),
             Output(f"{self.id}-done", "data"),
             Output(self.id, "className"),
+            Output(self.id, "data-key"),
             Output(f"{self.id}-message", "children"),
             Output(f"{self.id}-bar", "value"),
             Output(f"{self.id}-timer", "max_intervals"),
             Input(f"{self.id}-started", "data"),
             Input(f"{self.id}-polled", "data"),
-            self.requested,
+            self._request,
+            self.held.inputs,
             State(f"{self.id}-timer", "n_intervals"),
             prevent_initial_call=True,
         )
 
 
-def _status(key: str) -> dict[str, Any]:
-    return {**asdict(jobs().status(workspace(), key)), "key": key}
-
-
-def result_of(done: dict[str, Any] | None) -> Any:
-    """The result that a job's `done` names. Before there is one, the callback is skipped."""
-    if not done:
-        raise PreventUpdate
-    return workspace().results[done["key"]]
+def _status(key: str, watcher: str) -> dict[str, Any]:
+    return {**asdict(jobs().status(workspace(), key, watcher)), "key": key}

@@ -1,14 +1,15 @@
 """The command and the Python lines that repeat what a page shows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from dash import Input, Output, State, callback, dcc, html
+from dash import dcc, html
 
-from components.scripting import network_command, network_python, python_call
+from analysis.workspace.results import TaskResult
+from components.scripting import task_python
+from components.widgets.callbacks import Panel, Source, callback
 from components.widgets.page import folded
-from components.widgets.session import network
 
 
 @dataclass(frozen=True)
@@ -17,32 +18,26 @@ class Lines:
     python: str = ""
 
 
-class Repeat:
-    """Decorate a function that returns `Lines` with `shows`. The page's report includes them."""
+class Repeat(Panel):
+    """A callback fills it with `Lines`. Given a `job`, it shows the task, and `command` of the result."""
 
-    def __init__(self, id: str) -> None:
-        self.id = id
+    def __init__(
+        self,
+        id: str,
+        job: Source[Any] | None = None,
+        command: Callable[[TaskResult[Any]], str] = lambda _: "",
+    ) -> None:
+        super().__init__(id)
+        if job:
+            callback(self, job)(
+                lambda result: Lines(command(result), task_python(result.task, result.workspace))
+            )
 
     def layout(self) -> html.Details:
-        return folded("Repeat this in a script", html.Div(id=self.id, className="section repeat"))
+        return folded("Repeat this in a script", self.holding(className="section repeat"))
 
-    def shows(self, *inputs: Input | State) -> Callable[[Callable[..., Lines]], Callable[..., Lines]]:
-        def register(write: Callable[..., Lines]) -> Callable[..., Lines]:
-            @callback(Output(self.id, "children"), *inputs)
-            def fill(*values: Any) -> list[html.Div]:
-                lines = write(*values)
-                return [_code(text) for text in (lines.command, lines.python) if text]
-
-            return write
-
-        return register
-
-
-def network_lines(reference: str, command: str, function: str, options: Mapping[str, Any]) -> Lines:
-    """For a result that one command, and one function of `analysis`, gives from a network."""
-    source = network(reference)
-    call = python_call(f"analysis.{function}", "network", **options)
-    return Lines(network_command(source, command, options), f"{network_python(source)}\nresult = {call}")
+    def fill(self, value: Lines, title: Callable[[str], str]) -> list[Any]:
+        return [[_code(text) for text in (value.command, value.python) if text]]
 
 
 def _code(text: str) -> html.Div:

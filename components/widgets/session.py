@@ -5,7 +5,6 @@ from typing import Any
 import flask
 from dash import set_props
 
-from analysis.network import Network
 from analysis.workspace.jobs import Jobs
 from analysis.workspace.store import Workspace
 
@@ -19,10 +18,6 @@ def workspace() -> Workspace:
 
 def jobs() -> Jobs:
     return flask.g.jobs
-
-
-def network(reference: str) -> Network:
-    return workspace().network(reference)
 
 
 def notify(message: str, *, problem: bool = False) -> None:

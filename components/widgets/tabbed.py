@@ -1,45 +1,45 @@
 """Several views on one page, each with its own pictures and tools."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import dash_mantine_components as dmc
-from dash import ALL, ClientsideFunction, Input, Output, clientside_callback, ctx, html
+from dash import ALL, ClientsideFunction, Input, Output, clientside_callback, html
 from dash.exceptions import PreventUpdate
 
-from components.widgets.job import Job, Plan
+from analysis.workspace.tasks import Task
+from components.widgets.callbacks import Source, combined
+from components.widgets.job import Job
 from components.widgets.page import View, aria, chosen
+
+T = TypeVar("T")
 
 
 class Tabbed:
-    """`open` holds the open tab."""
+    """`open` holds the open tab. A tab is built when it is first opened, and then stays."""
 
     def __init__(self, id: str, titles: Mapping[str, str]) -> None:
         self.id, self.titles = id, titles
         self.open = Input(id, "value")
         clientside_callback(
-            ClientsideFunction("tabbed", "hideOthers"),
+            ClientsideFunction("tabbed", "show"),
             Output({"type": f"{id}-tools", "tabs": ALL, "name": ALL}, "hidden"),
+            Output({"type": f"{id}-panel", "tabs": ALL}, "keepMounted"),
             self.open,
         )
 
-    def runs(self, tab: str, job: Job, *inputs: Any) -> Callable[[Plan], Plan]:
+    def while_open(self, tab: str) -> Source[None]:
+        """Put this first among a callback's sources, and it waits until this tab is open."""
+
+        def check(open_tab: str) -> None:
+            if open_tab != tab:
+                raise PreventUpdate
+
+        return combined(check, self.open)
+
+    def runs(self, tab: str, job: Job[T], *parts: Any) -> Callable[[Callable[..., Task[T] | None]], Any]:
         """As `job.runs`, while this tab is open. The job carries on while the user looks at another."""
-
-        def register(plan: Plan) -> Plan:
-            @job.runs(self.open, job.requested, *inputs)
-            def when_open(open_tab: str, request: dict[str, Any] | None, *values: Any) -> Any:
-                if open_tab != tab:
-                    raise PreventUpdate
-                planned = plan(*values)
-                task, facts = planned if isinstance(planned, tuple) else (planned, {})
-                if ctx.triggered_id == self.id and task and request == {**facts, "key": task.key}:
-                    raise PreventUpdate  # nothing has changed since the user left
-                return planned
-
-            return plan
-
-        return register
+        return lambda plan: job.runs(self.while_open(tab), *parts)(lambda _, *values: plan(*values))
 
     def only(self, view: View, tabs: Sequence[str], *tools: Any, name: str = "") -> html.Div:
         """Tools that show in these tabs alone. `name` tells apart two sets for the same tabs."""
@@ -52,7 +52,11 @@ class Tabbed:
     def layout(self, view: View, contents: Mapping[str, Sequence[Any]]) -> dmc.Tabs:
         tabs = [dmc.TabsTab(title, value=tab) for tab, title in self.titles.items()]
         panels = [
-            dmc.TabsPanel(html.Div(list(contents[tab]), className="content"), value=tab)
+            dmc.TabsPanel(
+                html.Div(list(contents[tab]), className="content"),
+                id={"type": f"{self.id}-panel", "tabs": tab},
+                value=tab,
+            )
             for tab in self.titles
         ]
         return dmc.Tabs(
@@ -60,5 +64,5 @@ class Tabbed:
             id=self.id,
             value=chosen(view, "tab", self.titles),
             className="tabbed",
-            keepMounted=False,  # Plotly fails on a graph that is hidden, and so has no size
+            keepMounted=False,
         )

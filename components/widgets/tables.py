@@ -5,28 +5,34 @@ from typing import Any
 
 import dash_ag_grid as dag
 import pandas as pd
-from dash import ClientsideFunction, Input, Output, State, callback, clientside_callback, dcc, html
+from dash import ClientsideFunction, Input, Output, State, clientside_callback, dcc, html
 
 from analysis.formats import csv_text
+from analysis.workspace.uploads import plain_name
 from components.figures.style import group_colour
+from components.widgets.callbacks import Panel, as_source, callback, read_all
 from components.widgets.cards import card
+from components.widgets.downloads import MOST_NAME
 from components.widgets.page import aria
 
 MOST_ROWS = 2_000
 Rows = Callable[..., pd.DataFrame]
 
 
-class TableCard:
+class TableCard(Panel):
     """Decorate a function that returns a DataFrame with `shows`. `clicked` holds the row's index as "rowId".
 
-    `meanings` explains columns on hover. A column named "Community" gets its colour. Rows are marked where
-    the frame's ``attrs["marked"]`` lists their index.
+    `meanings`, or the frame's ``attrs["help"]``, explains columns on hover. A column named "Community" gets
+    its colour. Rows are marked where the frame's ``attrs["marked"]`` lists their index.
     """
 
     def __init__(
         self, id: str, title: str, about: str = "", meanings: Mapping[str, str] | None = None
     ) -> None:
-        self.id, self.title, self.about, self.meanings = id, title, about, meanings or {}
+        super().__init__(id)
+        self.title, self.about, self.meanings = title, about, meanings or {}
+        self.outputs = [Output(id, "columnDefs"), Output(id, "rowData")]
+        self.outputs += [Output(f"{id}-count", "children"), Output(f"{id}-count", "data-rows")]
         self.clicked = Input(id, "cellClicked")
 
     def layout(self, height: str = "320px", *, tools: Sequence[Any] = ()) -> html.Section:
@@ -44,6 +50,7 @@ class TableCard:
                 "rowHeight": 28,
                 "headerHeight": 32,
                 "animateRows": False,
+                "suppressNoRowsOverlay": True,
                 "tooltipShowDelay": 300,
             },
             style={"height": height},
@@ -53,43 +60,41 @@ class TableCard:
         download = html.Button("CSV", id=f"{self.id}-csv", className="download", **name)
         parts = [dcc.Store(f"{self.id}-sort"), dcc.Download(f"{self.id}-file")]
         count = html.Span(id=f"{self.id}-count", className="hint")
-        return card(self.title, grid, *parts, about=self.about, tools=[count, *tools, download])
+        return card(self.title, grid, *parts, about=self.about, tools=[count, *tools, self.frame(download)])
 
-    def shows(self, *inputs: Input | State) -> Callable[[Rows], Rows]:
-        sort = f"{self.id}-sort"
+    def shows(self, *parts: Any) -> Callable[[Rows], Rows]:
+        """`parts` are as for a callback."""
+        sort, sources = Input(f"{self.id}-sort", "data"), [as_source(part) for part in parts]
         clientside_callback(
             ClientsideFunction("tables", "sortOrder"),
-            Output(sort, "data"),
+            Output(f"{self.id}-sort", "data"),
             Input(self.id, "columnState"),
-            State(sort, "data"),
+            State(f"{self.id}-sort", "data"),
             prevent_initial_call=True,
         )
 
         def register(rows: Rows) -> Rows:
-            @callback(
-                Output(self.id, "columnDefs"),
-                Output(self.id, "rowData"),
-                Output(f"{self.id}-count", "children"),
-                Input(sort, "data"),
-                *inputs,
-            )
-            def fill(order: list[Any] | None, *values: Any) -> tuple[Any, ...]:
-                frame = rows(*values)
-                count = f"First {MOST_ROWS:,} of {len(frame):,} rows" if len(frame) > MOST_ROWS else ""
-                return self._columns(frame), _records(frame, order), count
+            callback(self, sort, *sources)(lambda order, *values: _sorted(rows(*values), order))
+            held = [source.held.inputs for source in (as_source(sort), *sources)]
 
             @callback(
-                Output(f"{self.id}-file", "data"),
-                Input(f"{self.id}-csv", "n_clicks"),
-                *(State(source.component_id, source.component_property) for source in inputs),
-                prevent_initial_call=True,
+                Output(f"{self.id}-file", "data"), Input(f"{self.id}-csv", "n_clicks"), held, on_load=False
             )
-            def download(_: int, *values: Any) -> Any:
-                return dcc.send_string(csv_text(rows(*values)), f"{self.id}.csv")
+            def download(_: int, raw: list[Any]) -> Any:
+                values, title = read_all(sources, raw[1:])
+                name = plain_name(title(self.title).replace("/", " ")[:MOST_NAME] + ".csv")
+                return dcc.send_string(csv_text(_sorted(rows(*values), raw[0])), name)
 
             return rows
 
         return register
+
+    def fill(self, value: pd.DataFrame, title: Callable[[str], str]) -> list[Any]:
+        count = f"First {MOST_ROWS:,} of {len(value):,} rows" if len(value) > MOST_ROWS else ""
+        return [self._columns(value), _records(value), count, len(value)]
+
+    def blank(self, message: str) -> list[Any]:
+        return [[], [], message, 0]
 
     def _columns(self, frame: pd.DataFrame) -> list[dict[str, Any]]:
         """Fields are numbered, so a user's column name is only ever a heading."""
@@ -98,7 +103,7 @@ class TableCard:
             column: dict[str, Any] = {
                 "field": f"c{place}",
                 "headerName": str(name),
-                "headerTooltip": self.meanings.get(str(name)),
+                "headerTooltip": {**frame.attrs.get("help", {}), **self.meanings}.get(str(name)),
             }
             width = max(72, 34 + 7 * len(str(name)))
             if name == "Community":
@@ -112,12 +117,17 @@ class TableCard:
         return columns
 
 
-def _records(frame: pd.DataFrame, order: list[Any] | None) -> list[dict[str, Any]]:
+def _sorted(frame: pd.DataFrame, order: list[str] | None) -> pd.DataFrame:
+    """`order` is a column's field, and "asc" or "desc"."""
+    if not order or (place := int(order[0][1:])) >= frame.shape[1]:
+        return frame
+    column = frame.iloc[:, place].reset_index(drop=True)
+    return frame.iloc[column.sort_values(ascending=order[1] == "asc", kind="stable").index]
+
+
+def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     marked = frame.attrs.get("marked", ())
-    rows = frame.set_axis([f"c{place}" for place in range(frame.shape[1])], axis=1)
-    if order and order[0] in rows and len(rows) > MOST_ROWS:
-        rows = rows.sort_values(order[0], ascending=order[1] == "asc", kind="stable")
-    rows = rows.head(MOST_ROWS)
+    rows = frame.head(MOST_ROWS).set_axis([f"c{place}" for place in range(frame.shape[1])], axis=1)
     extra = {"id": rows.index.astype(str), "marked": rows.index.isin(marked)}
     if "Community" in frame:
         numbers = rows.iloc[:, frame.columns.get_loc("Community")]

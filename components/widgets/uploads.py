@@ -1,11 +1,13 @@
 """Drag-and-drop upload. Files stream to the server, and the page only ever holds their key."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import dash_mantine_components as dmc
 from dash import Input, Output, State, callback, ctx, dcc, html
 
+from analysis.errors import UserError
 from analysis.text import listed
 from components.widgets.forms import options, select
 from components.widgets.page import data
@@ -18,7 +20,6 @@ class Dropzone:
     def __init__(self, id: str, kind: str) -> None:
         self.id, self.kind = id, kind
         self.dropped = Input(f"{id}-dropped", "data")
-        self.last_dropped = State(f"{id}-dropped", "data")
 
     def layout(self, invitation: str, formats: str = "") -> html.Div:
         words = [
@@ -56,7 +57,7 @@ class FilePicker:
             prevent_initial_call=True,
         )
         def refresh(dropped: str | None, _: int | None, value: Any) -> tuple[Any, Any]:
-            own = [key for key in (value if several else [value]) if key and key not in built_in]
+            own = self.uploads(*(value if several else [value]))
             if ctx.triggered_id == f"{id}-remove":
                 for key in own:
                     workspace().uploads.remove(key)
@@ -65,7 +66,18 @@ class FilePicker:
 
         @callback(Output(f"{id}-removal", "hidden"), self.value)
         def offer_removal(value: Any) -> bool:
-            return all(key in built_in or not key for key in (value if several else [value]))
+            return not self.uploads(*(value if several else [value]))
+
+    def one_file(self, key: str | None, what: str) -> Path | None:
+        """The chosen upload's file, or None for a built-in choice. `what` is for the refusal of several."""
+        paths = workspace().uploads[key].paths if key and key not in self.built_in else ()
+        if len(paths) > 1:
+            raise UserError(f"{what} is one file, and {len(paths)} were dropped together.")
+        return paths[0] if paths else None
+
+    def uploads(self, *keys: str | None) -> list[str]:
+        """Those of `keys` that are uploads: what a task `reads`."""
+        return [key for key in keys if key and key not in self.built_in]
 
     def choices(self) -> dict[str, str]:
         uploads = workspace().uploads.all(self.dropzone.kind)

@@ -5,13 +5,14 @@ from typing import Any
 from dash import Input, Output, Patch, State, callback, ctx, dcc, html
 
 from components.figures.anatomy import EYES, USUAL_OPACITY, camera, sides_marked
+from components.widgets.callbacks import Source
 from components.widgets.cards import FigureCard
 from components.widgets.forms import slider
 from components.widgets.page import View, aria, chosen_number
 
 
-class Viewpoint:
-    """Give `states` to the drawing callback, and pass ``**look(...)`` of their values to the figure.
+class Viewpoint(Source[dict[str, Any]]):
+    """As a source of the drawing callback, it gives the keyword arguments that set the figure's look.
 
     The controls patch the figure in place, so turning or fading a brain does not send it again.
     """
@@ -19,7 +20,7 @@ class Viewpoint:
     def __init__(self, card: FigureCard) -> None:
         self.id = card.id
         self.opacity = Input(f"{card.id}-opacity", "value")
-        self.states = {
+        self.inputs = {
             "percent": State(f"{card.id}-opacity", "value"),
             "turn": State(f"{card.id}-turn", "data"),
         }
@@ -60,7 +61,6 @@ class Viewpoint:
         percent = chosen_number(view, "opacity", round(100 * USUAL_OPACITY), 0, 100)
         return slider(f"{self.id}-opacity", "Cortex opacity, %", 0, 100, percent, (0, 25, 50, 75, 100))
 
-    @staticmethod
-    def look(values: dict[str, Any]) -> dict[str, Any]:
-        turned = values["turn"] or [next(iter(EYES)), 0]
-        return {"opacity": values["percent"] / 100, "seen_from": turned[0], "view": str(turned)}
+    def read(self, raw: dict[str, Any]) -> dict[str, Any]:
+        turned = raw["turn"] or [next(iter(EYES)), 0]
+        return {"opacity": raw["percent"] / 100, "seen_from": turned[0], "view": str(turned)}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from analysis import Network, UserError, compare_with_categories
-from analysis.communities.categories import categories_of, category_columns
+from analysis.communities.categories import categories_of
 
 
 def test_overlaps_and_the_rand_index_by_counting_pairs():
@@ -32,7 +32,6 @@ def test_words_and_whole_numbers_are_categories():
         "x": [0.5, 0.5, 1, 1],
     }
     network = Network.from_matrix(np.ones((4, 4)), attributes=columns)
-    assert category_columns(network) == ["Club", "year"]
     years = compare_with_categories(np.array([1, 1, 2, 2]), categories_of(network, "YEAR"))
     assert list(years.overlaps) == ["1638", "1700"] and years.ami == 1
     with pytest.raises(UserError, match=r"no category column “id”\. It has: Club, year"):

@@ -7,7 +7,7 @@ from nibabel.affines import apply_affine
 
 from analysis import Network, cdi, generate, read_network, write_network
 from analysis.brain.mapping import map_brain
-from analysis.communities.cdi import CdiParameters
+from analysis.communities.methods import CommunityParameters
 from components.figures.anatomy import EYES, camera
 from components.figures.brain import Showing, communities_figure, outlines_figure
 from tests.commands import command_json, refusal
@@ -104,7 +104,7 @@ def test_a_name_on_the_wrong_side_draws_a_warning_and_no_flip(tmp_path, matrix):
 
 @pytest.mark.parametrize("outline", ["mni", "own"])
 def test_a_left_node_is_on_the_side_marked_l_in_every_view(outline):
-    showing = Showing(map_brain(TRIANGLES.with_details(positions=CENTRES), CdiParameters(), outline))
+    showing = Showing(map_brain(TRIANGLES.with_details(positions=CENTRES), CommunityParameters(), outline))
     solid = communities_figure(showing)
     marks = {note.text: np.array([note.x, note.y, note.z]) for note in solid.layout.scene.annotations}
     [nodes] = [trace for trace in solid.data if trace.name == "Nodes"]
@@ -125,7 +125,7 @@ def test_a_left_node_is_on_the_side_marked_l_in_every_view(outline):
 
 
 def test_voxel_views_draw_every_core_voxel_where_it_is():
-    brain = map_brain(generate("brain", nodes=12_000, streamlines=3_000), CdiParameters())
+    brain = map_brain(generate("brain", nodes=12_000, streamlines=3_000), CommunityParameters())
     community, core = brain.communities.community, np.abs(brain.communities.coordinates).max(axis=1) > 0.02
     showing = Showing(brain, 0.02, hidden=[2])
     wanted = np.flatnonzero(core & (community != 2))
@@ -149,9 +149,9 @@ def test_voxel_views_draw_every_core_voxel_where_it_is():
 )
 def test_real_files_get_the_right_outline(real_data, files, is_mni):
     network = read_network([real_data / "brain" / file for file in files], negative="drop")
-    brain = map_brain(network, CdiParameters())
+    brain = map_brain(network, CommunityParameters())
     assert (brain.anatomy.is_mni, brain.warnings) == (is_mni, ())
     assert len(communities_figure(Showing(brain)).data[0].i) > 10
     assert not map_brain(
-        network.with_details(positions=network.positions + 90, grid=None), CdiParameters()
+        network.with_details(positions=network.positions + 90, grid=None), CommunityParameters()
     ).anatomy.is_mni

@@ -114,5 +114,5 @@ def test_the_offered_lines_repeat_the_result(tmp_path):
             found = command_json(*shlex.split(line)[1:])
         assert found["distance"] == analysis.find_communities(network, eigenvectors=2).distance.tolist()
         names = {}
-        exec(network_python(network), names)
+        exec(f"import analysis\nnetwork = {network_python(network)}", names)
         assert names["network"].fingerprint == network.fingerprint

@@ -1,6 +1,6 @@
-"""Brain: a connectome's communities in anatomical space."""
+"""Brain: a connectome's communities inside the cortex."""
 
-from components.pages.brain import drawing, selecting
+from components.pages.brain import callbacks
 from components.pages.brain.layout import PAGE
 
-__all__ = ["PAGE", "drawing", "selecting"]
+__all__ = ["PAGE", "callbacks"]

@@ -1,40 +1,43 @@
 """Which file is which scan: the editable table, and the scans that it stands for."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from dash import Input, Output, callback, ctx, no_update
+from dash import Input, Output, ctx, no_update
+from dash.exceptions import PreventUpdate
 
 from analysis.brain.naming import FIRST, NODES, ROLES, SECOND, Assignment, assign
 from analysis.brain.scans import Scan
 from analysis.formats import ReadOptions
 from analysis.generators.phantom import phantom_name
 from components.pages.compare import layout as page
+from components.widgets.callbacks import callback, combined
 from components.widgets.session import workspace
-
-Listing = dict[str, Any]
-"""A cohort's key under "cohort", and its `Assignment`s as dicts under "rows"."""
 
 
 def summaries_folder() -> Path:
     return workspace().results.folder / "scans"
 
 
-def assignments(listing: Listing) -> list[Assignment]:
-    return [Assignment(**entry) for entry in listing["rows"]]
+@dataclass(frozen=True)
+class Cohort:
+    """`key` is an upload's or a synthetic cohort's, and `files` says which scan each file is."""
 
+    key: str
+    files: list[Assignment]
 
-def scans_by_name(listing: Listing, options: ReadOptions) -> dict[str, Scan]:
-    if cohort := page.PHANTOMS.get(listing["cohort"]):
-        return {phantom_name(scan): Scan.of(scan) for scan in (*cohort.scans(1), *cohort.scans(2))}
-    paths = {path.name: path for path in workspace().uploads[listing["cohort"]].paths}
-    nodes_files = tuple(paths[entry.file] for entry in assignments(listing) if entry.role == NODES)
-    return {
-        name: Scan.from_file(path, nodes_files, **vars(options))
-        for name, path in paths.items()
-        if path not in nodes_files
-    }
+    @property
+    def nodes_files(self) -> list[str]:
+        return [entry.file for entry in self.files if entry.role == NODES]
+
+    def scans(self, options: ReadOptions) -> dict[str, Scan]:
+        """By name."""
+        if phantoms := page.PHANTOMS.get(self.key):
+            return {phantom_name(scan): Scan.of(scan) for scan in (*phantoms.scans(1), *phantoms.scans(2))}
+        paths = {path.name: path for path in workspace().uploads[self.key].paths}
+        described = [paths.pop(name) for name in self.nodes_files]
+        return {name: Scan.from_file(path, described, **vars(options)) for name, path in paths.items()}
 
 
 def _listed(key: str) -> list[Assignment]:
@@ -58,7 +61,7 @@ def _listed(key: str) -> list[Assignment]:
     Input(page.FILES, "cellValueChanged"),
     page.COHORT.value,
 )
-def list_files(changes: list[dict[str, Any]] | None, key: str) -> tuple[Listing, Any]:
+def list_files(changes: list[dict[str, Any]] | None, key: str) -> tuple[list[Any], Any]:
     is_edit = ctx.triggered_id == page.FILES
     if is_edit:
         edits = workspace().settings().get(f"cohort {key}", {})
@@ -68,4 +71,13 @@ def list_files(changes: list[dict[str, Any]] | None, key: str) -> tuple[Listing,
         workspace().remember(**{f"cohort {key}": edits})
     rows = [asdict(entry) for entry in _listed(key)]
     table = [entry | {"editable": key not in page.PHANTOMS} for entry in rows]
-    return {"cohort": key, "rows": rows}, no_update if is_edit else table
+    return [key, rows], no_update if is_edit else table
+
+
+def _cohort(listing: list[Any] | None) -> Cohort:
+    if not listing:
+        raise PreventUpdate
+    return Cohort(listing[0], [Assignment(**entry) for entry in listing[1]])
+
+
+COHORT = combined(_cohort, Input(page.ROWS, "data"))

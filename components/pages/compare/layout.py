@@ -4,15 +4,19 @@ import dash_ag_grid as dag
 import dash_mantine_components as dmc
 from dash import Input, dcc, html
 
+from analysis.brain.cohort import Identification
 from analysis.brain.measures import MEASURES, CompareParameters, measure_title
 from analysis.brain.naming import ROLES
+from analysis.brain.pairs import ScanPair
 from analysis.experiments.brains import FULL_COHORT, QUICK_COHORT
 from analysis.formats import ReadOptions
+from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard, card
 from components.widgets.forms import Form, select
 from components.widgets.job import Job
-from components.widgets.page import Page, View, folded, row, section, workbench
+from components.widgets.page import View, folded, row, section, workbench
 from components.widgets.repeat import Repeat
+from components.widgets.routing import Page
 from components.widgets.tables import TableCard
 from components.widgets.uploads import FilePicker
 from components.widgets.viewpoint import Viewpoint
@@ -21,8 +25,8 @@ MEASURE = "compare-measure"
 FIRST, SECOND = "compare-first", "compare-second"
 FILES = "compare-files"
 ROWS = "compare-rows"
-SUMMARY = "compare-summary"
-PAIR_SCORES = "compare-pair-scores"
+SUMMARY = Panel("compare-summary")
+PAIR_SCORES = Panel("compare-pair-scores")
 
 PHANTOMS = {"synthetic": QUICK_COHORT, "synthetic-full": FULL_COHORT}
 COHORT = FilePicker(
@@ -36,8 +40,8 @@ COHORT = FilePicker(
 )
 FORM = Form("compare", CompareParameters)
 READING = Form("compare-reading", ReadOptions, without=["k", "frame", "track_columns"])
-IDENTIFYING = Job("compare-identifying")
-PAIRING = Job("compare-pairing")
+IDENTIFYING = Job[Identification]("compare-identifying")
+PAIRING = Job[ScanPair]("compare-pairing", "Choose two scans.")
 REPEAT = Repeat("compare-repeat")
 
 HEAT_MAP = FigureCard(
@@ -142,10 +146,10 @@ def layout(view: View) -> html.Div:
             placeholder="Automatic",
             clearable=True,
         ),
-        html.Div(id=SUMMARY),
+        SUMMARY.holding(),
         html.Div(FORM.layout(settings), className="two-up"),
         folded("How the files are read", READING.layout(view)),
-        section("Two scans", *scans, VIEWPOINT.opacity_slider(view), html.Div(id=PAIR_SCORES)),
+        section("Two scans", *scans, VIEWPOINT.opacity_slider(view), PAIR_SCORES.holding()),
         REPEAT.layout(),
     ]
     height = "max(300px, 100vh - {}px)"

@@ -1,28 +1,30 @@
 """Choosing two scans, and showing which of their communities match."""
 
+from dataclasses import replace
 from typing import Any
 
-import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, State, callback, ctx, html
-from dash.exceptions import PreventUpdate
+from dash import Input, Output, State, ctx, html
 
 from analysis.brain.matching import THRESHOLDS
-from analysis.brain.measures import MATCHINGS, measure_title
+from analysis.brain.measures import MATCHINGS, CompareParameters, measure_title
 from analysis.brain.naming import NODES
 from analysis.brain.pairs import ScanPair, compare_scans
 from analysis.brain.scans import Scan
+from analysis.formats import ReadOptions
+from analysis.result import Result
+from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.figures.scans import pair_figure
 from components.pages.compare import layout as page
-from components.pages.compare.files import Listing, assignments, scans_by_name, summaries_folder
-from components.widgets.forms import options
-from components.widgets.job import result_of
+from components.pages.compare.cohort import MEASURE, scan_names
+from components.pages.compare.files import COHORT, Cohort, summaries_folder
+from components.widgets.callbacks import callback, combined
+from components.widgets.cards import Pick
+from components.widgets.forms import grouped_options
 from components.widgets.page import hint
 from components.widgets.session import workspace
 
-Values = dict[str, Any]
-MEASURE = Input(page.MEASURE, "value")
 PICKERS = (page.FIRST, page.SECOND)
 
 
@@ -32,60 +34,58 @@ def matching_for(measure: str | None) -> str:
 
 
 @callback(
-    [Output(id, end) for end in ("value", "data") for id in PICKERS],
-    Input(page.ROWS, "data"),
+    *(Output(id, end) for end in ("value", "data") for id in PICKERS),
+    COHORT,
     page.HEAT_MAP.picked,
-    page.IDENTIFYING.last_done,
-    [State(id, "value") for id in PICKERS],
+    page.IDENTIFYING.held.inputs,
+    *(State(id, "value") for id in PICKERS),
 )
-def choose_pair(
-    listing: Listing | None, cell: Values | None, done: Values | None, *pair: str | None
-) -> list[Any]:
-    if not listing:
-        raise PreventUpdate
-    own = {entry.file: entry.file for entry in assignments(listing) if entry.role != NODES}
+def choose_pair(cohort: Cohort, cell: Pick | None, identified: str | None, *pair: str | None) -> list[Any]:
+    own = {entry.file: entry.file for entry in cohort.files if entry.role != NODES}
     kept = {entry.reference: entry.name for entry in workspace().entries()}
-    if page.ROWS not in ctx.triggered_prop_ids.values() and done and cell and "point" in cell:
-        row, column = divmod(int(cell["point"]), len(done["subjects"]))
-        pair = (done["first"][row], done["second"][column])
+    if page.ROWS not in ctx.triggered_prop_ids.values() and cell and "point" in cell:
+        firsts, seconds = scan_names(page.IDENTIFYING.read(identified))
+        row, column = divmod(cell["point"], len(firsts))
+        pair = (firsts[row], seconds[column])
     if not all(name in own | kept for name in pair):
         pair = (*own, None, None)[:2]
-    groups = {"This cohort": own, "Your networks": kept}
-    choices = [{"group": title, "items": options(items)} for title, items in groups.items() if items]
+    choices = grouped_options({"This cohort": own, "Your networks": kept})
     return [*pair, choices, choices]
 
 
-@page.PAIRING.runs(
-    [Input(id, "value") for id in PICKERS], Input(page.ROWS, "data"), page.FORM.inputs, page.READING.inputs
-)
+@page.PAIRING.runs([Input(id, "value") for id in PICKERS], COHORT, page.FORM, page.READING)
 def compare_pair(
-    names: list[str | None], listing: Listing | None, settings: Values, reading: Values
-) -> Task | None:
-    if not listing:
-        return None
-    scans = scans_by_name(listing, page.READING.read(reading))
-    for entry in workspace().entries():
-        scans[entry.reference] = Scan(workspace().network_path(entry.reference), entry.name)
-    pair = [scans[name] for name in names if name in scans]
-    return (
-        Task(compare_scans, *pair, page.FORM.read(settings), summaries_folder()) if len(pair) == 2 else None
-    )
+    names: list[str], cohort: Cohort, parameters: CompareParameters, reading: ReadOptions
+) -> Task[ScanPair] | None:
+    kept = {
+        entry.reference: Scan(workspace().network_path(entry.reference), entry.name)
+        for entry in workspace().entries()
+    }
+    pair = [scan for name in names if (scan := (cohort.scans(reading) | kept).get(name))]
+    reads = [name if name in kept else cohort.key for name in names]
+    return Task(compare_scans, *pair, parameters, summaries_folder(), reads=reads) if len(pair) == 2 else None
 
 
-@callback(page.OVERLAY.figure, inputs=[page.PAIRING.done, MEASURE, page.VIEWPOINT.states])
-def draw_pair(done: Values, measure: str | None, viewpoint: Values) -> go.Figure:
-    return pair_figure(result_of(done), matching_for(measure), **page.VIEWPOINT.look(viewpoint))
+def _named_after_scans(result: TaskResult[ScanPair]) -> TaskResult[ScanPair]:
+    return replace(result, sources=[scan.name for scan in result.task.parts(Scan)])
 
 
-@page.OVERLAPS.shows(page.PAIRING.done, MEASURE)
-def list_overlaps(done: Values, measure: str | None) -> pd.DataFrame:
-    pair: ScanPair = result_of(done)
-    return pair.matches[matching_for(measure)].table()
+PAIR = combined(_named_after_scans, page.PAIRING)
 
 
-@callback(Output(page.PAIR_SCORES, "children"), page.PAIRING.done, MEASURE)
-def list_scores(done: Values, measure: str | None) -> list[Any]:
-    pair: ScanPair = result_of(done)
+@callback(page.OVERLAY, PAIR, MEASURE, page.VIEWPOINT)
+def draw_pair(result: Result[ScanPair], measure: str | None, viewpoint: dict[str, Any]) -> go.Figure:
+    return pair_figure(result.value, matching_for(measure), **viewpoint)
+
+
+page.OVERLAPS.shows(PAIR, MEASURE)(
+    lambda result, measure: result.value.matches[matching_for(measure)].table()
+)
+
+
+@callback(page.PAIR_SCORES, PAIR, MEASURE)
+def list_scores(result: Result[ScanPair], measure: str | None) -> list[Any]:
+    pair = result.value
     counts = ", ".join(map(str, pair.matches[matching_for(measure)].counts))
     scores = [
         html.Li(

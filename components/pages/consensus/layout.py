@@ -1,26 +1,31 @@
 """What is on the Consensus page."""
 
 import dash_mantine_components as dmc
+import pandas as pd
 from dash import Input, html
 
 from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters
+from analysis.consensus.comparison import Comparison
 from analysis.consensus.methods import METHODS
-from analysis.experiments.allocations import FamilyParameters
+from analysis.experiments.allocations import FamilyParameters, Trials
+from components.scripting import network_command, paper_command
+from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard
 from components.widgets.forms import Form, options, slider
 from components.widgets.job import Job
-from components.widgets.network_picker import network_picker
-from components.widgets.page import Page, View, chosen_list, chosen_number, row, section, workbench
+from components.widgets.network_picker import NetworkPicker
+from components.widgets.page import View, chosen_list, chosen_number, row, section, workbench
 from components.widgets.repeat import Repeat
+from components.widgets.routing import Page
 from components.widgets.tabbed import Tabbed
 from components.widgets.tables import TableCard
 
-NETWORK = "consensus-network"
+NETWORK = NetworkPicker("consensus-network")
 EIGENVECTORS = "consensus-eigenvectors"
 CHOSEN = "consensus-chosen"
-SUMMARY = "consensus-summary"
+SUMMARY = Panel("consensus-summary")
 RUN = "consensus-run"
-STUDY_SUMMARY = "consensus-study-summary"
+STUDY_SUMMARY = Panel("consensus-study-summary")
 
 VIEWS = Tabbed(
     "consensus-views",
@@ -32,10 +37,17 @@ VIEWS = Tabbed(
     },
 )
 STUDY = Form("consensus", FamilyParameters, live=False)
-COMPARING, VARYING, WEIGHING, STUDYING = (
-    Job(f"consensus-{name}") for name in ("comparing", "varying", "weighing", "studying")
-)
-REPEAT = Repeat("consensus-repeat")
+COMPARING = Job[Comparison]("consensus-comparing")
+VARYING, WEIGHING = Job[Trials]("consensus-varying"), Job[Trials]("consensus-weighing")
+STUDYING = Job[pd.DataFrame]("consensus-studying")
+REPEATS = {
+    "methods": Repeat(
+        "consensus-repeat", COMPARING, lambda result: network_command(result.network, "consensus", {})
+    ),
+    "eigenvectors": Repeat("consensus-repeat-eigenvectors", VARYING),
+    "weights": Repeat("consensus-repeat-weights", WEIGHING),
+    "families": Repeat("consensus-repeat-families", STUDYING, lambda _: paper_command("cdi-fig-2")),
+}
 
 _DISCS = (
     "Pink discs have the area of their node's share $c_i$. A 3D network is seen along its thinnest direction."
@@ -117,7 +129,7 @@ def layout(view: View) -> html.Div:
     others = {method: title for method, title in METHODS.items() if method != "optimal"}
     chosen = [method for method in others if method in chosen_list(view, "methods")]
     tools = [
-        VIEWS.only(view, ["methods", "eigenvectors", "weights"], network_picker(NETWORK, view)),
+        VIEWS.only(view, ["methods", "eigenvectors", "weights"], NETWORK.layout(view)),
         VIEWS.only(
             view,
             ["methods", "weights"],
@@ -133,16 +145,16 @@ def layout(view: View) -> html.Div:
                 value=chosen,
                 placeholder="All that are quick",
             ),
-            section("Result", html.Div(id=SUMMARY)),
+            section("Result", SUMMARY.holding()),
         ),
         VIEWS.only(
             view,
             ["families"],
             STUDY.layout(view),
             dmc.Button("Run the study", id=RUN),
-            section("Result", html.Div(id=STUDY_SUMMARY)),
+            section("Result", STUDY_SUMMARY.holding()),
         ),
-        REPEAT.layout(),
+        *(VIEWS.only(view, [tab], repeat.layout(), name="repeat") for tab, repeat in REPEATS.items()),
     ]
     whole, half, chart = "max(360px, 100vh - 150px)", "max(200px, 50vh - 97px)", "210px"
     views = VIEWS.layout(
@@ -184,7 +196,7 @@ PAGE = Page(
     layout,
 )
 PAGE.remembers(
-    network=Input(NETWORK, "value"),
+    network=NETWORK.remembered,
     tab=VIEWS.open,
     eigenvectors=Input(EIGENVECTORS, "value"),
     methods=Input(CHOSEN, "value"),

@@ -1,23 +1,23 @@
 """Opening the chosen files, and asking what they don't say. Answers stay with the file, in the workspace."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
-from dash import ALL, Input, Output, State, callback, ctx, html
+from dash import ALL, Input, Output, State, ctx, html
 from dash.exceptions import PreventUpdate
 
 from analysis.eeg.montage import mostly_placed
-from analysis.eeg.options import FileOptions
+from analysis.eeg.options import ConnectivityParameters, FileOptions
 from analysis.eeg.simulated import EXAMPLES
 from analysis.eeg.sources import Outcome, Source, main_files, open_sources
 from analysis.formats import DecisionNeeded
-from analysis.workspace.store import digest
+from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.pages.eeg import layout as page
-from components.pages.eeg.scene import Done, Scene
+from components.pages.eeg.recordings import Recordings, file_id
+from components.widgets.callbacks import callback
 from components.widgets.cards import card
-from components.widgets.forms import control
+from components.widgets.forms import answer_control
 from components.widgets.page import aria, folded, hint, section
 from components.widgets.session import workspace
 
@@ -31,18 +31,17 @@ def _answers() -> dict[str, dict[str, Any]]:
     return workspace().settings().get(STORED, {})
 
 
-@page.OPENING.runs(page.FILES.value, page.SETTINGS.inputs, Input(page.ANSWERS, "data"))
-def open_files(keys: list[str] | None, values: dict[str, Any], _: Any) -> tuple[Task, Done]:
-    parameters, answers, sources = page.SETTINGS.read(values), _answers(), {}
-    for key in keys or ():
-        if key in EXAMPLES:
-            sources[key] = Source(key)
-            continue
-        for path in main_files(workspace().uploads[key].paths):
-            id = digest(key, path.name)[:12]
-            sources[id] = Source(path, FileOptions.from_mapping(answers.get(id, {})))
-    task = Task(open_sources, list(sources.values()), parameters, quick=not sources)
-    return task, {"ids": list(sources), "settings": asdict(parameters)}
+@page.OPENING.runs(page.FILES.value, page.SETTINGS, Input(page.ANSWERS, "data"))
+def open_files(keys: list[str], parameters: ConnectivityParameters, _: Any) -> Task[list[Outcome]]:
+    places = [
+        place
+        for key in keys
+        for place in ([key] if key in EXAMPLES else main_files(workspace().uploads[key].paths))
+    ]
+    sources = [
+        Source(place, FileOptions.from_mapping(_answers().get(file_id(place), {}))) for place in places
+    ]
+    return Task(open_sources, sources, parameters, reads=keys)
 
 
 def _shown(outcome: Outcome) -> dict[str, Any]:
@@ -53,29 +52,19 @@ def _shown(outcome: Outcome) -> dict[str, Any]:
     return {**given, **outcome.decided} | ({"names": given.get("names")} if nameless else {})
 
 
-def _control(id: str, name: str, value: Any, choices: Mapping[Any, str] | None) -> Any:
-    setting = SETTINGS[name]
-    rule = replace(setting.rule, choices=choices or setting.rule.choices)
-    made = control(
-        {"type": OPTION, "file": id, "name": name}, replace(setting, rule=rule, optional=False), value
-    )
-    made.className = f"option-{name}" + (" unanswered" if value is None else "")
-    if rule.choices:
-        made.placeholder, made.comboboxProps = "Choose", {"width": 320, "position": "bottom-start"}
-    else:
-        # The control is rebuilt with each result, so it must not report while the user is typing.
-        made.placeholder, made.debounce = "Type, then press Enter", True
-    return made
-
-
-@callback(Output(page.QUESTIONS, "children"), Output(page.READING, "children"), page.OPENING.done)
-def ask(done: Done) -> tuple[list[Any], list[Any]]:
+@callback(Output(page.QUESTIONS, "children"), Output(page.READING, "children"), page.OPENING)
+def ask(result: TaskResult[list[Outcome]]) -> tuple[list[Any], list[Any]]:
     """A file that isn't open yet gets a card above the pictures. The others' answers move to the tools."""
     questions: list[Any] = []
     settled: list[Any] = []
-    for id, outcome in Scene.of(done).outcomes.items():
+    for id, outcome in Recordings.of(result).outcomes.items():
         title, problem, shown = outcome.source.title, outcome.problem, _shown(outcome)
-        controls = [_control(id, name, value, outcome.choices.get(name)) for name, value in shown.items()]
+        controls = [
+            answer_control(
+                {"type": OPTION, "file": id, "name": name}, SETTINGS[name], value, outcome.choices.get(name)
+            )
+            for name, value in shown.items()
+        ]
         if problem:
             look = "question" if isinstance(problem, DecisionNeeded) else "eeg-refusal"
             words = html.P(str(problem), className=look, **aria(live="polite"))
@@ -96,11 +85,13 @@ def ask(done: Done) -> tuple[list[Any], list[Any]]:
     Output(page.ANSWERS, "data"),
     Input({"type": OPTION, "file": ALL, "name": ALL}, "value"),
     State({"type": OPTION, "file": ALL, "name": ALL}, "id"),
-    page.OPENING.last_done,
-    prevent_initial_call=True,
+    page.OPENING.held,
+    on_load=False,
 )
-def answer(values: list[Any], controls: list[dict[str, str]], done: Done | None) -> dict[str, Any]:
-    outcomes, answers, before = Scene.of(done).outcomes, _answers(), _answers()
+def answer(
+    values: list[Any], controls: list[dict[str, str]], result: TaskResult[list[Outcome]]
+) -> dict[str, Any]:
+    outcomes, answers, before = Recordings.of(result).outcomes, _answers(), _answers()
     for end, value in zip(controls, values, strict=True):
         id, name = end["file"], end["name"]
         if id not in outcomes or end not in ctx.triggered_prop_ids.values():

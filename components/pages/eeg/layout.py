@@ -6,15 +6,17 @@ import dash_mantine_components as dmc
 from dash import Input, dcc, html
 
 from analysis.communities.methods import CommunityParameters
+from analysis.communities.result import Communities
 from analysis.eeg.options import ConnectivityParameters
-from analysis.eeg.sides import SIDES, SideParameters
+from analysis.eeg.sides import SIDES, SideComparisons, SideParameters
 from analysis.eeg.simulated import EXAMPLES
+from analysis.eeg.sources import Outcome
 from components.figures.scalp import USUAL_ARROWS
+from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard, card
 from components.widgets.forms import Form, options, select, slider
 from components.widgets.job import Job
 from components.widgets.page import (
-    Page,
     View,
     aria,
     chosen,
@@ -27,6 +29,7 @@ from components.widgets.page import (
     workbench,
 )
 from components.widgets.repeat import Repeat
+from components.widgets.routing import Page
 from components.widgets.tabbed import Tabbed
 from components.widgets.tables import TableCard
 from components.widgets.uploads import FilePicker
@@ -39,8 +42,8 @@ RECORDING = "eeg-recording"
 ANSWERS = "eeg-answers"
 QUESTIONS = "eeg-questions"
 READING = "eeg-reading"
-NOTES = "eeg-notes"
-COMMUNITY_NOTES = "eeg-community-notes"
+NOTES = Panel("eeg-notes")
+COMMUNITY_NOTES = Panel("eeg-community-notes")
 KEEP = {"": "eeg-keep", "/explore": "eeg-to-explore", "/spark": "eeg-to-spark"}
 MOST_ARROWS = 300
 
@@ -59,9 +62,10 @@ VIEWS = Tabbed(
 SETTINGS = Form("eeg", ConnectivityParameters)
 NULLS = Form("eeg-nulls", SideParameters)
 METHOD = Form("eeg-cdi", CommunityParameters)
-OPENING = Job("eeg-opening")
-COMPARING = Job("eeg-comparing")
-DIVIDING = Job("eeg-dividing")
+OPENING = Job[list[Outcome]]("eeg-opening")
+COMPARING = Job[SideComparisons]("eeg-comparing")
+DIVIDING = Job[tuple[dict[str, Communities], list[str]]]("eeg-dividing")
+KEEPING = Panel("eeg-keeping", OPENING)
 REPEAT = Repeat("eeg-repeat")
 
 _PDC = (
@@ -193,7 +197,7 @@ def _tools(view: View) -> list[Any]:
             "One recording",
             select(RECORDING, None, {recording: ""}, recording or None, **aria(label="Recording to inspect")),
             hint("Keep this band's network in your workspace, or keep and open it:"),
-            dmc.Group(buttons, gap=6),
+            KEEPING.frame(dmc.Group(buttons, gap=6)),
         ),
         REPEAT.layout(),
     ]
@@ -202,8 +206,8 @@ def _tools(view: View) -> list[Any]:
 def layout(view: View) -> html.Div:
     tall, half = "max(380px, 100vh - 150px)", "max(230px, 50vh - 96px)"
     main = "max(340px, 100vh - 322px)"
-    notes = html.Div(id=NOTES, className="card-body eeg-notes", tabIndex=0)
-    division = html.Div([METHOD.layout(view), html.Div(id=COMMUNITY_NOTES)], className="section card-body")
+    notes = NOTES.holding(className="card-body eeg-notes", tabIndex=0)
+    division = html.Div([METHOD.layout(view), COMMUNITY_NOTES.holding()], className="section card-body")
     panels: dict[str, list[Any]] = {
         "compare": [
             row(SCALPS.layout(main), RADAR.layout(main), columns="3fr 2fr"),
@@ -211,7 +215,10 @@ def layout(view: View) -> html.Div:
             INDICES.layout(),
         ],
         "network": [row(HEAD.layout(tall), HEAT_MAP.layout(tall))],
-        "communities": [row(COMMUNITIES.layout(tall), card("Settings", division), columns="4fr 1fr")],
+        "communities": [
+            DIVIDING.layout(),
+            row(COMMUNITIES.layout(tall), card("Settings", division), columns="4fr 1fr"),
+        ],
         "steps": [
             row(EPOCHS.layout(half), ORDER.layout(half)),
             row(STABILITY.layout(half), LINKS.layout(half)),
@@ -221,7 +228,6 @@ def layout(view: View) -> html.Div:
         _tools(view),
         OPENING.layout(),
         COMPARING.layout(),
-        DIVIDING.layout(),
         html.Div(id=QUESTIONS, className="section eeg-questions"),
         VIEWS.layout(view, panels),
         dcc.Store(ANSWERS),

@@ -3,71 +3,43 @@
 from typing import Any
 
 import pandas as pd
-from dash import Input, Output, State, callback, html, no_update
+from dash import Input, Output, html
 
-from analysis.communities.categories import CategoryComparison, category_columns, compare_with_categories
+from analysis.communities.categories import CategoryComparison, compare_with_column
+from analysis.communities.levels import Level
+from analysis.result import Result
+from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.pages.explore import layout as page
-from components.pages.explore.scene import Scene
+from components.widgets.callbacks import callback
 from components.widgets.forms import options
-from components.widgets.job import result_of
-from components.widgets.page import hint
-from components.widgets.session import network, workspace
 
-Done = dict[str, Any]
-SETTLED = Input(page.SETTLED, "data")
 MOST_COLUMNS = 40
 
 
-@callback(
-    Output(page.CATEGORY, "data"),
-    Output(page.CATEGORY, "value"),
-    Output(page.CATEGORY, "disabled"),
-    Input(page.NETWORK, "value"),
-    State(page.CATEGORY, "value"),
-)
-def offer_columns(reference: str, column: str | None) -> tuple[Any, ...]:
-    # Generated networks have no columns, and a large one must not be built here to find that out.
-    is_known = workspace().is_at_hand(reference) or workspace().is_small(reference)
-    columns = category_columns(network(reference)) if is_known else []
-    chosen = column if column in columns else None
-    return options({name: name for name in columns}), no_update if chosen == column else chosen, not columns
+def _columns(level: Level) -> list[str]:
+    return [column.label for column in level.nodes if column.is_users and column.can_group]
 
 
-@page.MATCHING.runs(SETTLED, Input(page.CATEGORY, "value"))
-def compare(done: Done | None, column: str | None) -> tuple[Task, Done] | None:
-    if not done or not column or column not in (scene := Scene.of(done)).network.attributes:
-        return None
-    parts = (scene.result.community, scene.network.attributes[column].tolist())
-    task = Task(compare_with_categories, *parts, quick=workspace().is_small(scene.reference))
-    return task, {"of": done, "column": column}
+@callback(*(Output(page.CATEGORY, name) for name in ("data", "disabled", "placeholder")), page.SURVEY)
+def offer_columns(result: Result[Level]) -> tuple[Any, ...]:
+    columns = _columns(result.value)
+    return options({name: name for name in columns}), not columns, "Choose" if columns else "It has none"
 
 
-def _current(compared: Done | None, done: Done | None, column: str | None) -> CategoryComparison | None:
-    is_current = compared and (compared["of"], compared["column"]) == (done, column)
-    return result_of(compared) if is_current else None
+@page.MATCHING.runs(page.SETTLED, Input(page.CATEGORY, "value"))
+def compare(result: TaskResult[Level], column: str | None) -> Task[CategoryComparison] | None:
+    return Task(compare_with_column, result.task, column) if column in _columns(result.value) else None
 
 
-INPUTS = (page.MATCHING.done, SETTLED, Input(page.CATEGORY, "value"))
+callback(page.CATEGORY_SCORES, page.MATCHING)(lambda result: html.P(result.value.summary()))
 
 
-@callback(Output(page.CATEGORY_SCORES, "children"), *INPUTS, Input(page.CATEGORY, "disabled"))
-def show_scores(compared: Done | None, done: Done | None, column: str | None, has_none: bool) -> Any:
-    if comparison := _current(compared, done, column):
-        return html.P(comparison.summary())
-    return hint(
-        "This network has no column of groups. Upload it with a node file that has one."
-        if has_none
-        else "Choose a column to see how far the communities agree with it."
-    )
-
-
-@page.OVERLAP_TABLE.shows(*INPUTS)
-def list_overlaps(*state: Any) -> pd.DataFrame:
-    if (comparison := _current(*state)) is None:
-        return pd.DataFrame({"Community": pd.Series(dtype=int)})
-    table = comparison.overlaps.iloc[:, :MOST_COLUMNS].rename(columns={"Community": "Community (category)"})
-    if (rest := comparison.overlaps.iloc[:, MOST_COLUMNS:]).size:
+@page.OVERLAP_TABLE.shows(page.MATCHING)
+def list_overlaps(result: Result[CategoryComparison]) -> pd.DataFrame:
+    overlaps = result.value.overlaps
+    table = overlaps.iloc[:, :MOST_COLUMNS].rename(columns={"Community": "Community (yours)"})
+    if (rest := overlaps.iloc[:, MOST_COLUMNS:]).size:
         table[f"{rest.shape[1]:,} others"] = rest.sum(axis=1)
     table.insert(0, "Community", table.index)
     return table

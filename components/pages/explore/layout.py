@@ -5,56 +5,32 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import Input, dcc, html
 
-from analysis.communities.agreement import RIVALS, StabilityParameters
-from analysis.communities.cdi import MAX_EIGENVECTORS
-from analysis.workspace.selections import current_selection_key
+from analysis.communities.agreement import RIVALS, Agreement, StabilityParameters
+from analysis.communities.categories import CategoryComparison
+from analysis.communities.levels import Level
+from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard, card
-from components.widgets.community_settings import SETTINGS, CommunitySettings
-from components.widgets.downloads import Download
-from components.widgets.forms import Form, options, select
+from components.widgets.community_settings import SETTINGS
+from components.widgets.community_view import CommunityView
+from components.widgets.forms import Form, select
 from components.widgets.job import Job
-from components.widgets.network_picker import network_picker
+from components.widgets.network_picker import NetworkPicker
 from components.widgets.page import (
-    UNREPORTED,
-    Page,
     View,
-    aria,
     chosen,
-    chosen_list,
     folded,
     row,
-    section,
     workbench,
 )
 from components.widgets.repeat import Repeat
-from components.widgets.session import workspace
+from components.widgets.routing import Page
 from components.widgets.tables import TableCard
 
-NETWORK = "explore-network"
-AXES = "explore-axes"
-COLOUR = "explore-colour"
-FIND = "explore-find"
-CLEAR = "explore-clear"
-SELECTION = "explore-selection"
-SUMMARY = "explore-summary"
-INSPECTOR = "explore-inspector"
-
-METHOD = CommunitySettings("explore", Input(NETWORK, "value"))
-SURVEY = Job("explore-survey")
-SPLITS = Job("explore-splits")
+NETWORK = NetworkPicker("explore-network")
+SURVEY = Job[Level]("explore-survey")
+SETTLED = SURVEY.after("explore-space", "explore-positions")
+VIEW = CommunityView("explore", NETWORK, SURVEY, ("communities", "nodes"), SETTLED)
 REPEAT = Repeat("explore-repeat")
-EXPORT = "explore-export"
-EXPORT_FORMAT = "explore-export-format"
-EXPORT_FORMATS = {
-    ".graphml": "GraphML",
-    ".gexf": "GEXF",
-    ".csv": "CSV",
-    ".npz": "NumPy (.npz)",
-    ".mat": "MATLAB (.mat)",
-}
-EXPORTING = Download("explore-exporting")
-SPLIT_OFFERS = "explore-split-offers"
-SETTLED = "explore-settled"
 STRIP_KEY = "explore-strip-key"
 
 EIGENVECTOR_SPACE = FigureCard(
@@ -97,38 +73,21 @@ ORDERED_MATRIX = FigureCard(
     "One row and one column a node, with each community together and its leader first. Edges inside a "
     "community fall in its box. Ticks on the left mark the selection.",
 )
-_MEANINGS = {
-    "Influence": "Share of a random walk's visits. For Algorithm 1, share in the final consensus or, with "
-    "the adjacency matrix, of centrality.",
-    "Distance": "Distance from the origin of eigenvector space.",
-    "Leader": "The most influential member. For Algorithm 1, the node at which the rising paths end.",
-    "Furthest out": "The node at which the rising paths end. It has no more influence than any other.",
-    "Most influential": "The member with the largest entry on axis 1.",
-    "Community": "Numbered by total influence or, for Algorithm 1, by the most influential member's. "
-    "0 is no community.",
-}
-COMMUNITY_TABLE = TableCard(
-    "communities",
-    "Communities",
-    "Click a row to select that community. Hover on a heading for its meaning.",
-    _MEANINGS,
-)
-NODE_TABLE = TableCard(
-    "nodes", "Nodes", "The selected nodes, or all of them. Click a row to see that node's path.", _MEANINGS
-)
 
 CATEGORY = "explore-category"
-CATEGORY_SCORES = "explore-category-scores"
-MATCHING = Job("explore-matching")
+CATEGORY_SCORES = Panel("explore-category-scores")
+MATCHING = Job[CategoryComparison](
+    "explore-matching", "Choose a column of groups. A node file can bring one."
+)
 OVERLAP_TABLE = TableCard(
     "category-overlaps", "Overlaps", "The number of nodes in each community (rows) and category (columns)."
 )
 
 TRUST = "explore-trust"
-TRUST_NOTES = "explore-trust-notes"
+TRUST_NOTES = Panel("explore-trust-notes")
 RIVAL = "explore-rival"
 TRIALS = Form("explore-trials", StabilityParameters)
-AGREEMENT = Job("explore-agreement")
+AGREEMENT = Job[Agreement]("explore-agreement", "Switch on “Compare methods” to see this.")
 METHOD_TABLE = TableCard(
     "methods",
     "Methods side by side",
@@ -158,7 +117,7 @@ def _categories(view: View) -> html.Div:
     tools = [
         select(CATEGORY, "Column", {column: column} if column else {}, column, clearable=True),
         MATCHING.layout(),
-        html.Div(id=CATEGORY_SCORES),
+        CATEGORY_SCORES.holding(),
     ]
     about = (
         "**Adjusted mutual information** (AMI) and the **adjusted Rand index** (ARI) are 1 where the "
@@ -175,7 +134,7 @@ def _trust(view: View) -> list[Any]:
         select(RIVAL, "Set the communities beside", RIVALS, chosen(view, "rival", RIVALS)),
         folded("Stability trials", TRIALS.layout(view)),
         AGREEMENT.layout(),
-        html.Div(id=TRUST_NOTES),
+        TRUST_NOTES.holding(),
     ]
     question = card("Which method should I trust?", html.Div(tools, className="section card-body"))
     return [
@@ -184,36 +143,13 @@ def _trust(view: View) -> list[Any]:
     ]
 
 
-def axis_choices(count: int) -> dict[str, str]:
-    return {str(axis): f"v{axis}" for axis in range(1, count + 1)}
-
-
 def layout(view: View) -> html.Div:
-    every_axis = axis_choices(MAX_EIGENVECTORS)
-    axes = [axis for axis in dict.fromkeys(chosen_list(view, "axes")) if axis in every_axis][:3]
-    colour = view.get("colour", "community")
     tools = [
-        network_picker(NETWORK, view),
-        *METHOD.layout(view, updatemode="drag"),
-        section("Result", html.Div(id=SUMMARY), SPLITS.layout(), html.Div(id=SPLIT_OFFERS)),
-        dmc.MultiSelect(
-            id=AXES, label="Axes to draw (2 or 3)", data=options(every_axis), value=axes, maxValues=3
-        ),
-        select(COLOUR, "Colour by", {colour: ""}, colour),
-        section(
-            "Selection",
-            dmc.TextInput(
-                id=FIND, placeholder="Find a node by name", debounce=True, **aria(label="Find a node")
-            ),
-            html.Div(id=INSPECTOR),
-            dmc.Button("Clear selection", id=CLEAR, variant="default", size="compact-xs"),
-        ),
-        folded(
-            "Export with communities",
-            html.Div(select(EXPORT_FORMAT, "Format", EXPORT_FORMATS, ".graphml"), **UNREPORTED),
-            dmc.Button("Export", id=EXPORT, variant="default"),
-            EXPORTING.layout(),
-        ),
+        NETWORK.layout(view),
+        *VIEW.result_tools(view, updatemode="drag"),
+        VIEW.axes_tool(view),
+        VIEW.selection_tools(view),
+        VIEW.export_tools(),
         REPEAT.layout(),
     ]
     height = "max(320px, 100vh - 310px)"
@@ -222,29 +158,18 @@ def layout(view: View) -> html.Div:
         SURVEY.layout(),
         row(EIGENVECTOR_SPACE.layout(height), NETWORK_SPACE.layout(height)),
         STRIP.layout("145px"),
-        row(COMMUNITY_TABLE.layout(), NODE_TABLE.layout()),
+        row(VIEW.community_table.layout(), VIEW.node_table.layout()),
         row(SPECTRUM.layout("400px"), ORDERED_MATRIX.layout("400px")),
         _categories(view),
         *_trust(view),
-        dcc.Store(SELECTION, data=current_selection_key(workspace())),
         dcc.Store(STRIP_KEY),
-        dcc.Store(SETTLED),
     )
 
 
-PAGE = Page(
-    "/explore",
-    "Explore",
-    "See a network's leaders and communities in eigenvector space.",
-    20,
-    layout,
-    ("network", *SETTINGS),
-)
+ABOUT = "See a network's leaders and communities in eigenvector space."
+PAGE = Page("/explore", "Explore", ABOUT, 20, layout, ("network", *SETTINGS))
 PAGE.remembers(
-    network=Input(NETWORK, "value"),
-    axes=Input(AXES, "value"),
-    colour=Input(COLOUR, "value"),
-    **METHOD.inputs,
+    **VIEW.remembered,
     category=Input(CATEGORY, "value"),
     compare=Input(TRUST, "checked"),
     rival=Input(RIVAL, "value"),

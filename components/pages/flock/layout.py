@@ -1,31 +1,38 @@
 """What is on the Flock page."""
 
+from typing import Any
+
 import dash_mantine_components as dmc
 from dash import Input, html
 
 from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters
+from analysis.consensus.comparison import Leadership, Startle
 from analysis.consensus.methods import ConsensusParameters
-from analysis.consensus.recording import RecordingParameters
-from analysis.experiments.flocks import SweepParameters
+from analysis.consensus.recording import Recording, RecordingParameters
+from analysis.experiments.flocks import LedFlock, Sweep, SweepParameters
 from analysis.formats import ReadOptions
 from analysis.generators.neighbours import FlockParameters
+from analysis.workspace.results import TaskResult
+from components.scripting import network_command, paper_command
+from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard
 from components.widgets.forms import Form, slider
 from components.widgets.job import Job
-from components.widgets.page import Page, View, chosen_number, folded, hint, row, section, workbench
+from components.widgets.page import View, chosen_number, folded, hint, row, section, workbench
 from components.widgets.player import Player
 from components.widgets.repeat import Repeat
+from components.widgets.routing import Page
 from components.widgets.tabbed import Tabbed
 from components.widgets.tables import TableCard
 from components.widgets.uploads import FilePicker
 
 EIGENVECTORS = "flock-eigenvectors"
-SUMMARY = "flock-summary"
+SUMMARY = Panel("flock-summary")
 BIRDS = "flock-birds"
 SEVERAL = "flock-several"
-VERDICT = "flock-verdict"
+VERDICT = Panel("flock-verdict")
 CENTRED = "flock-centred"
-TRACKS_SUMMARY = "flock-tracks-summary"
+TRACKS_SUMMARY = Panel("flock-tracks-summary")
 OPEN = {"/explore": "flock-open-explore", "/consensus": "flock-open-consensus"}
 SIMULATED = "simulated"
 
@@ -43,18 +50,27 @@ SHAPE = Form("flock", FlockParameters)
 METHOD = Form("flock", ConsensusParameters, without=["eigenvectors"])
 EXTENT = Form("flock-sweep", SweepParameters)
 PLAYING = Form("flock-tracks", RecordingParameters)
-READING = Form(
-    "flock-reading",
-    ReadOptions,
-    without=[
-        s.name for s in ReadOptions.settings() if s.name not in ("track_columns", "variable", "decimal")
-    ],
-)
+READING = Form("flock-reading", ReadOptions, only=["track_columns", "variable", "decimal"])
 FILE = FilePicker("flock-file", "tracks", "Recording", {SIMULATED: "Simulated flock"})
-LEADING, STARTLING, VARYING, SWEEPING, FOLLOWING = (
-    Job(f"flock-{name}") for name in ("leading", "startling", "varying", "sweeping", "following")
-)
-REPEAT = Repeat("flock-repeat")
+LEADING = Job[Leadership]("flock-leading")
+STARTLING = Job[Startle]("flock-startling")
+VARYING = Job[list[LedFlock]]("flock-varying")
+SWEEPING = Job[Sweep]("flock-sweeping")
+FOLLOWING = Job[Recording]("flock-following")
+FRAME_LINKS = Panel("flock-frame-links", FOLLOWING)
+
+
+def _consensus_command(result: TaskResult[Leadership]) -> str:
+    return network_command(result.network, "consensus", {one.name: one.value for one in result.settings})
+
+
+REPEATS = {
+    "flock": Repeat("flock-repeat", LEADING, _consensus_command),
+    "startle": Repeat("flock-repeat-startle", STARTLING),
+    "five": Repeat("flock-repeat-five", VARYING, lambda _: paper_command("cdi-fig-4")),
+    "sweep": Repeat("flock-repeat-sweep", SWEEPING, lambda _: paper_command("cdi-fig-4")),
+    "tracks": Repeat("flock-repeat-tracks"),
+}
 
 _RATE = (
     "The **rate** $\\lambda_1$ is the smallest real part among the eigenvalues of $L + C$: "
@@ -134,12 +150,16 @@ FRAMES = TableCard(
 )
 
 
+def _links(tab: str) -> dmc.Group:
+    look: Any = {"variant": "default", "size": "compact-xs"}
+    return dmc.Group(
+        [dmc.Button(f"Open in {path[1:].title()}", id=f"{id}-{tab}", **look) for path, id in OPEN.items()],
+        gap=6,
+    )
+
+
 def _tools(view: View, frame_view: View) -> list[html.Div | html.Details]:
     eigenvectors = chosen_number(view, "eigenvectors", CdiParameters.eigenvectors, 1, MAX_EIGENVECTORS)
-    buttons = [
-        dmc.Button(f"Open in {path[1:].title()}", id=id, variant="default", size="compact-xs")
-        for path, id in OPEN.items()
-    ]
     return [
         VIEWS.only(view, ["flock", "startle", "five", "sweep"], SHAPE.layout(view)),
         VIEWS.only(
@@ -148,7 +168,7 @@ def _tools(view: View, frame_view: View) -> list[html.Div | html.Details]:
             METHOD.layout(view),
             slider(EIGENVECTORS, "Eigenvectors y", 1, MAX_EIGENVECTORS, eigenvectors, (1, 3, 6, 10, 15, 20)),
         ),
-        VIEWS.only(view, ["flock"], section("Result", html.Div(id=SUMMARY))),
+        VIEWS.only(view, ["flock"], section("Result", SUMMARY.holding())),
         VIEWS.only(
             view,
             ["startle"],
@@ -161,7 +181,7 @@ def _tools(view: View, frame_view: View) -> list[html.Div | html.Details]:
             ),
             dmc.Switch(id=SEVERAL, label="A click adds to my pick", checked=False),
             hint("Click a bird, lasso several, or type their numbers."),
-            section("Result", html.Div(id=VERDICT, className="section")),
+            section("Result", VERDICT.holding(className="section")),
         ),
         VIEWS.only(view, ["sweep"], section("Sweep", EXTENT.layout(view))),
         VIEWS.only(
@@ -173,10 +193,11 @@ def _tools(view: View, frame_view: View) -> list[html.Div | html.Details]:
             folded("Columns and variable", READING.layout(view)),
             PLAYING.layout(frame_view),
             dmc.Switch(id=CENTRED, label="Follow the group", checked=view.get("centred") == "True"),
-            section("Result", html.Div(id=TRACKS_SUMMARY)),
+            section("Result", TRACKS_SUMMARY.holding()),
         ),
-        VIEWS.only(view, ["flock", "startle", "tracks"], dmc.Group(buttons, gap=6)),
-        REPEAT.layout(),
+        VIEWS.only(view, ["flock", "startle"], _links("flock")),
+        VIEWS.only(view, ["tracks"], FRAME_LINKS.frame(_links("tracks")), name="links"),
+        *(VIEWS.only(view, [tab], repeat.layout(), name="repeat") for tab, repeat in REPEATS.items()),
     ]
 
 

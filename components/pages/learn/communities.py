@@ -122,7 +122,7 @@ def draw(found: Contest, _: None, state: State, step: int) -> Board:
 LESSON = Lesson(
     "CDI step by step",
     STEPS,
-    lambda state: Task(contest, StoredNetwork(reference(state)), state.dials["eigenvectors"], quick=True),
+    lambda state: Task(contest, StoredNetwork(reference(state)), state.dials["eigenvectors"]),
     draw,
     "Explore",
     lambda state: link("/explore", network=reference(state), eigenvectors=state.dials["eigenvectors"]),

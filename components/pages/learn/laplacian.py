@@ -55,7 +55,7 @@ def draw(found: SmallSpectrum, _: None, state: State, step: int) -> Board:
 LESSON = Lesson(
     "What eigenvectors show",
     STEPS,
-    lambda state: Task(small_spectrum, sorted(state.picks), quick=True),
+    lambda state: Task(small_spectrum, sorted(state.picks)),
     draw,
     "Explore",
     lambda state: link("/explore", network=f"sketch:{','.join(sorted(state.picks))}", eigenvectors=2),

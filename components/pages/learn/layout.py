@@ -1,16 +1,19 @@
 """What is on the Learn page. One set of cards serves every step, so the graphs stay mounted."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import dash_mantine_components as dmc
 from dash import ALL, Input, dcc, html
 
 from components.pages.learn import communities, fingerprints, laplacian, optimiser, starlings, walks
 from components.pages.learn.lesson import Lesson
+from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard
 from components.widgets.forms import slider
 from components.widgets.job import Job
-from components.widgets.page import UNREPORTED, Page, View, aria, chosen, chosen_list, chosen_number, row
+from components.widgets.page import UNREPORTED, View, aria, chosen, chosen_list, chosen_number, row
+from components.widgets.routing import Page
 
 LESSONS: Mapping[str, Lesson] = {
     str(number): module.LESSON
@@ -27,9 +30,10 @@ DIAL = "learn-dial"
 PRESENT = "learn-present"
 BACK, NEXT = "learn-back", "learn-next"
 PLACE, HEADING, TEXT, TO_TRY = "learn-place", "learn-heading", "learn-text", "learn-try"
-READING, TOOL = "learn-reading", "learn-tool"
+READING, TOOL = Panel("learn-reading"), "learn-tool"
+MOST_PICKS = "learn-most-picks"
 DIALS = Input({"type": DIAL, "name": ALL}, "value")
-COMPUTING, STUDYING = Job("learn-computing"), Job("learn-studying")
+COMPUTING, STUDYING = Job[Any]("learn-computing"), Job[Any]("learn-studying")
 FIGURES = tuple(FigureCard(f"learn-{name}", "Figure", pickable=True) for name in ("main", "upper", "lower"))
 
 
@@ -48,7 +52,7 @@ def layout(view: View) -> html.Div:
     words = [
         html.Div(id=PLACE, className="hint"),
         html.H2(id=HEADING),
-        dcc.Markdown(id=TEXT, mathjax=True, className="explanation"),
+        html.Div(id=TEXT, className="explanation"),
         html.P(id=TO_TRY, className="question"),
         *_controls(lesson, view),
     ]
@@ -62,7 +66,7 @@ def layout(view: View) -> html.Div:
         className="card lesson",
     )
     main, upper, lower = FIGURES
-    reading = html.P(id=READING, className="reading", **aria(live="polite"))
+    reading = READING.holding(className="reading", **aria(live="polite"))
     small = "max(170px, 50vh - 94px)"
     pictures = [
         main.layout("max(340px, 100vh - 200px)", below=reading),
@@ -74,6 +78,7 @@ def layout(view: View) -> html.Div:
             STUDYING.layout(),
             COMPUTING.layout(),
             row(side, *pictures, columns="22rem minmax(0, 3fr) minmax(0, 2fr)"),
+            dcc.Store(MOST_PICKS, data=1 if lesson.picks and lesson.picks.single else None),
             dcc.Store(LESSON, data=key),
             dcc.Store(STEP, data=chosen_number(view, "step", 1, 1, len(lesson.steps))),
         ],

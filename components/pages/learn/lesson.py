@@ -53,6 +53,10 @@ class Board:
     reading: str
 
 
+def no_study() -> None:
+    """For a lesson that needs none."""
+
+
 @dataclass(frozen=True)
 class Lesson:
     """`compute` runs when the state changes, and `study` once. `draw` gets their results, state and step.
@@ -62,10 +66,10 @@ class Lesson:
 
     title: str
     steps: tuple[Step, ...]
-    compute: Callable[[State], Task]
+    compute: Callable[[State], Task[Any]]
     draw: Callable[[Any, Any, State, int], Board]
     tool: str
     link: Callable[[State], str]
     dials: Mapping[str, Dial] = field(default_factory=dict)
     picks: Picks | None = None
-    study: Task | None = None
+    study: Task[Any] = field(default_factory=lambda: Task(no_study))

@@ -91,9 +91,7 @@ def draw(found: Attempt, _: None, state: State, step: int) -> Board:
 LESSON = Lesson(
     "Beat the optimiser",
     STEPS,
-    lambda state: Task(
-        attempt, StoredNetwork(recipe("flock", **settings(state))), sorted(state.picks), quick=True
-    ),
+    lambda state: Task(attempt, StoredNetwork(recipe("flock", **settings(state))), sorted(state.picks)),
     draw,
     "Flock",
     lambda state: link("/flock", tab="startle", birds=", ".join(state.picks), **settings(state)),

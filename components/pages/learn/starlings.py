@@ -21,7 +21,7 @@ from components.figures.style import PALETTE
 from components.figures.teaching import curves_figure
 from components.pages.learn.lesson import Board, Dial, Lesson, State, Step
 from components.widgets.page import link
-from components.widgets.session import network
+from components.widgets.session import workspace
 
 STEPS = (
     Step(
@@ -53,7 +53,7 @@ def settings(state: State) -> dict[str, float]:
 
 
 def draw(groups: Ints, curves: pd.DataFrame, state: State, _: int) -> Board:
-    birds, k = network(recipe("flock", **settings(state))), state.dials["k"]
+    birds, k = workspace().network(recipe("flock", **settings(state))), state.dials["k"]
     assert birds.positions is not None
     colouring = replace(by_community(groups), title="Closed group")
     drawing = NodeDrawing(birds.positions[:, :2], birds.labels, colouring, birds.adjacency)
@@ -79,7 +79,7 @@ def draw(groups: Ints, curves: pd.DataFrame, state: State, _: int) -> Board:
 LESSON = Lesson(
     "Why starlings watch seven",
     STEPS,
-    lambda state: Task(closed_groups, StoredNetwork(recipe("flock", **settings(state))), quick=True),
+    lambda state: Task(closed_groups, StoredNetwork(recipe("flock", **settings(state)))),
     draw,
     "Flock",
     lambda state: link("/flock", **settings(state)),

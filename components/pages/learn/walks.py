@@ -91,7 +91,7 @@ def draw(found: Bottleneck, _: None, state: State, step: int) -> Board:
 LESSON = Lesson(
     "Walks and radars",
     STEPS,
-    lambda state: Task(bottleneck, StoredNetwork(reference(state)), quick=True),
+    lambda state: Task(bottleneck, StoredNetwork(reference(state))),
     draw,
     "SPARK",
     lambda state: link("/spark", network=reference(state), partition="attribute:cluster", indices=AXES),

@@ -3,7 +3,8 @@
 from dash import html
 
 from components.pages.networks import gallery, generating, importing, library, projects
-from components.widgets.page import Page, View, row
+from components.widgets.page import View, row
+from components.widgets.routing import Page
 
 
 def layout(view: View) -> html.Div:

@@ -3,16 +3,18 @@
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import Input, State, callback, html
+from dash import Input, State, html
 
 from analysis.generators.catalogue import GENERATORS
 from analysis.generators.examples import recipe
 from analysis.workspace.importing import keep_generated
-from analysis.workspace.tasks import Task
+from analysis.workspace.store import Entry
+from analysis.workspace.tasks import Action
 from components.pages.networks.library import open_entry
+from components.widgets.callbacks import callback
 from components.widgets.cards import card
 from components.widgets.forms import Form
-from components.widgets.job import Job, result_of
+from components.widgets.job import Job
 from components.widgets.page import View, chosen, hint
 from components.widgets.session import workspace
 
@@ -21,7 +23,7 @@ GENERATE = "generate"
 FORMS = {
     kind: Form(f"generate-{kind}", generator.parameters, live=False) for kind, generator in GENERATORS.items()
 }
-GENERATING = Job("generating")
+GENERATING = Job[Entry]("generating")
 
 
 def layout(view: View) -> html.Section:
@@ -41,14 +43,11 @@ def layout(view: View) -> html.Section:
 @GENERATING.runs(
     Input(GENERATE, "n_clicks"),
     State(KIND, "value"),
-    {kind: form.states for kind, form in FORMS.items()},
+    {kind: form.held.inputs for kind, form in FORMS.items()},
     on_load=False,
 )
-def generate(_: int, kind: str, forms: dict[str, dict[str, Any]]) -> Task:
-    reference = recipe(kind, **forms[kind])
-    return Task(keep_generated, workspace(), reference, quick=workspace().is_small(reference), reusable=False)
+def generate(_: int, kind: str, forms: dict[str, dict[str, Any]]) -> Action[Entry]:
+    return Action(keep_generated, workspace(), recipe(kind, **forms[kind]))
 
 
-@callback(GENERATING.done, prevent_initial_call=True)
-def explore_it(done: dict[str, Any]) -> None:
-    open_entry(result_of(done))
+callback(GENERATING, on_load=False)(lambda result: open_entry(result.value))

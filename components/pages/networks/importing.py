@@ -1,23 +1,26 @@
 """Upload, and the preview in which the user checks how the files were read."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict
 
 import dash_mantine_components as dmc
-from dash import ALL, Input, Output, State, callback, ctx, dcc, html
+from dash import ALL, Input, Output, State, ctx, dcc, html, no_update
 from dash.exceptions import PreventUpdate
 
 from analysis.formats import Reading, ReadOptions
 from analysis.limits import MAX_FILE_BYTES
 from analysis.text import listed
 from analysis.workspace.importing import Question, keep_reading, preview
-from analysis.workspace.tasks import StoredResult, Task
+from analysis.workspace.results import TaskResult
+from analysis.workspace.store import Entry
+from analysis.workspace.tasks import Action, Task
 from analysis.workspace.uploads import Upload
 from components.pages.networks.library import open_entry
+from components.scripting import changed
+from components.widgets.callbacks import callback
 from components.widgets.cards import card
-from components.widgets.forms import control
-from components.widgets.job import Job, result_of
+from components.widgets.forms import answer_control
+from components.widgets.job import Job
 from components.widgets.page import aria, hint, notes_list, row, section
 from components.widgets.session import workspace
 from components.widgets.uploads import Dropzone
@@ -30,12 +33,16 @@ ACCEPT = "import-accept"
 DISCARD = "import-discard"
 OPTION = "import-option"
 DROPZONE = Dropzone("network-dropzone", "network")
-READING = Job("reading")
-KEEPING = Job("keeping")
+READING = Job[Reading | Question]("reading")
+KEEPING = Job[Entry]("keeping")
 SETTINGS = {setting.name: setting for setting in ReadOptions.settings()}
-QUICK_BYTES = 300_000
 
-Answers = dict[str, Any]
+
+class Answers(TypedDict):
+    """An upload's key, and the decisions about it that the user has changed."""
+
+    upload: str
+    options: dict[str, Any]
 
 
 def layout() -> html.Section:
@@ -86,13 +93,14 @@ def _title(upload: Upload) -> str:
     Output(ANSWERS, "data"),
     Output(DIALOG, "opened"),
     Output(DIALOG, "title"),
+    Output(NAME, "value"),
     DROPZONE.dropped,
     Input(DISCARD, "n_clicks"),
     Input({"type": OPTION, "name": ALL}, "value"),
     State({"type": OPTION, "name": ALL}, "id"),
     State(ANSWERS, "data"),
-    READING.last_done,
-    prevent_initial_call=True,
+    READING.held.inputs,
+    on_load=False,
 )
 def collect_answers(
     upload: str,
@@ -100,43 +108,42 @@ def collect_answers(
     values: list[Any],
     ids: list[dict[str, str]],
     answers: Answers | None,
-    done: Answers | None,
-) -> tuple[Answers | None, bool, str]:
+    read: str | None,
+) -> tuple[Any, ...]:
     """Only what the user changed is an answer. The rest stays with the reader, to decide afresh."""
     if answers and ctx.triggered_id != DROPZONE.dropped.component_id:
         upload = answers["upload"]
     if ctx.triggered_id == DISCARD:
         workspace().uploads.remove(upload)
-        return None, False, ""
+        return None, False, "", ""
     if ctx.triggered_id == DROPZONE.dropped.component_id:
         options = {}
-    elif answers and done and done["upload"] == upload:
-        shown = _shown(result_of(done), ReadOptions.from_mapping(done["options"]))
+    elif answers and (result := READING.read(read)).argument("upload") == upload:
+        shown = _shown(result.value, result.given(ReadOptions))
         given = {
             id["name"]: SETTINGS[id["name"]].checked(value) for id, value in zip(ids, values, strict=True)
         }
-        changed = {name: value for name, value in given.items() if name in shown and value != shown[name][0]}
-        options = done["options"] | changed
+        edits = {name: value for name, value in given.items() if name in shown and value != shown[name][0]}
+        options = changed(result.given(ReadOptions)) | edits
         if options == answers["options"]:
             raise PreventUpdate
     else:
         raise PreventUpdate
+    is_new = ctx.triggered_id == DROPZONE.dropped.component_id
     return (
-        {"upload": upload, "options": options},
+        Answers(upload=upload, options=options),
         True,
         _title(workspace().uploads[upload]),
+        "" if is_new else no_update,
     )
 
 
 @READING.runs(Input(ANSWERS, "data"))
-def read_files(answers: Answers | None) -> tuple[Task, Answers] | None:
+def read_files(answers: Answers | None) -> Task[Reading | Question] | None:
     if not answers:
         return None
-    paths = workspace().uploads[answers["upload"]].paths
-    is_text = all(path.suffix.lower() in (".csv", ".tsv", ".txt") for path in paths)
-    quick = is_text and sum(path.stat().st_size for path in paths) <= QUICK_BYTES
     options = ReadOptions.from_mapping(answers["options"])
-    return Task(preview, workspace(), answers["upload"], options, quick=quick), answers
+    return Task(preview, workspace(), answers["upload"], options, reads=[answers["upload"]])
 
 
 def _shown(
@@ -158,25 +165,18 @@ def _shown(
     Output(PREVIEW, "children"),
     Output(ACCEPT, "disabled"),
     Output(NAME, "placeholder"),
-    READING.done,
+    READING.inputs,
     Input(ANSWERS, "data"),
-    prevent_initial_call=True,
+    on_load=False,
 )
-def show_preview(done: Answers | None, answers: Answers | None) -> tuple[Any, bool, str]:
-    if not answers or not done or done["upload"] != answers["upload"]:
+def show_preview(read: str | None, answers: Answers | None) -> tuple[Any, bool, str]:
+    """A preview stays while other answers are tried on the same files, since it holds their controls."""
+    if not answers or not read or (result := READING.read(read)).argument("upload") != answers["upload"]:
         return None, True, ""
-    outcome = result_of(done)
-    controls = []
-    for name, (value, choices) in _shown(outcome, ReadOptions.from_mapping(done["options"])).items():
-        setting = SETTINGS[name]
-        rule = replace(setting.rule, choices=choices or setting.rule.choices)
-        value = setting.checked(answers["options"].get(name, value))
-        made = control({"type": OPTION, "name": name}, replace(setting, rule=rule, optional=False), value)
-        made.placeholder, made.className = (
-            "Choose",
-            f"option-{name}" + (" unanswered" if value is None else ""),
-        )
-        controls.append(made)
+    outcome, controls = result.value, []
+    for name, (value, choices) in _shown(outcome, result.given(ReadOptions)).items():
+        value = SETTINGS[name].checked(answers["options"].get(name, value))
+        controls.append(answer_control({"type": OPTION, "name": name}, SETTINGS[name], value, choices))
     decisions = section("Decisions", *controls)
     if isinstance(outcome, Question):
         return row(_question(outcome.message), decisions, columns="3fr 2fr"), True, ""
@@ -189,7 +189,10 @@ def show_preview(done: Answers | None, answers: Answers | None) -> tuple[Any, bo
         _question(asking) if outcome.meaning_assumed else None,
         notes_list(network.notes),
     )
-    ready = done["options"] == answers["options"] and not outcome.meaning_assumed
+    ready = (
+        result.given(ReadOptions) == ReadOptions.from_mapping(answers["options"])
+        and not outcome.meaning_assumed
+    )
     return row(found, decisions, columns="3fr 2fr"), not ready, network.name
 
 
@@ -197,13 +200,9 @@ def _question(text: str) -> html.P:
     return html.P(text, className="question", **aria(live="polite"))
 
 
-@KEEPING.runs(Input(ACCEPT, "n_clicks"), READING.last_done, State(NAME, "value"), on_load=False)
-def keep(_: int, done: Answers, name: str | None) -> Task:
-    quick = result_of(done).network.adjacency.nnz < 10**6
-    reading = StoredResult(done["key"])
-    return Task(keep_reading, workspace(), done["upload"], reading, name or "", quick=quick, reusable=False)
+@KEEPING.runs(Input(ACCEPT, "n_clicks"), READING.held, State(NAME, "value"), on_load=False)
+def keep(_: int, result: TaskResult[Reading], name: str | None) -> Action[Entry]:
+    return Action(keep_reading, workspace(), result.argument("upload"), result.task, name or "")
 
 
-@callback(KEEPING.done, prevent_initial_call=True)
-def explore_it(done: Answers) -> None:
-    open_entry(result_of(done))
+callback(KEEPING, on_load=False)(lambda result: open_entry(result.value))

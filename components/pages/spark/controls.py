@@ -1,21 +1,20 @@
 """The controls that several tabs share."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import Input, Output, callback, ctx, html
+from dash import Input, Output, ctx, html
 
 from analysis.experiments.spark_networks import SparkParameters
 from analysis.parameters import Parameters, parameter
 from analysis.spark.definitions import INDICES, PRESETS
+from components.widgets.callbacks import callback
 from components.widgets.forms import Form, options
-from components.widgets.network_picker import network_options
+from components.widgets.network_picker import NetworkPicker
 from components.widgets.page import View, chosen_list, folded, hint
 from components.widgets.tabbed import Tabbed
 
-Done = dict[str, Any]
 HEIGHT = "max(380px, 100vh - 142px)"
 
 TABS = Tabbed(
@@ -56,12 +55,12 @@ class NullChoices(Parameters):
         return ("random", "rewired") if self.null_models == "both" else (self.null_models,)
 
 
-NETWORK = Input("spark-network", "value")
+NETWORK = NetworkPicker("spark-network")
 MEMBERS = {name: Input(f"spark-{name}", "value") for name in ("first", "second")}
 KEYS = Input("spark-indices", "value")
 WALK = Form("spark", SparkParameters)
 NULLS = Form("spark", NullChoices)
-REMEMBERED = {"network": NETWORK, "tab": TABS.open, "indices": KEYS, **WALK.inputs, **NULLS.inputs}
+REMEMBERED = {"network": NETWORK.remembered, "tab": TABS.open, "indices": KEYS, **WALK.inputs, **NULLS.inputs}
 
 _PRESETS = {"spark-fig-6": ("Fig. 6", PRESETS["fig-6"]), "spark-fig-9": ("Fig. 9", PRESETS["fig-9"])}
 
@@ -79,15 +78,9 @@ def index_tools(view: View) -> list[Any]:
     ]
 
 
-@callback(
-    Output(KEYS.component_id, "value"), *(Input(id, "n_clicks") for id in _PRESETS), prevent_initial_call=True
-)
+@callback(Output(KEYS.component_id, "value"), *(Input(id, "n_clicks") for id in _PRESETS), on_load=False)
 def use_preset(*_: int | None) -> tuple[str, ...]:
     return _PRESETS[ctx.triggered_id][1]
-
-
-def null_tools(view: View) -> list[Any]:
-    return [NULLS.layout(view)]
 
 
 def null_hint(count: int) -> html.P:
@@ -98,19 +91,3 @@ def null_hint(count: int) -> html.P:
     return hint(
         f"With {count:,} null networks of each kind, the smallest possible p is {1 / (count + 1):.2g}."
     )
-
-
-def networks_picker(control: Input, label: str, wanted: Sequence[str], **details: Any) -> dmc.MultiSelect:
-    """Starts on those of `wanted` that can be had."""
-    data = network_options(wanted)
-    known = {item["value"] for group in data for item in group["items"]}
-    value = [reference for reference in dict.fromkeys(wanted) if reference in known]
-    return dmc.MultiSelect(
-        id=control.component_id, label=label, data=data, value=value, searchable=True, **details
-    )
-
-
-def changed(parameters: Parameters) -> Mapping[str, Any]:
-    """The settings that a script has to spell out."""
-    defaults = asdict(type(parameters)())
-    return {name: value for name, value in asdict(parameters).items() if value != defaults[name]}

@@ -5,25 +5,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Output, callback, html
+from dash import html
 
-from analysis.experiments.spark_networks import study_cut
+from analysis.experiments.spark_networks import CutStudy, study_cut
 from analysis.spark.definitions import INDICES
 from analysis.text import counted, listed
-from analysis.workspace.tasks import StoredNetwork, Task
+from analysis.workspace.results import TaskResult
+from analysis.workspace.tasks import Task
 from components.figures.spark_walks import fiedler_figure, partition_figure
-from components.pages.spark import scripts, sides
-from components.pages.spark.controls import HEIGHT, NETWORK, TABS, WALK, Done
+from components.pages.spark.controls import HEIGHT, NETWORK, TABS, WALK
+from components.pages.spark.partition import RULE, indices_command
+from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard
-from components.widgets.job import Job, result_of
-from components.widgets.page import hint, notes_list, row, section
-from components.widgets.repeat import Lines, Repeat
-from components.widgets.session import workspace
+from components.widgets.job import Job
+from components.widgets.page import hint, notes_list, row
+from components.widgets.repeat import Repeat
 from components.widgets.tables import TableCard
 
-SUMMARY = "spark-cut-summary"
-CUT = Job("spark-cut")
-REPEAT = Repeat("spark-cut-repeat")
+SUMMARY = Panel("spark-cut-summary")
+CUT = Job[CutStudy]("spark-cut")
+REPEAT = Repeat("spark-cut-repeat", CUT, indices_command)
 PICTURE = FigureCard(
     "spark-sides",
     "The partition",
@@ -51,10 +52,6 @@ NODES = TableCard(
 )
 
 
-def results() -> list[Any]:
-    return [section("Result", html.Div(id=SUMMARY)), REPEAT.layout()]
-
-
 def content() -> list[Any]:
     return [
         CUT.layout(),
@@ -63,16 +60,12 @@ def content() -> list[Any]:
     ]
 
 
-@TABS.runs("cut", CUT, NETWORK, sides.INPUTS, WALK.inputs)
-def cut(reference: str, division: Done, walk: Done) -> tuple[Task, Done]:
-    rule, parameters = sides.read(reference, division), WALK.read(walk)
-    task = Task(study_cut, StoredNetwork(reference), rule, parameters, quick=workspace().is_small(reference))
-    return task, scripts.facts(reference, parameters, rule)
+TABS.runs("cut", CUT, NETWORK, RULE, WALK)(lambda *arguments: Task(study_cut, *arguments))
 
 
-@callback(PICTURE.figure, VECTOR.figure, Output(SUMMARY, "children"), CUT.done)
-def draw(done: Done) -> tuple[go.Figure, go.Figure, list[Any]]:
-    study = result_of(done)
+@callback(PICTURE, VECTOR, SUMMARY, CUT)
+def draw(result: TaskResult[CutStudy]) -> tuple[go.Figure, go.Figure, list[Any]]:
+    study = result.value
     comparison, labels = study.comparison, study.divided.network.labels
     summary = [hint("This is the minimum cut itself. Choose another partition to compare the two.")]
     if study.divided.in_a is not None:
@@ -87,9 +80,9 @@ def draw(done: Done) -> tuple[go.Figure, go.Figure, list[Any]]:
     return partition_figure(study), fiedler_figure(study), [*summary, notes_list(study.notes)]
 
 
-@CONTRASTS.shows(CUT.done)
-def list_contrasts(done: Done) -> pd.DataFrame:
-    found = result_of(done).comparison
+@CONTRASTS.shows(CUT)
+def list_contrasts(result: TaskResult[CutStudy]) -> pd.DataFrame:
+    found = result.value.comparison
     keys = [key for key in INDICES if key in found.given]
     values = [(found.given[key], found.minimum[key], found.contrast(key)) for key in keys]
     table = pd.DataFrame(
@@ -98,18 +91,12 @@ def list_contrasts(done: Done) -> pd.DataFrame:
     return table.reset_index(names="Index")
 
 
-@NODES.shows(CUT.done)
-def list_sides(done: Done) -> pd.DataFrame:
-    study = result_of(done)
+@NODES.shows(CUT)
+def list_sides(result: TaskResult[CutStudy]) -> pd.DataFrame:
+    study = result.value
     found = study.comparison
     columns = {"Group": np.where(found.in_a, "A", "B"), "Minimum cut": np.where(found.minimum_in_a, "A", "B")}
     table = pd.DataFrame({"Node": study.divided.network.labels, **columns, "Fiedler": study.fiedler})
     table = table.iloc[np.argsort(found.in_a == found.minimum_in_a, kind="stable")]
     table.attrs["marked"] = found.differing.tolist()
     return table
-
-
-@REPEAT.shows(CUT.done)
-def repeat(done: Done) -> Lines:
-    code = "result = study_cut(network, sides, parameters).comparison"
-    return scripts.lines(done, ["analysis.experiments.spark_networks import study_cut"], code, {})

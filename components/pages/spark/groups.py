@@ -1,42 +1,41 @@
 """The Groups tab: two groups of networks, and a permutation test."""
 
 import re
-from collections.abc import Mapping
 from typing import Any
 
 import dash_mantine_components as dmc
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, callback, html
+from dash import Input, Output, html
 from dash.exceptions import PreventUpdate
 
 from analysis.errors import UserError
-from analysis.experiments.spark_networks import compare_groups
+from analysis.experiments.spark_networks import GroupStudy, compare_groups
 from analysis.generators.examples import recipe
 from analysis.spark.definitions import INDICES
 from analysis.spark.groups import GroupParameters
 from analysis.spark.significance import LEVEL
 from analysis.text import listed
+from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.figures.radar import radar_figure, sample_line
 from components.figures.spark_statistics import GROUP_COLOURS, group_figure
-from components.pages.spark import scripts, sides
 from components.pages.spark.controls import (
     HEIGHT,
     KEYS,
     MEMBERS,
-    NETWORK,
     TABS,
     WALK,
-    Done,
-    networks_picker,
 )
+from components.pages.spark.partition import RULE
+from components.widgets.callbacks import Panel, callback, combined
 from components.widgets.cards import FigureCard
 from components.widgets.forms import Form
-from components.widgets.job import Job, result_of
-from components.widgets.page import View, aria, chosen_list, hint, notes_list, row, section
-from components.widgets.repeat import Lines, Repeat
+from components.widgets.job import Job
+from components.widgets.network_picker import networks_picker
+from components.widgets.page import View, aria, chosen_list, hint, notes_list, row
+from components.widgets.repeat import Repeat
 from components.widgets.session import workspace
 from components.widgets.tables import TableCard
 
@@ -47,9 +46,9 @@ EXAMPLE = [
 EXAMPLE_NOTE = "An example: eight generated networks with ρ = 0.75 against eight with ρ = 0.7."
 TESTING = Form("spark", GroupParameters)
 REMEMBERED = MEMBERS | TESTING.inputs
-SUMMARY = "spark-group-summary"
-TEST = Job("spark-group-test")
-REPEAT = Repeat("spark-group-repeat")
+SUMMARY = Panel("spark-group-summary")
+TEST = Job[GroupStudy]("spark-group-test")
+REPEAT = Repeat("spark-group-repeat", TEST)
 RADAR = FigureCard(
     "spark-group-radar",
     "Group means",
@@ -76,18 +75,12 @@ def tools(view: View) -> list[Any]:
     for number, (name, control) in enumerate(MEMBERS.items(), start=1):
         label = aria(label=f"Fill group {number} with the networks whose names contain")
         pickers += [
-            networks_picker(
-                control, f"Group {number}", chosen_list(view, name), placeholder="Choose networks"
-            ),
+            networks_picker(control, f"Group {number}", chosen_list(view, name), "Choose networks"),
             dmc.TextInput(
                 id=f"spark-{name}-search", placeholder="or all whose names contain…", debounce=True, **label
             ),
         ]
     return [*pickers, TESTING.layout(view)]
-
-
-def results() -> list[Any]:
-    return [section("Result", html.Div(id=SUMMARY)), REPEAT.layout()]
 
 
 def content() -> list[Any]:
@@ -112,32 +105,38 @@ def fill_by_name(text: str | None) -> list[str]:
 
 for _name, _control in MEMBERS.items():
     _search = Input(f"spark-{_name}-search", "value")
-    callback(Output(_control.component_id, "value"), _search, prevent_initial_call=True)(fill_by_name)
+    callback(Output(_control.component_id, "value"), _search, on_load=False)(fill_by_name)
 
 
-def read(values: Mapping[str, Any]) -> tuple[list[list[StoredNetwork]], GroupParameters, Done]:
-    """The two groups, which are the example until one is chosen; the test; and facts for the drawing."""
-    own = [values[name] for name in MEMBERS]
-    groups, testing = own if any(own) else EXAMPLE, TESTING.read(values)
-    if shared := [workspace().title(reference) for reference in groups[0] if reference in groups[1]]:
+def _groups(testing: GroupParameters, *own: list[str]) -> list[list[StoredNetwork]]:
+    """The example, until a network is chosen."""
+    first, second = own if any(own) else EXAMPLE
+    if shared := [workspace().title(reference) for reference in first if reference in second]:
         raise UserError(f"A network can be in only one group, and these are in both: {listed(shared)}.")
-    testing.check_sizes(*map(len, groups))
-    names = [[workspace().title(reference) for reference in group] for group in groups]
-    facts = {"names": names, "example": not any(own), "paired": testing.paired, "testing": repr(testing)}
-    return [[StoredNetwork(reference) for reference in group] for group in groups], testing, facts
+    testing.check_sizes(len(first), len(second))
+    return [[StoredNetwork(reference) for reference in group] for group in (first, second)]
 
 
-@TABS.runs("groups", TEST, NETWORK, REMEMBERED, sides.INPUTS, WALK.inputs)
-def test(reference: str, chosen: Done, division: Done, walk: Done) -> tuple[Task, Done]:
-    groups, testing, facts = read(chosen)
-    rule, parameters = sides.read(reference, division), WALK.read(walk)
-    task = Task(compare_groups, *groups, rule, parameters, testing)
-    return task, scripts.facts(groups[0][0].reference, parameters, rule) | facts
+GROUPS = combined(_groups, TESTING, *MEMBERS.values())
 
 
-@callback(RADAR.figure, POINTS.figure, Output(SUMMARY, "children"), TEST.done, KEYS)
-def draw(done: Done, keys: list[str]) -> tuple[go.Figure, go.Figure, list[Any]]:
-    study = result_of(done)
+def example_note(result: TaskResult[Any]) -> html.P | None:
+    return hint(EXAMPLE_NOTE) if result.references == EXAMPLE[0] + EXAMPLE[1] else None
+
+
+def _names(result: TaskResult[GroupStudy]) -> list[list[str]]:
+    size = len(result.value.test.first)
+    return [list(result.sources[:size]), list(result.sources[size:])]
+
+
+@TABS.runs("groups", TEST, GROUPS, RULE, WALK, TESTING)
+def test(groups: list[list[StoredNetwork]], *settings: Any) -> Task[GroupStudy]:
+    return Task(compare_groups, *groups, *settings)
+
+
+@callback(RADAR, POINTS, SUMMARY, TEST, KEYS)
+def draw(result: TaskResult[GroupStudy], keys: list[str]) -> tuple[go.Figure, go.Figure, list[Any]]:
+    study = result.value
     found = study.test
     lines = [
         sample_line(f"Group {number} ({len(rows)} networks)", rows, colour, 0.5)
@@ -152,39 +151,27 @@ def draw(done: Done, keys: list[str]) -> tuple[go.Figure, go.Figure, list[Any]]:
     verdict = html.Strong(f"{(corrected <= LEVEL).sum()} of {corrected.size} indices differ")
     summary = [
         html.P([verdict, f" after correction, over {how}."]),
-        hint(EXAMPLE_NOTE) if done["example"] else None,
+        example_note(result),
     ]
-    points = group_figure(found, keys, done["names"], done["paired"])
+    points = group_figure(found, keys, _names(result), result.given(GroupParameters).paired)
     return radar_figure(lines, keys), points, [*summary, notes_list(study.notes)]
 
 
-@TABLE.shows(TEST.done)
-def list_tests(done: Done) -> pd.DataFrame:
-    statistics = result_of(done).test.statistics
+@TABLE.shows(TEST)
+def list_tests(result: TaskResult[GroupStudy]) -> pd.DataFrame:
+    statistics = result.value.test.statistics
     table = statistics.rename(index=lambda key: INDICES[key].title).reset_index(names="Index")
     table.attrs["marked"] = table.index[table["Corrected p"] <= LEVEL].tolist()
     return table
 
 
-@VALUES.shows(TEST.done)
-def list_values(done: Done) -> pd.DataFrame:
-    found = result_of(done).test
+@VALUES.shows(TEST)
+def list_values(result: TaskResult[GroupStudy]) -> pd.DataFrame:
+    found = result.value.test
     members = [
-        (group + 1, number + 1, name) for group in (0, 1) for number, name in enumerate(done["names"][group])
+        (group + 1, number + 1, name) for group in (0, 1) for number, name in enumerate(_names(result)[group])
     ]
     values = pd.DataFrame(
         np.vstack([found.first, found.second]), columns=[index.title for index in INDICES.values()]
     )
     return pd.DataFrame(members, columns=["Group", "Number", "Network"]).join(values)
-
-
-GROUP_IMPORT = "analysis.spark.groups import GroupParameters"
-GROUP_CODE = "first, second = [network, ...], [...]  # read the others in the same way\ntesting = {testing}\n"
-
-
-@REPEAT.shows(TEST.done)
-def repeat(done: Done) -> Lines:
-    imports = ["analysis.experiments.spark_networks import compare_groups", GROUP_IMPORT]
-    return scripts.lines(
-        done, imports, GROUP_CODE + "result = compare_groups(first, second, sides, parameters, testing)"
-    )

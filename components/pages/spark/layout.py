@@ -2,11 +2,11 @@
 
 from dash import html
 
-from components.pages.spark import controls, cuts, groups, matrices, radar, sides, thresholds, walk
+from components.pages.spark import controls, cuts, groups, matrices, partition, radar, thresholds, walk
 from components.pages.spark.controls import TABS
 from components.widgets.community_settings import SETTINGS
-from components.widgets.network_picker import network_picker
-from components.widgets.page import Page, View, workbench
+from components.widgets.page import View, section, workbench
+from components.widgets.routing import Page
 
 VIEWS = {
     "radar": radar,
@@ -21,17 +21,26 @@ VIEWS = {
 def layout(view: View) -> html.Div:
     one_network = [tab for tab in VIEWS if tab != "groups"]
     tools = [
-        TABS.only(view, one_network, network_picker(str(controls.NETWORK.component_id), view)),
+        TABS.only(view, one_network, controls.NETWORK.layout(view)),
         *(
             TABS.only(view, [tab], *module.tools(view))
             for tab, module in VIEWS.items()
             if hasattr(module, "tools")
         ),
-        TABS.only(view, ["radar", "cut", "thresholds", "groups"], *sides.tools(view)),
+        TABS.only(view, ["radar", "cut", "thresholds", "groups"], *partition.tools(view)),
         TABS.only(view, ["radar", "thresholds", "groups"], *controls.index_tools(view)),
-        TABS.only(view, ["radar", "thresholds"], *controls.null_tools(view)),
+        TABS.only(view, ["radar", "thresholds"], controls.NULLS.layout(view)),
         controls.WALK.layout(view),
-        *(TABS.only(view, [tab], *module.results(), name="results") for tab, module in VIEWS.items()),
+        *(
+            TABS.only(
+                view,
+                [tab],
+                section("Result", module.SUMMARY.holding()),
+                module.REPEAT.layout(),
+                name="results",
+            )
+            for tab, module in VIEWS.items()
+        ),
     ]
     return workbench(tools, TABS.layout(view, {tab: module.content() for tab, module in VIEWS.items()}))
 
@@ -46,7 +55,7 @@ PAGE = Page(
 )
 PAGE.remembers(
     **controls.REMEMBERED,
-    **sides.INPUTS,
+    **partition.REMEMBERED,
     **radar.REMEMBERED,
     **thresholds.REMEMBERED,
     **groups.REMEMBERED,

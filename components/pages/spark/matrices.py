@@ -2,35 +2,33 @@
 
 from typing import Any
 
-import dash_mantine_components as dmc
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, callback, html
+from dash import Input, html
 
-from analysis.experiments.spark_walks import study_matrix
-from analysis.spark.matrices import LARGEST_WHOLE, MATRICES
-from analysis.workspace.matrix_exports import export_matrix
-from analysis.workspace.tasks import StoredNetwork, StoredResult, Task
+from analysis.experiments.spark_walks import study_matrix, write_matrix
+from analysis.spark.matrices import LARGEST_WHOLE, MATRICES, Spectrum
+from analysis.workspace.exporting import Export
+from analysis.workspace.results import TaskResult
+from analysis.workspace.tasks import Action, Task
 from components.figures.spark_walks import eigenvalue_figure, laplacian_figure
-from components.pages.spark import scripts
-from components.pages.spark.controls import HEIGHT, NETWORK, TABS, WALK, Done
+from components.pages.spark.controls import HEIGHT, NETWORK, TABS, WALK
+from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard
-from components.widgets.downloads import Download
+from components.widgets.downloads import Download, download
 from components.widgets.forms import select
-from components.widgets.job import Job, result_of
-from components.widgets.page import View, chosen, hint, notes_list, row, section
-from components.widgets.repeat import Lines, Repeat
-from components.widgets.session import network, workspace
+from components.widgets.job import Job
+from components.widgets.page import View, chosen, hint, notes_list, row
+from components.widgets.repeat import Repeat
 from components.widgets.tables import TableCard
 
-QUICK_NODES = 500
 KIND = Input("spark-laplacian", "value")
 REMEMBERED = {"laplacian": KIND}
-SUMMARY, SAVE = "spark-matrix-summary", "spark-matrix-save"
-SPECTRUM = Job("spark-spectrum")
-SAVING = Download("spark-matrix-saving")
-REPEAT = Repeat("spark-matrix-repeat")
+SUMMARY = Panel("spark-matrix-summary")
+SPECTRUM = Job[Spectrum]("spark-spectrum")
+SAVING = Download("spark-matrix-save")
+REPEAT = Repeat("spark-matrix-repeat", SPECTRUM)
 MATRIX = FigureCard(
     "spark-matrix",
     "Matrix",
@@ -49,34 +47,26 @@ TABLE = TableCard("eigenvalues", "Eigenvalues", "By ascending real part.")
 
 def tools(view: View) -> list[Any]:
     titles = {kind: matrix.title for kind, matrix in MATRICES.items()}
-    return [select(KIND.component_id, "Matrix", titles, chosen(view, "laplacian", titles))]
-
-
-def results() -> list[Any]:
-    save = dmc.Button("Download the matrix", id=SAVE, variant="default", size="compact-xs")
-    return [section("Result", html.Div(id=SUMMARY), save, SAVING.layout()), REPEAT.layout()]
+    kind = select(KIND.component_id, "Matrix", titles, chosen(view, "laplacian", titles))
+    return [kind, SAVING.layout("Download the matrix")]
 
 
 def content() -> list[Any]:
     return [SPECTRUM.layout(), row(MATRIX.layout(HEIGHT), EIGENVALUES.layout(HEIGHT)), TABLE.layout()]
 
 
-@TABS.runs("laplacians", SPECTRUM, NETWORK, KIND, WALK.inputs)
-def solve(reference: str, kind: str, walk: Done) -> tuple[Task, Done]:
-    parameters = WALK.read(walk)
-    quick = workspace().is_small(reference) and network(reference).node_count <= QUICK_NODES
-    task = Task(study_matrix, StoredNetwork(reference), parameters, kind, quick=quick)
-    return task, scripts.facts(reference, parameters) | {"kind": kind}
+TABS.runs("laplacians", SPECTRUM, NETWORK, WALK, KIND)(lambda *arguments: Task(study_matrix, *arguments))
 
 
-@SAVING.runs(Input(SAVE, "n_clicks"), SPECTRUM.last_done, on_load=False)
-def save(_: int, done: Done | None) -> Task | None:
-    return Task(export_matrix, workspace(), StoredResult(done["key"]), reusable=False) if done else None
+@SAVING.saves(SPECTRUM.held)
+def save(result: TaskResult[Spectrum]) -> Action[Export]:
+    ending = ".csv" if result.value.matrix.size <= LARGEST_WHOLE else ".npz"
+    return download(result.title("matrix"), ending, write_matrix, result.task)
 
 
-@callback(MATRIX.figure, EIGENVALUES.figure, Output(SUMMARY, "children"), SPECTRUM.done)
-def draw(done: Done) -> tuple[go.Figure, go.Figure, list[Any]]:
-    spectrum = result_of(done)
+@callback(MATRIX, EIGENVALUES, SUMMARY, SPECTRUM)
+def draw(result: TaskResult[Spectrum]) -> tuple[go.Figure, go.Figure, list[Any]]:
+    spectrum = result.value
     matrix, notes = MATRICES[spectrum.kind], list(spectrum.notes)
     if spectrum.matrix.size > LARGEST_WHOLE:
         notes.append("The download is an .npz: the matrix is its sparse part plus left @ right.T.")
@@ -84,14 +74,8 @@ def draw(done: Done) -> tuple[go.Figure, go.Figure, list[Any]]:
     return laplacian_figure(spectrum), eigenvalue_figure(spectrum), summary
 
 
-@TABLE.shows(SPECTRUM.done)
-def list_eigenvalues(done: Done) -> pd.DataFrame:
-    values = result_of(done).eigenvalues
+@TABLE.shows(SPECTRUM)
+def list_eigenvalues(result: TaskResult[Spectrum]) -> pd.DataFrame:
+    values = result.value.eigenvalues
     parts = {"Real part": values.real, "Imaginary part": values.imag, "Modulus": np.abs(values)}
     return pd.DataFrame({"Number": np.arange(1, values.size + 1), **parts})
-
-
-@REPEAT.shows(SPECTRUM.done)
-def repeat(done: Done) -> Lines:
-    code = "result = study_matrix(network, parameters, {kind!r})"
-    return scripts.lines(done, ["analysis.experiments.spark_walks import study_matrix"], code)

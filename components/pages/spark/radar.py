@@ -1,21 +1,21 @@
 """The Radar tab: networks' indices against null models."""
 
-from collections import Counter
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, callback, html
+from dash import Input
 
-from analysis.experiments.spark_networks import Profile, profile_networks
+from analysis.experiments.spark_networks import Profile, Sides, SparkParameters, profile_networks
+from analysis.result import Result
 from analysis.spark.definitions import INDICES
 from analysis.spark.nulls import NULL_MODELS
 from analysis.spark.significance import LEVEL
+from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.figures.radar import RadarLine, null_line, radar_figure
 from components.figures.spark_statistics import NULL_COLOURS, z_figure
 from components.figures.style import group_colour
-from components.pages.spark import scripts, sides
 from components.pages.spark.controls import (
     HEIGHT,
     KEYS,
@@ -23,23 +23,23 @@ from components.pages.spark.controls import (
     NULLS,
     TABS,
     WALK,
-    Done,
-    networks_picker,
+    NullChoices,
     null_hint,
 )
+from components.pages.spark.partition import RULE, indices_command
+from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard
-from components.widgets.job import Job, result_of
-from components.widgets.page import View, chosen_list, hint, notes_list, row, section
-from components.widgets.repeat import Lines, Repeat
-from components.widgets.session import workspace
+from components.widgets.job import Job
+from components.widgets.network_picker import networks_picker
+from components.widgets.page import View, chosen_list, hint, notes_list, row
+from components.widgets.repeat import Repeat
 from components.widgets.tables import TableCard
 
 OTHERS = Input("spark-others", "value")
 REMEMBERED = {"others": OTHERS}
-NOTES = "spark-notes"
+SUMMARY = Panel("spark-notes")
 PATTERNS = {"random": "dot", "rewired": "dash"}
-PROFILES = Job("spark-comparison")
-REPEAT = Repeat("spark-repeat")
+PROFILES = Job[list[Profile]]("spark-comparison")
 RADAR = FigureCard(
     "spark-radar",
     "SPARK radar",
@@ -71,13 +71,7 @@ TABLE = TableCard(
 
 
 def tools(view: View) -> list[Any]:
-    return [
-        networks_picker(OTHERS, "Compare with", chosen_list(view, "others"), placeholder="Other networks")
-    ]
-
-
-def results() -> list[Any]:
-    return [section("Result", html.Div(id=NOTES)), REPEAT.layout()]
+    return [networks_picker(OTHERS, "Compare with", chosen_list(view, "others"), "Other networks")]
 
 
 def content() -> list[Any]:
@@ -88,39 +82,29 @@ def content() -> list[Any]:
     ]
 
 
-@TABS.runs("radar", PROFILES, NETWORK, OTHERS, sides.INPUTS, WALK.inputs, NULLS.inputs)
-def measure(reference: str, others: list[str], division: Done, walk: Done, nulls: Done) -> tuple[Task, Done]:
-    references = list(dict.fromkeys([reference, *others]))
-    rule, parameters, choices = sides.read(reference, division), WALK.read(walk), NULLS.read(nulls)
-    networks = [StoredNetwork(one) for one in references]
-    task = Task(profile_networks, networks, rule, parameters, choices.models, choices.nulls)
-    return task, scripts.facts(reference, parameters, rule) | {
-        "names": _names(references),
-        "models": choices.models,
+@TABS.runs("radar", PROFILES, NETWORK, OTHERS, RULE, WALK, NULLS)
+def measure(
+    network: StoredNetwork, others: list[str], rule: Sides, walk: SparkParameters, nulls: NullChoices
+) -> Task[list[Profile]]:
+    networks = list(dict.fromkeys([network, *map(StoredNetwork, others)]))
+    return Task(profile_networks, networks, rule, walk, nulls.models, nulls.nulls)
+
+
+def _profiles(result: Result[list[Profile]]) -> dict[str, Profile]:
+    """By name. Two networks can share one, and a legend must tell them apart."""
+    pairs = enumerate(zip(result.sources, result.value, strict=True), start=1)
+    return {
+        f"{name} ({place})" if result.sources.count(name) > 1 else name: one for place, (name, one) in pairs
     }
-
-
-def _names(references: list[str]) -> list[str]:
-    """Two networks can share a name, and a legend must tell them apart."""
-    titles = [workspace().title(reference) for reference in references]
-    counts = Counter(titles)
-    return [
-        f"{title} ({place})" if counts[title] > 1 else title for place, title in enumerate(titles, start=1)
-    ]
-
-
-def _profiles(done: Done) -> dict[str, Profile]:
-    profiles = result_of(done)
-    return dict(zip(done["names"], profiles, strict=True))
 
 
 def _null_count(profile: Profile) -> int:
     return max((len(comparison.nulls) for comparison in profile.nulls.values()), default=0)
 
 
-@callback(RADAR.figure, PROFILES.done, KEYS)
-def draw_radar(done: Done, keys: list[str]) -> go.Figure:
-    profiles, lines = _profiles(done), []
+@callback(RADAR, PROFILES, KEYS)
+def draw_radar(result: TaskResult[list[Profile]], keys: list[str]) -> go.Figure:
+    profiles, lines = _profiles(result), []
     for number, (name, profile) in enumerate(profiles.items(), start=1):
         lines.append(RadarLine(name, profile.observed.values, group_colour(number)))
         for model, comparison in profile.nulls.items():
@@ -131,22 +115,22 @@ def draw_radar(done: Done, keys: list[str]) -> go.Figure:
     return radar_figure(lines, keys)
 
 
-@callback(SCORES.figure, Output(NOTES, "children"), PROFILES.done)
-def describe(done: Done) -> tuple[go.Figure, list[Any]]:
-    profiles = _profiles(done)
+@callback(SCORES, SUMMARY, PROFILES)
+def describe(result: TaskResult[list[Profile]]) -> tuple[go.Figure, list[Any]]:
+    profiles = _profiles(result)
     first, notes = next(iter(profiles.values())), []
     for name, profile in profiles.items():
         undefined = profile.observed.undefined.items()
         own = [*profile.notes, *(f"{INDICES[key].title} is undefined. {why}" for key, why in undefined)]
         notes += [f"{name}: {note}" for note in own] if len(profiles) > 1 else own
     in_a = first.observed.in_a
-    sizes = hint(f"Sides A and B of {done['names'][0]} have {in_a.sum():,} and {(~in_a).sum():,} nodes.")
+    sizes = hint(f"Sides A and B of {result.sources[0]} have {in_a.sum():,} and {(~in_a).sum():,} nodes.")
     return z_figure(first.nulls), [sizes, null_hint(_null_count(first)), notes_list(notes)]
 
 
-@TABLE.shows(PROFILES.done)
-def list_indices(done: Done) -> pd.DataFrame:
-    profiles, parts = _profiles(done), []
+@TABLE.shows(PROFILES)
+def list_indices(result: TaskResult[list[Profile]]) -> pd.DataFrame:
+    profiles, parts = _profiles(result), []
     for name, profile in profiles.items():
         named = {"Network": name} if len(profiles) > 1 else {}
         heads = pd.DataFrame(
@@ -162,12 +146,10 @@ def list_indices(done: Done) -> pd.DataFrame:
     return table
 
 
-@REPEAT.shows(PROFILES.done)
-def repeat(done: Done) -> Lines:
-    count = _null_count(result_of(done)[0])
-    return scripts.lines(
-        done,
-        ["analysis.experiments.spark_networks import profile_networks"],
-        f"[result] = profile_networks([network], sides, parameters, {{models}}, {count})",
-        {"nulls": count, "null_model": done["models"][0]},
+def _command(result: TaskResult[list[Profile]]) -> str:
+    return indices_command(
+        result, nulls=_null_count(result.value[0]), null_model=result.argument("models")[0]
     )
+
+
+REPEAT = Repeat("spark-repeat", PROFILES, _command)

@@ -5,30 +5,30 @@ from typing import Any
 import dash_mantine_components as dmc
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, callback, ctx, html
+from dash import Input, Output, ctx, html
 from dash.exceptions import PreventUpdate
 
 from analysis.experiments.spark_walks import WalkStudy, release_walker, study_walk
 from analysis.spark.mixing import MIXED, Spread
 from analysis.text import counted
-from analysis.workspace.tasks import StoredNetwork, StoredResult, Task
+from analysis.workspace.results import TaskResult
+from analysis.workspace.tasks import Task
 from components.figures.spark_walks import distance_figure, stationary_figure, walker_figure
-from components.pages.spark import scripts
-from components.pages.spark.controls import NETWORK, TABS, WALK, Done
+from components.pages.spark.controls import NETWORK, TABS, WALK
+from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard
-from components.widgets.job import Job, result_of
-from components.widgets.page import View, hint, row, section
+from components.widgets.job import Job
+from components.widgets.page import View, hint, row
 from components.widgets.player import Player
-from components.widgets.repeat import Lines, Repeat
-from components.widgets.session import workspace
+from components.widgets.repeat import Repeat
 from components.widgets.tables import TableCard
 
 START = Input("spark-start", "value")
 REMEMBERED = {"start": START}
-SUMMARY = "spark-walk-summary"
-STUDY = Job("spark-walk")
-SPREAD = Job("spark-spread")
-REPEAT = Repeat("spark-walk-repeat")
+SUMMARY = Panel("spark-walk-summary")
+STUDY = Job[WalkStudy]("spark-walk")
+SPREAD = Job[Spread]("spark-spread")
+REPEAT = Repeat("spark-walk-repeat", SPREAD)
 WALKER = FigureCard(
     "spark-walker",
     "A walker spreads out",
@@ -67,10 +67,6 @@ def tools(view: View) -> list[Any]:
     ]
 
 
-def results() -> list[Any]:
-    return [section("Result", html.Div(id=SUMMARY)), REPEAT.layout()]
-
-
 def content() -> list[Any]:
     walker = WALKER.layout("max(300px, 100vh - 378px)", below=PLAYER.layout())
     return [
@@ -81,57 +77,38 @@ def content() -> list[Any]:
     ]
 
 
-@TABS.runs("walk", STUDY, NETWORK, WALK.inputs)
-def settle(reference: str, walk: Done) -> tuple[Task, Done]:
-    parameters = WALK.read(walk)
-    task = Task(study_walk, StoredNetwork(reference), parameters, quick=workspace().is_small(reference))
-    return task, scripts.facts(reference, parameters)
+TABS.runs("walk", STUDY, NETWORK, WALK)(lambda *arguments: Task(study_walk, *arguments))
+SPREAD.runs(STUDY, START)(lambda study, start: Task(release_walker, study.task, start or ""))
 
 
-@SPREAD.runs(STUDY.done, START)
-def release(done: Done | None, start: str | None) -> tuple[Task, Done] | None:
-    if not done:
-        return None
-    quick = workspace().is_small(done["network"])
-    task = Task(release_walker, StoredResult(done["key"]), start or "", quick=quick)
-    return task, done | {"study": done["key"], "start": start or ""}
-
-
-def _walked(done: Done) -> tuple[WalkStudy, Spread]:
-    spread = result_of(done)
-    return workspace().results[done["study"]], spread
+def _walked(result: TaskResult[Spread]) -> tuple[WalkStudy, Spread]:
+    return result.part("study").value, result.value
 
 
 @callback(
     Output(START.component_id, "value"),
-    STUDY.last_done,
+    STUDY.held.inputs,
     NETWORK,
     WALKER.picked,
     STATIONARY.picked,
-    prevent_initial_call=True,
+    on_load=False,
 )
-def choose_start(done: Done, *_: Any) -> str:
-    if ctx.triggered_id == NETWORK.component_id:
+def choose_start(study: str | None, *_: Any) -> str:
+    if ctx.triggered_id == NETWORK.id:
         return ""
-    labels, event = result_of(done).network.labels, ctx.triggered[0]["value"]
+    labels, event = STUDY.read(study).value.network.labels, ctx.triggered[0]["value"]
     if not 0 <= event.get("point", -1) < len(labels):
         raise PreventUpdate
     return labels[event["point"]]
 
 
-@callback(WALKER.figure, SPREAD.done)
-def draw_walker(done: Done) -> go.Figure:
-    return walker_figure(*_walked(done), done["key"])
+callback(WALKER, SPREAD)(lambda result: walker_figure(*_walked(result), result.task.key))
+callback(STATIONARY, STUDY)(lambda result: stationary_figure(result.value))
 
 
-@callback(STATIONARY.figure, STUDY.done)
-def draw_stationary(done: Done) -> go.Figure:
-    return stationary_figure(result_of(done))
-
-
-@callback(DISTANCE.figure, Output(SUMMARY, "children"), SPREAD.done)
-def describe(done: Done) -> tuple[go.Figure, list[Any]]:
-    study, spread = _walked(done)
+@callback(DISTANCE, SUMMARY, SPREAD)
+def describe(result: TaskResult[Spread]) -> tuple[go.Figure, list[Any]]:
+    study, spread = _walked(result)
     mixed = (
         f"From node {study.network.labels[spread.start]}, the walker is within {MIXED:g} of stationary after"
     )
@@ -142,14 +119,8 @@ def describe(done: Done) -> tuple[go.Figure, list[Any]]:
     return distance_figure(study, spread), summary
 
 
-@TABLE.shows(STUDY.done)
-def list_stationary(done: Done) -> pd.DataFrame:
-    study = result_of(done)
+@TABLE.shows(STUDY)
+def list_stationary(result: TaskResult[WalkStudy]) -> pd.DataFrame:
+    study = result.value
     table = pd.DataFrame({"Node": study.network.labels, "Share of time": study.stationary})
     return table.sort_values("Share of time", ascending=False, kind="stable")
-
-
-@REPEAT.shows(SPREAD.done)
-def repeat(done: Done) -> Lines:
-    code = "study = study_walk(network, parameters)\nresult = release_walker(study, {start!r})"
-    return scripts.lines(done, ["analysis.experiments.spark_walks import release_walker, study_walk"], code)

@@ -4,7 +4,8 @@ from dash import html
 
 from components.pages.studies import classifier, synthetic
 from components.pages.studies.synthetic import TABS
-from components.widgets.page import Page, View, workbench
+from components.widgets.page import View, workbench
+from components.widgets.routing import Page
 
 
 def layout(view: View) -> html.Div:

@@ -1,31 +1,29 @@
 """Example 3: the Fiedler classifier on a built-in or uploaded table."""
 
-import shlex
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import dash_mantine_components as dmc
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, callback, html
-from dash.exceptions import PreventUpdate
+from dash import Input, Output, html
 
-from analysis.errors import UserError
 from analysis.experiments.spark_tables import BUILT_IN_TABLES, classify_table, column_names
 from analysis.formats.features import FeatureOptions
-from analysis.spark.classifier import ClassifierParameters
+from analysis.result import Result
+from analysis.spark.classifier import Classification, ClassifierParameters
 from analysis.text import counted
+from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.figures.spark_studies import confusion_figure, sorted_matrix_figure
-from components.pages.studies.synthetic import TABS, Done
-from components.scripting import command_line, python_call
+from components.pages.studies.synthetic import TABS
+from components.scripting import changed, command_line, file_argument
+from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard
 from components.widgets.forms import Form, options, select
-from components.widgets.job import Job, result_of
+from components.widgets.job import Job
 from components.widgets.page import View, chosen_list, folded, hint, notes_list, row, section
-from components.widgets.repeat import Lines, Repeat
-from components.widgets.session import workspace
+from components.widgets.repeat import Repeat
 from components.widgets.tables import TableCard
 from components.widgets.uploads import FilePicker
 
@@ -47,10 +45,9 @@ REMEMBERED = {
     "classifier_alpha": CUTTING.inputs["alpha"],
     **READING.inputs,
 }
-COLUMN_TOOLS, SUMMARY = "studies-column-tools", "studies-summary"
-COLUMNS = Job("studies-columns")
-CLASSIFYING = Job("studies-example-3")
-REPEAT = Repeat("studies-example-3-repeat")
+COLUMN_TOOLS, SUMMARY = "studies-column-tools", Panel("studies-summary")
+COLUMNS = Job[list[str]]("studies-columns")
+CLASSIFYING = Job[Classification]("studies-example-3")
 MATRIX = FigureCard(
     "studies-sorted",
     "Similarity graph, sorted by the Fiedler vector",
@@ -107,7 +104,7 @@ def tools(view: View) -> list[Any]:
         ),
         html.Div(html.Div(columns, className="section"), id=COLUMN_TOOLS, hidden=True),
         CUTTING.layout(own),
-        section("Result", html.Div(id=SUMMARY)),
+        section("Result", SUMMARY.holding()),
         REPEAT.layout(),
     ]
 
@@ -123,23 +120,15 @@ def content() -> list[Any]:
     ]
 
 
-def _source(table: str) -> Path | str:
-    if table in BUILT_IN_TABLES:
-        return table
-    paths = workspace().uploads[table].paths
-    if len(paths) > 1:
-        raise UserError(f"A feature table is one file, and {len(paths)} were dropped together.")
-    return paths[0]
+@COLUMNS.runs(TABLE.value, READING)
+def find_columns(table: str, reading: FeatureOptions) -> Task[list[str]] | None:
+    path = TABLE.one_file(table, "A feature table")
+    return Task(column_names, path, reading, reads=[table]) if path else None
 
 
-@COLUMNS.runs(TABLE.value, READING.inputs)
-def find_columns(table: str, reading: Done) -> Task | None:
-    return None if table in BUILT_IN_TABLES else Task(column_names, _source(table), READING.read(reading))
-
-
-@callback(*(Output(control.component_id, "data") for control in (LABEL, IGNORE, USE)), COLUMNS.done)
-def offer_columns(done: Done) -> tuple[list[Any], ...]:
-    return (options({name: name for name in result_of(done)}),) * 3
+@callback(*(Output(control.component_id, "data") for control in (LABEL, IGNORE, USE)), COLUMNS)
+def offer_columns(result: Result[list[str]]) -> tuple[list[Any], ...]:
+    return (options({name: name for name in result.value}),) * 3
 
 
 @callback(Output(COLUMN_TOOLS, "hidden"), TABLE.value)
@@ -153,31 +142,23 @@ def hide_column_tools(table: str) -> bool:
         for name in ("label_column", "ignore", "use", "positive", "sheet", "header", "decimal")
     ),
     TABLE.value,
-    prevent_initial_call=True,
+    on_load=False,
 )
 def forget_choices(_: str) -> tuple[Any, ...]:
     """They were about the table before."""
     return None, [], [], "", "", None, None
 
 
-@TABS.runs("example-3", CLASSIFYING, REMEMBERED)
-def classify(values: Done) -> tuple[Task, Done]:
-    source, reading = _source(values["table"]), READING.read(values)
-    parameters = CUTTING.read(values, alpha=values["classifier_alpha"])
-    facts = {name: values[name] for name in ("table", "ignore", "use")}
-    facts |= {
-        "reading": asdict(reading),
-        "cutting": asdict(parameters),
-        "file": isinstance(source, Path) and source.name,
-    }
-    return Task(classify_table, source, reading, values["ignore"], values["use"], parameters), facts
+@TABS.runs("example-3", CLASSIFYING, TABLE.value, READING.plus(label_column=LABEL), IGNORE, USE, CUTTING)
+def classify(table: str, *settings: Any) -> Task[Classification]:
+    return Task(classify_table, TABLE.one_file(table, "A feature table") or table, *settings, reads=[table])
 
 
-@callback(MATRIX.figure, CONFUSION.figure, Output(SUMMARY, "children"), CLASSIFYING.done)
-def draw(done: Done) -> tuple[go.Figure, go.Figure, list[Any]]:
-    result = result_of(done)
+@callback(MATRIX, CONFUSION, SUMMARY, CLASSIFYING)
+def draw(classified: Result[Classification]) -> tuple[go.Figure, go.Figure, list[Any]]:
+    result = classified.value
     scores = result.scores.as_dict()
-    size = f" on {counted(scores['rows'], 'row')}, with {counted(len(result.table.features), 'feature')}."
+    size = f" on {counted(result.actual.size, 'row')}, with {counted(len(result.table.features), 'feature')}."
     larger = max(result.actual.mean(), 1 - result.actual.mean())
     summary = [
         html.P([html.Strong(f"Accuracy {scores['accuracy']:.2%}"), size]),
@@ -187,31 +168,24 @@ def draw(done: Done) -> tuple[go.Figure, go.Figure, list[Any]]:
     return sorted_matrix_figure(result), confusion_figure(result), summary
 
 
-@SCORES.shows(CLASSIFYING.done)
-def list_scores(done: Done) -> pd.DataFrame:
-    return result_of(done).score_table()
+SCORES.shows(CLASSIFYING)(lambda result: result.value.score_table())
 
 
-@ROWS.shows(CLASSIFYING.done)
-def list_rows(done: Done) -> pd.DataFrame:
-    result = result_of(done)
-    table = result.row_table()
-    table.attrs["marked"] = table.index[result.actual != result.predicted].tolist()
+@ROWS.shows(CLASSIFYING)
+def list_rows(result: Result[Classification]) -> pd.DataFrame:
+    table = result.value.row_table()
+    table.attrs["marked"] = table.index[result.value.actual != result.value.predicted].tolist()
     return table
 
 
-@REPEAT.shows(CLASSIFYING.done)
-def repeat(done: Done | None) -> Lines:
-    if not done:
-        raise PreventUpdate
-    last = f"result = {python_call('analysis.classify', 'table', **done['cutting'])}"
-    if not done["file"]:
-        first = "from analysis.experiments.spark_tables import built_in_table"
-        return Lines(python=f"import analysis\n{first}\ntable = built_in_table({done['table']!r})\n{last}")
-    columns = [f"--{option}={name}" for option in ("ignore", "use") for name in done[option]]
-    command = command_line(["classify", f"./{done['file']}"], done["reading"] | done["cutting"])
-    reading = python_call("analysis.FeatureOptions", **done["reading"])
-    table = python_call(
-        "analysis.read_features", repr(done["file"]), reading, ignore=done["ignore"], use=done["use"]
+def _command(result: TaskResult[Classification]) -> str:
+    source, reading, ignore, use, cutting = result.task.arguments
+    if not isinstance(source, Path):
+        return ""
+    columns = [*(f"--ignore={name}" for name in ignore), *(f"--use={name}" for name in use)]
+    return command_line(
+        ["classify", file_argument(source.name), *columns], changed(reading) | changed(cutting)
     )
-    return Lines(f"{command} {shlex.join(columns)}".strip(), f"import analysis\ntable = {table}\n{last}")
+
+
+REPEAT = Repeat("studies-example-3-repeat", CLASSIFYING, _command)

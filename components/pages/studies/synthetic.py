@@ -1,32 +1,33 @@
 """The three studies of generated two-cluster networks."""
 
 from collections.abc import Callable
-from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import dash_mantine_components as dmc
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, State, callback, html
+from dash import Input, Output, State, html
 from dash.exceptions import PreventUpdate
 
 from analysis.errors import UserError
 from analysis.experiments import spark_examples as examples
 from analysis.experiments.spark_examples import StudyParameters
+from analysis.result import Result
 from analysis.spark.definitions import INDICES, PRESETS
 from analysis.spark.significance import LEVEL
 from analysis.workspace.tasks import Task
 from components.figures.spark_studies import contrasts_figure, populations_figure, recovery_figure
-from components.scripting import python_call
+from components.scripting import paper_command
+from components.widgets.callbacks import callback, named
 from components.widgets.cards import FigureCard
 from components.widgets.forms import Form, options, select
-from components.widgets.job import Job, result_of
+from components.widgets.job import Job
 from components.widgets.page import View, chosen, hint, row
-from components.widgets.repeat import Lines, Repeat
+from components.widgets.repeat import Repeat
 from components.widgets.tabbed import Tabbed
 from components.widgets.tables import TableCard
 
-Done = dict[str, Any]
 HEIGHT = "max(380px, 100vh - 142px)"
 TABS = Tabbed(
     "studies-tabs",
@@ -66,22 +67,22 @@ HEADINGS = {
 CONTRASTED = {key: INDICES[key].title for key in examples.CONTRASTED}
 
 
-def _form(id: str, *names: str) -> Form[StudyParameters]:
-    return Form(
-        id, StudyParameters, without=[s.name for s in StudyParameters.settings() if s.name not in names]
-    )
-
-
-COMMON = _form("studies", "networks", "densities", "nodes", "alpha", "seed")
-RATIOS = _form("studies", "ratios")
-IMBALANCE = _form("studies", "imbalance")
+COMMON = Form("studies", StudyParameters, only=["networks", "densities", "nodes", "alpha", "seed"])
+RATIOS = Form("studies", StudyParameters, only=["ratios"])
+IMBALANCE = Form("studies", StudyParameters, only=["imbalance"])
 DENSITY = Input("studies-density", "value")
 INDEX = Input("studies-index", "value")
 FULL = "studies-full"
 SETTINGS = COMMON.inputs | RATIOS.inputs | IMBALANCE.inputs
 REMEMBERED = SETTINGS | {"shown": DENSITY, "index": INDEX}
-JOBS = {tab: Job(f"studies-{tab}") for tab in STUDIES}
-REPEATS = {tab: Repeat(f"studies-{tab}-repeat") for tab in STUDIES}
+JOBS = {tab: Job[Any](f"studies-{tab}") for tab in STUDIES}
+REPEATS = {
+    tab: Repeat(
+        f"studies-{tab}-repeat", JOBS[tab], partial(lambda name, _: paper_command(name), reproduction)
+    )
+    for tab, (_, reproduction) in STUDIES.items()
+}
+SHOWN, CHOSEN = named("density", DENSITY), named("index", INDEX)
 
 RECOVERY = FigureCard(
     "studies-recovery",
@@ -153,32 +154,18 @@ def contents() -> dict[str, list[Any]]:
     return {tab: [JOBS[tab].layout(), *own] for tab, own in cards.items()}
 
 
-def _register(tab: str, study: Callable[..., Any], reproduction: str) -> None:
+def _register(tab: str, study: Callable[..., Any]) -> None:
     # A setting that a study doesn't show must not change it, nor its key.
-    unused = {"fig-4": ("ratios", "imbalance"), "example-1": ("imbalance",)}.get(tab, ())
-    fixed = {"ratios": examples.FIGURE_4_RATIOS} if tab == "fig-4" else {}
-
-    @TABS.runs(tab, JOBS[tab], {name: control for name, control in SETTINGS.items() if name not in unused})
-    def run(values: Done) -> tuple[Task, Done]:
-        parameters = COMMON.read(values, **fixed)
-        return Task(study, parameters), {"settings": asdict(parameters)}
-
-    @REPEATS[tab].shows(JOBS[tab].done)
-    def repeat(done: Done | None) -> Lines:
-        if not done:
-            raise PreventUpdate
-        settings, name = python_call("StudyParameters", **done["settings"]), study.__name__
-        return Lines(
-            f"# With the paper's settings\neigenscope reproduce {reproduction} --out results",
-            f"from {study.__module__} import StudyParameters, {name}\nresult = {name}({settings})",
-        )
+    others = {"fig-4": {"ratios": examples.FIGURE_4_RATIOS}, "example-1": RATIOS.inputs}
+    parameters = COMMON.plus(**others.get(tab, RATIOS.inputs | IMBALANCE.inputs))
+    TABS.runs(tab, JOBS[tab], parameters)(lambda given: Task(study, given))
 
 
-for _name, (_study, _reproduction) in STUDIES.items():
-    _register(_name, _study, _reproduction)
+for _name, (_study, _) in STUDIES.items():
+    _register(_name, _study)
 
 
-@callback(Output("studies-networks", "value"), Input(FULL, "n_clicks"), prevent_initial_call=True)
+@callback(Output("studies-networks", "value"), Input(FULL, "n_clicks"), on_load=False)
 def use_full_size(_: int) -> int:
     return StudyParameters.networks
 
@@ -215,32 +202,26 @@ def _presented(table: pd.DataFrame) -> pd.DataFrame:
     return table.rename(columns=HEADINGS)
 
 
-@callback(RECOVERY.figure, JOBS["fig-4"].done)
-def draw_recovery(done: Done) -> go.Figure:
-    return recovery_figure(result_of(done))
+callback(RECOVERY, JOBS["fig-4"])(lambda result: recovery_figure(result.value))
+RECOVERY_TABLE.shows(JOBS["fig-4"])(lambda result: _presented(result.value))
 
 
-@RECOVERY_TABLE.shows(JOBS["fig-4"].done)
-def list_recovery(done: Done) -> pd.DataFrame:
-    return _presented(result_of(done))
-
-
-@callback(POPULATIONS.figure, JOBS["example-1"].done, DENSITY)
-def draw_populations(done: Done, shown: str) -> go.Figure:
-    networks = result_of(done)
+@callback(POPULATIONS, JOBS["example-1"], SHOWN)
+def draw_populations(result: Result[Any], shown: str) -> go.Figure:
+    networks = result.value
     return populations_figure(networks, _at(networks, shown))
 
 
-@POPULATION_TABLE.shows(JOBS["example-1"].done, DENSITY)
-def list_populations(done: Done, shown: str) -> pd.DataFrame:
-    table = examples.population_summary(result_of(done), (*PRESETS["fig-6"], "relaxation_time"))
+@POPULATION_TABLE.shows(JOBS["example-1"], SHOWN)
+def list_populations(result: Result[Any], shown: str) -> pd.DataFrame:
+    table = examples.population_summary(result.value, (*PRESETS["fig-6"], "relaxation_time"))
     table = table[table["density"] == _at(table, shown)].sort_values("index", kind="stable")
     return _presented(table[["index", "population", "mean", "sd"]])
 
 
-@callback(BOXES.figure, JOBS["example-2"].done, DENSITY, INDEX)
-def draw_contrasts(done: Done, shown: str, key: str) -> go.Figure:
-    study = result_of(done)
+@callback(BOXES, JOBS["example-2"], SHOWN, CHOSEN)
+def draw_contrasts(result: Result[Any], shown: str, key: str) -> go.Figure:
+    study = result.value
     return contrasts_figure(study, _at(study.values, shown), key)
 
 
@@ -248,11 +229,5 @@ def _tests(table: pd.DataFrame, shown: str, key: str) -> pd.DataFrame:
     return _presented(table[(table["density"] == _at(table, shown)) & (table["index"] == key)])
 
 
-@ANOVA.shows(JOBS["example-2"].done, DENSITY, INDEX)
-def list_anova(done: Done, shown: str, key: str) -> pd.DataFrame:
-    return _tests(result_of(done).anova, shown, key)
-
-
-@TUKEY.shows(JOBS["example-2"].done, DENSITY, INDEX)
-def list_tukey(done: Done, shown: str, key: str) -> pd.DataFrame:
-    return _tests(result_of(done).tukey, shown, key)
+ANOVA.shows(JOBS["example-2"], SHOWN, CHOSEN)(lambda result, *choices: _tests(result.value.anova, *choices))
+TUKEY.shows(JOBS["example-2"], SHOWN, CHOSEN)(lambda result, *choices: _tests(result.value.tukey, *choices))

@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from dash import Input, Output, callback, ctx, html
+from dash import ClientsideFunction, Input, Output, clientside_callback, ctx, dcc, html
 from dash import State as Current
 from dash.exceptions import PreventUpdate
 
-from analysis.workspace.tasks import Task
+from analysis.result import Result
+from analysis.workspace.results import TaskResult
 from components.figures.teaching import enlarged
 from components.pages.learn import layout as page
 from components.pages.learn.lesson import State
-from components.widgets.job import result_of
+from components.widgets.callbacks import callback, combined
 from components.widgets.session import go_to
 
-Done = dict[str, Any]
 LESSON = Input(page.LESSON, "data")
 STEP = Input(page.STEP, "data")
 PRESENTING = Input(page.PRESENT, "checked")
@@ -26,7 +26,7 @@ PRESENTING = Input(page.PRESENT, "checked")
     Current(page.LESSON, "data"),
     Current(page.STEP, "data"),
     Current(page.PRESENT, "checked"),
-    prevent_initial_call=True,
+    on_load=False,
 )
 def move(_back: int | None, _next: int | None, key: str, step: int, presenting: bool) -> int:
     change = 1 if ctx.triggered_id == page.NEXT else -1
@@ -56,7 +56,8 @@ def tell(key: str, number: int, presenting: bool) -> tuple[Any, ...]:
     return (
         f"{lesson.title}: step {number} of {len(lesson.steps)}",
         step.title,
-        step.text.replace("$$", "\n$$\n"),  # on lines of their own, they centre the formula
+        # A new component each time, or MathJax keeps the formulas of the step before.
+        dcc.Markdown(step.text.replace("$$", "\n$$\n"), mathjax=True, key=f"{key} {number}"),
         [html.Strong("Try it. "), step.to_try],
         (key, number) == ("1", 1),
         (int(key), number) == (len(page.LESSONS), len(lesson.steps)),
@@ -64,51 +65,45 @@ def tell(key: str, number: int, presenting: bool) -> tuple[Any, ...]:
     )
 
 
-@callback(
+clientside_callback(
+    ClientsideFunction("picks", "choice"),
     Output(page.PICKS, "value"),
+    *(Current(page.PICKS, name) for name in ("value", "data")),
+    Current(page.MOST_PICKS, "data"),
     *(card.picked for card in page.FIGURES),
-    Current(page.LESSON, "data"),
-    Current(page.PICKS, "value"),
     prevent_initial_call=True,
 )
-def toggle(*values: Any) -> list[str]:
-    key, picked = values[-2:]
-    picks, place = page.LESSONS[key].picks, (ctx.triggered[0]["value"] or {}).get("point", -1)
-    if picks is None or not 0 <= place < len(picks.choices):
-        raise PreventUpdate
-    choice = picks.choices[place]
-    if picks.single:
-        return [choice]
-    return [other for other in picked if other != choice] if choice in picked else [*picked, choice]
 
 
-@page.STUDYING.runs(LESSON)
-def study(key: str) -> Task | None:
-    return page.LESSONS[key].study
-
-
-@page.COMPUTING.runs(LESSON, page.DIALS, Input(page.PICKS, "value"))
-def compute(key: str, values: list[int], picks: list[str]) -> tuple[Task, Done]:
+def _state(key: str, values: list[int], picks: list[str]) -> State:
     lesson = page.LESSONS[key]
     latest = picks[-1:] if lesson.picks and lesson.picks.single else picks
-    state = State(dict(zip(lesson.dials, values, strict=True)), tuple(latest))
-    return lesson.compute(state), vars(state)
+    return State(dict(zip(lesson.dials, values, strict=True)), tuple(latest))
+
+
+STATE = combined(_state, LESSON, page.DIALS, Input(page.PICKS, "value"))
+page.STUDYING.runs(LESSON)(lambda key: page.LESSONS[key].study)
+page.COMPUTING.runs(LESSON, STATE)(lambda key, state: page.LESSONS[key].compute(state))
 
 
 @callback(
-    *(output for card in page.FIGURES for output in (card.heading, card.figure)),
-    Output(page.READING, "children"),
+    *page.FIGURES,
+    *(card.heading for card in page.FIGURES),
+    page.READING,
     Output(page.TOOL, "href"),
-    page.COMPUTING.done,
-    page.STUDYING.done,
+    page.COMPUTING,
+    page.STUDYING,
+    STATE,
     LESSON,
     STEP,
     PRESENTING,
 )
-def draw(done: Done, studied: Done | None, key: str, step: int, presenting: bool) -> tuple[Any, ...]:
+def draw(
+    result: TaskResult[Any], study: Result[Any], state: State, key: str, step: int, presenting: bool
+) -> tuple[Any, ...]:
     lesson = page.LESSONS[key]
-    results = result_of(done), result_of(studied) if lesson.study else None
-    state = State(done["dials"], tuple(done["picks"]))
-    board = lesson.draw(*results, state, step)
-    cards = [(title, enlarged(figure) if presenting else figure) for title, figure in board.figures.items()]
-    return (*(part for card in cards for part in card), board.reading, lesson.link(state))
+    if lesson.compute(state).key != result.task.key:
+        raise PreventUpdate  # the result is of the state before
+    board = lesson.draw(result.value, study.value, state, step)
+    figures = [enlarged(figure) if presenting else figure for figure in board.figures.values()]
+    return *figures, *board.figures, html.P(board.reading), lesson.link(state)

@@ -1,0 +1,53 @@
+"""The ways out of the page: to Explore, to Consensus and to a script."""
+
+from typing import Any
+
+from dash import Input, State, ctx
+
+from analysis.consensus.recording import Recording
+from analysis.network import Origin
+from analysis.workspace.results import TaskResult
+from analysis.workspace.tasks import StoredNetwork
+from components.pages.flock import layout as page
+from components.pages.flock.model import FLOCK
+from components.scripting import command_line, file_argument, task_python
+from components.widgets.callbacks import callback
+from components.widgets.page import link
+from components.widgets.repeat import Lines
+from components.widgets.session import go_to, workspace
+
+
+def _clicks(tab: str) -> list[Input]:
+    return [Input(f"{button}-{tab}", "n_clicks") for button in page.OPEN.values()]
+
+
+def _open(reference: str, eigenvectors: int) -> None:
+    path = next(path for path, button in page.OPEN.items() if ctx.triggered_id.startswith(button))
+    go_to(link(path, network=reference, eigenvectors=eigenvectors))
+
+
+@callback(FLOCK.held, State(page.EIGENVECTORS, "value"), _clicks("flock"), on_load=False)
+def open_flock(flock: StoredNetwork, eigenvectors: int, _: Any) -> None:
+    _open(flock.reference, eigenvectors)
+
+
+def _frame_options(recording: Recording, frame: int) -> dict[str, Any]:
+    moment = recording.moments[recording.place_of(frame)]
+    return {"k": recording.k_in(moment), "frame": moment.frame}
+
+
+@callback(page.FOLLOWING.held, page.TRACKS_PLAYER.last_moment, _clicks("tracks"), on_load=False)
+def open_frame(result: TaskResult[Recording], frame: int, _: Any) -> None:
+    """A frame is kept in the workspace as a network."""
+    network = result.value.tracks.network(**(options := _frame_options(result.value, frame)))
+    if path := result.argument("path"):
+        made = {"files": [path.name], "options": result.argument("options") | options}
+        network = network.with_details(origin=Origin("file", made))
+    _open(workspace().add(network).reference, result.value.parameters.eigenvectors)
+
+
+@callback(page.REPEATS["tracks"], page.FOLLOWING, page.TRACKS_PLAYER.moment)
+def repeat(result: TaskResult[Recording], frame: int) -> Lines:
+    path, options = result.argument("path"), result.argument("options") | _frame_options(result.value, frame)
+    command = command_line(["communities", file_argument(path.name)], options) if path else ""
+    return Lines(command, task_python(result.task, workspace()))

@@ -1,0 +1,56 @@
+"""Recorded tracks: their communities in motion, and who leads when."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+from dash import Input, Output, html
+
+from analysis.consensus.recording import Recording, RecordingParameters, follow_file
+from analysis.formats import ReadOptions
+from analysis.result import Result
+from analysis.text import counted
+from analysis.workspace.results import TaskResult
+from analysis.workspace.tasks import Task
+from components.figures.recordings import leaders_figure, recording_figure
+from components.pages.flock import layout as page
+from components.scripting import changed
+from components.widgets.callbacks import callback
+from components.widgets.page import folded, notes_list
+
+
+@page.VIEWS.runs("tracks", page.FOLLOWING, page.FILE.value, page.READING, page.PLAYING)
+def follow(source: str, reading: ReadOptions, playing: RecordingParameters) -> Task[Recording]:
+    path = page.FILE.one_file(source, "A recording of tracks")
+    return Task(follow_file, path, changed(reading) if path else {}, playing, reads=[source])
+
+
+@callback(Output(page.TRACKS_PLAYER.moment.component_id, "data"), page.FILE.value, on_load=False)
+def rewind(_: str) -> int:
+    return 1
+
+
+@callback(page.TRACKS, page.FOLLOWING, Input(page.CENTRED, "checked"), page.TRACKS_PLAYER.last_moment)
+def draw_tracks(result: TaskResult[Recording], centred: bool, frame: int) -> go.Figure:
+    return recording_figure(result.value, result.task.key, frame, centred=centred)
+
+
+@callback(page.LEADERS, page.TRACKS_SUMMARY, page.FOLLOWING)
+def draw_leaders(result: Result[Recording]) -> tuple[go.Figure, list[Any]]:
+    recording = result.value
+    foremost = recording.table()["Most influential"]
+    often = foremost[foremost != ""].value_counts()
+    lead = (
+        f" Animal {often.index[0]} leads most often, in {counted(often.iloc[0], 'frame')}."
+        if len(often)
+        else ""
+    )
+    read = recording.tracks.notes
+    summary = [
+        html.P([html.Strong(recording.tracks.summary()), f".{lead}"]),
+        notes_list(recording.notes),
+        folded("How it was read", notes_list(read)) if read else None,
+    ]
+    return leaders_figure(recording), summary
+
+
+page.FRAMES.shows(page.FOLLOWING)(lambda result: result.value.table())

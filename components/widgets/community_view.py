@@ -1,0 +1,312 @@
+"""What Explore and Brain both show of a network's communities: tools, tables, selection and export."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import dash_mantine_components as dmc
+import numpy as np
+import pandas as pd
+from dash import Input, Output, State, ctx, dcc, html
+from dash.exceptions import PreventUpdate
+
+from analysis.arrays import Ints
+from analysis.communities.levels import Level
+from analysis.communities.methods import CommunityParameters, find_communities
+from analysis.communities.result import Communities
+from analysis.communities.splitting import describe_way, needs_splitting, ways_to_split
+from analysis.communities.tables import community_table, node_frame
+from analysis.errors import UserError
+from analysis.text import counted
+from analysis.workspace.exporting import Export, write_with_measures
+from analysis.workspace.results import TaskResult
+from analysis.workspace.selections import Selection, inside_polygon, select, selection_of
+from analysis.workspace.tasks import Action, StoredNetwork, Task
+from components.figures.colouring import Colouring, by_column
+from components.figures.communities import eigenvector_points
+from components.scripting import network_command, task_python
+from components.widgets.callbacks import Panel, Source, callback, combined, named
+from components.widgets.cards import FigureCard
+from components.widgets.community_settings import CommunitySettings
+from components.widgets.downloads import Download, download
+from components.widgets.forms import options
+from components.widgets.forms import select as select_control
+from components.widgets.job import Job
+from components.widgets.network_picker import NetworkPicker
+from components.widgets.page import (
+    UNREPORTED,
+    View,
+    aria,
+    chosen_numbers,
+    folded,
+    hint,
+    link,
+    notes_list,
+    section,
+)
+from components.widgets.repeat import Lines
+from components.widgets.selection import SelectionStore
+from components.widgets.session import workspace
+from components.widgets.tables import TableCard
+
+FORMATS = {
+    ".graphml": "GraphML",
+    ".gexf": "GEXF",
+    ".csv": "CSV",
+    ".npz": "NumPy (.npz)",
+    ".mat": "MATLAB (.mat)",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """A level of the communities, with the user's selection on it."""
+
+    result: TaskResult[Level]
+    selection: Selection | None
+
+    @classmethod
+    def of(cls, result: TaskResult[Level], key: str | None) -> "Shown":
+        selection = selection_of(workspace(), result.reference, key)
+        fits = selection and selection.nodes.max() < len(result.value.nodes.labels)
+        return cls(result, selection if fits else None)
+
+    @property
+    def communities(self) -> Communities:
+        return self.result.value.communities
+
+    @property
+    def nodes(self) -> Ints | None:
+        return self.selection.nodes if self.selection else None
+
+    @property
+    def focus(self) -> int | None:
+        return self.selection.focus if self.selection else None
+
+    def colouring(self, key: str | None) -> Colouring:
+        table = self.result.value.nodes
+        return by_column(table.get(key) or table.columns[0])
+
+
+class CommunityView:
+    """`job` gives a `Level`. The tables follow `later`, which by default is the job itself."""
+
+    def __init__(
+        self,
+        id: str,
+        picker: NetworkPicker,
+        job: Job[Any],
+        table_ids: tuple[str, str],
+        later: Source[Any] | None = None,
+    ) -> None:
+        self.id, self.job, later = id, job, later or job
+        self.settings = CommunitySettings(id, picker, job)
+        self.selection = SelectionStore(f"{id}-selection", picker)
+        self.shown = combined(Shown.of, job, self.selection)
+        self.colour, self.axes = named("colour", Input(f"{id}-colour", "value")), Input(f"{id}-axes", "value")
+        self.summary, self.inspector, self.offers = (
+            Panel(f"{id}-{name}") for name in ("summary", "inspector", "split-offers")
+        )
+        self.splits, self.export = Job[Any](f"{id}-splits"), Download(f"{id}-export")
+        about = "Click a row to select it. Hover on a heading for its meaning."
+        self.community_table = TableCard(table_ids[0], "Communities", about)
+        self.node_table = TableCard(table_ids[1], "Nodes", f"The selected nodes, or all of them. {about}")
+        self.remembered = {
+            "network": picker.remembered,
+            **self.settings.inputs,
+            "axes": self.axes,
+            "colour": self.colour,
+            "selected": self.selection.remembered,
+        }
+        self.listed = combined(Shown.of, later, self.selection)
+        self.node_table.shows(self.listed)(_node_rows)
+        choices = [Output(control.component_id, "data") for control in (self.colour.inputs, self.axes)]
+        callback(*choices, job, self.colour.held)(_choices)
+        self.splits.runs(later)(_look_for_splits)
+        callback(self.offers, self.splits)(self._offers)
+        self.export.saves(job.held, State(f"{id}-export-format", "value"))(_export)
+
+    def picks(self, space: FigureCard, *others: FigureCard, whole_community: bool) -> None:
+        """Turn clicks and lassos into the selection. `space` is eigenvector space; `others` show places."""
+        find, clear = f"{self.id}-find", f"{self.id}-clear"
+        cards = (space, *others)
+        pickers = [card.picked.component_id for card in cards]
+        tables = (self.community_table, self.node_table)
+        events = [
+            *(card.picked for card in cards),
+            *(table.clicked for table in tables),
+            Input(clear, "n_clicks"),
+        ]
+        typed = (Input(find, "value"), Input(find, "n_submit"))
+        axes = State(self.axes.component_id, "value")
+
+        @callback(self.selection.output, self.job.held, axes, *typed, *events, on_load=False)
+        def choose(result: TaskResult[Level], axes: list[str], text: str | None, *_: Any) -> str | None:
+            level, source, event = result.value, ctx.triggered_id, ctx.triggered[0]["value"]
+            community, nodes = level.communities.community, np.empty(0, dtype=int)
+            if source == find and text and text.strip():
+                nodes = _named(level.nodes.labels, text.strip())
+            elif source == self.community_table.id:
+                return select(
+                    workspace(), Selection(result.reference, np.flatnonzero(community == int(event["rowId"])))
+                )
+            elif source == self.node_table.id:
+                nodes = np.array([int(event["rowId"])])
+            elif source in pickers and 0 <= event.get("point", -1) < community.size:
+                nodes = np.array([event["point"]])
+                nodes = np.flatnonzero(community == community[nodes]) if whole_community else nodes
+            elif source in pickers:
+                if "polygon" not in event or (source != pickers[0] and level.positions.shape[1] != 2):
+                    raise PreventUpdate
+                places = (
+                    eigenvector_points(level.communities, axes)[0]
+                    if source == pickers[0]
+                    else level.positions
+                )
+                nodes = np.flatnonzero(inside_polygon(places[:, :2], event["polygon"]))
+            return select(
+                workspace(), Selection(result.reference, nodes, int(nodes[0]) if nodes.size == 1 else None)
+            )
+
+        callback(Output(clear, "display"), self.shown)(lambda shown: "block" if shown.selection else "none")
+
+    def result_tools(self, view: View, **slider: Any) -> list[Any]:
+        colour = view.get("colour") or "community"
+        return [
+            *self.settings.layout(view, **slider),
+            section("Result", self.summary.holding(), self.splits.layout(), self.offers.holding()),
+            select_control(self.colour.inputs.component_id, "Colour by", {colour: ""}, colour),
+        ]
+
+    def axes_tool(self, view: View) -> dmc.MultiSelect:
+        value = chosen_numbers(view, "axes")[:3]
+        look: Any = {
+            "label": "Axes to draw (2 or 3)",
+            "placeholder": "" if value else "Automatic",
+            "maxValues": 3,
+        }
+        return dmc.MultiSelect(id=self.axes.component_id, data=value, value=value, **look)
+
+    def selection_tools(self, view: View) -> html.Section:
+        find = dmc.TextInput(
+            id=f"{self.id}-find",
+            placeholder="Find a node by name",
+            debounce=True,
+            **aria(label="Find a node"),
+        )
+        clear = dmc.Button("Clear selection", id=f"{self.id}-clear", variant="default", size="compact-xs")
+        return section("Selection", find, self.inspector.holding(), clear, self.selection.layout(view))
+
+    def export_tools(self) -> html.Div:
+        formats = select_control(f"{self.id}-export-format", "Format", FORMATS, ".graphml")
+        return html.Div(
+            folded("Export with communities", formats, self.export.layout("Export")), **UNREPORTED
+        )
+
+    def _offers(self, result: TaskResult[list[tuple[CommunityParameters, int]]]) -> list[Any]:
+        links = [
+            html.Li(
+                dcc.Link(
+                    describe_way(way, count), link(f"/{self.id}", network=result.reference, **asdict(way))
+                )
+            )
+            for way, count in result.value
+        ]
+        words = "It is one community. These split it:" if links else "No other setting splits it."
+        return [hint(words), html.Ul(links, className="notes")]
+
+
+def summary_of(level: Level, *notes: str) -> list[Any]:
+    """How many communities there are, who leads, and which method ran."""
+    found = level.communities
+    quality = "" if np.isnan(level.modularity) else f" Modularity {level.modularity:z.3f}."
+    return [
+        html.P([html.Strong(counted(found.count, "community", "communities")), f". {found.leadership}"]),
+        hint(found.description),
+        hint(f"{level.summary}.{quality}"),
+        notes_list([*found.notes, *notes]),
+        folded("How it was read", notes_list(level.import_notes)) if level.import_notes else None,
+    ]
+
+
+def selection_words(shown: Shown, path: list[int] | None = None) -> Any:
+    """`path` leads from the picked node to its leader."""
+    found, focus = shown.communities, shown.focus
+    if shown.nodes is None:
+        return html.Div(hint("Click a node, or lasso several."), **UNREPORTED)
+    if focus is None:
+        among = counted(np.count_nonzero(np.unique(found.community[shown.nodes])), "community", "communities")
+        chosen, share = (
+            html.Strong(f"{counted(shown.nodes.size, 'node')} selected"),
+            found.influence[shown.nodes].sum(),
+        )
+        return html.P([chosen, f", in {among}, with {share:.1%} of the influence."])
+    number = found.community[focus]
+    tied = np.count_nonzero(found.is_leader & (found.community == number)) - 1
+    steps, words = [found.labels[node] for node in path or ()], f" is in community {number}."
+    if not number:
+        words = " has no community."
+    elif tied == found.sizes[number - 1] - 1 > 0:
+        words = f" is in community {number}, whose members all tie."
+    elif found.is_leader[focus]:
+        words = f" {'leads' if found.has_leaders else 'is furthest out in'} community {number}"
+        words += f", in a tie with {counted(tied, 'other')}." if tied else "."
+    elif steps:
+        goal = "its tip" if not found.has_leaders else "one of its leaders" if tied else "its leader"
+        words = f" is in community {number}, {counted(len(steps) - 1, 'step')} from {goal}:"
+    route = " → ".join(steps if len(steps) <= 12 else [*steps[:6], "…", *steps[-5:]])
+    return [html.P([html.Strong(found.labels[focus]), words]), hint(route) if len(steps) > 1 else None]
+
+
+def community_lines(result: TaskResult[Level], command: str, **more: str) -> Lines:
+    """With nothing left to be chosen."""
+    settled = vars(
+        CommunityParameters.of(result.value.communities, result.given(CommunityParameters).communities)
+    )
+    python = task_python(
+        Task(find_communities, StoredNetwork(result.reference), *settled.values()), workspace()
+    )
+    return Lines(network_command(result.network, command, settled | more), python)
+
+
+def community_rows(shown: Shown) -> pd.DataFrame:
+    table = community_table(shown.communities)
+    if shown.nodes is not None:
+        table.attrs["marked"] = np.unique(shown.communities.community[shown.nodes]).tolist()
+    return table
+
+
+def _node_rows(shown: Shown) -> pd.DataFrame:
+    order = shown.communities.influence_order
+    nodes = np.arange(order.size) if shown.nodes is None else shown.nodes
+    table = node_frame(shown.result.value.nodes, shown.communities).iloc[nodes[np.argsort(order[nodes])]]
+    table.attrs["marked"] = [shown.focus]
+    return table
+
+
+def _choices(result: TaskResult[Level], colour: str) -> list[Any]:
+    """A colour that this network lacks stays chosen, for the next that has it."""
+    colours, count = result.value.nodes.headings(), result.value.communities.axes.count
+    axes = {axis: f"v{axis}" for axis in range(1, count + 1)}
+    return [options(colours if colour in colours else {colour: "Community"} | colours), options(axes)]
+
+
+def _look_for_splits(result: TaskResult[Level]) -> Task[Any] | None:
+    if not needs_splitting(found := result.value.communities):
+        return None
+    return Task(ways_to_split, StoredNetwork(result.reference), CommunityParameters.of(found))
+
+
+def _export(result: TaskResult[Level], ending: str) -> Action[Export]:
+    network = StoredNetwork(result.reference)
+    return download(
+        result.title(""), ending if ending in FORMATS else ".csv", write_with_measures, network, result.task
+    )
+
+
+def _named(labels: tuple[str, ...], text: str) -> Ints:
+    wanted = text.casefold()
+    matches = [node for node, label in enumerate(labels) if wanted in label.casefold()]
+    if not matches:
+        raise UserError(f"No node's name contains “{text}”.")
+    same = [node for node in matches if labels[node].casefold() == wanted]
+    return np.array([node for node in same if labels[node] == text] or same or matches)
