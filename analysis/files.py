@@ -6,9 +6,23 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 UNFINISHED = ".unfinished"
+
+
+class FileVersion(NamedTuple):
+    """Equal for as long as a file is neither written to nor replaced."""
+
+    path: Path
+    inode: int
+    size: int
+    modified: int
+
+    @classmethod
+    def of(cls, path: Path) -> "FileVersion":
+        facts = path.stat()
+        return cls(path, facts.st_ino, facts.st_size, facts.st_mtime_ns)
 
 
 @contextmanager
@@ -34,7 +48,7 @@ def write_json(path: Path, value: Any, *, durable: bool = True) -> None:
 
 def read_json(path: Path) -> Any:
     """None where the file is absent or unreadable."""
-    with suppress(OSError, ValueError):
+    with suppress(OSError, ValueError, RecursionError):
         return json.loads(path.read_bytes())
     return None
 

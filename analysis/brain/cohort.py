@@ -21,7 +21,8 @@ from analysis.brain.measures import (
     subspace_similarity,
 )
 from analysis.brain.scans import Scan, ScanLike
-from analysis.brain.summaries import OpenSummary, Part, Shelf, Summary, summarise
+from analysis.brain.summaries import OpenSummary, Part, Summary, read_arrays, summarise
+from analysis.cache import Cache, keys_in
 from analysis.errors import UserError
 from analysis.parallel import parallel_map
 from analysis.progress import report
@@ -29,6 +30,7 @@ from analysis.text import counted, listed
 from analysis.versions import code_version, digest
 
 FEWEST_USEFUL_COMMUNITIES = 3
+MOST_KEPT_PARTS = 100_000
 TIE = 1e-9
 SYNTHETIC = "Synthetic scans: they stand in for real connectomes, and say nothing about real brains."
 _DEFAULTS = CompareParameters()
@@ -129,44 +131,47 @@ def identify(
         raise UserError(f"There is no measure “{unknown[0]}”. Choose from {', '.join(MEASURES)}.")
     scans = [Scan.of(scan) for scan in (*first, *second)]
     wanted = tuple(measure for measure in MEASURES if measure in measures)
-    with shelf_in(folder) as shelf:
-        summaries = summaries_of(scans, parameters, shelf)
+    with cache_in(folder) as cache:
+        summaries = summaries_of(scans, parameters, cache)
         rows, columns = summaries[: len(first)], summaries[len(first) :]
         # Scores are kept by content, so that relabelling the subjects computes nothing.
         distinct = sorted({column.identity: column for column in columns}.values(), key=lambda c: c.identity)
         keys = [
-            f"scores-{digest(row.key('nodes'), [c.identity for c in distinct], parameters, wanted)}"
-            for row in rows
+            digest("scores", row.identity, [c.identity for c in distinct], parameters, wanted) for row in rows
         ]
-        left = [(key, row, distinct, wanted) for key, row in zip(keys, rows, strict=True) if key not in shelf]
+        left = [(key, row, distinct, wanted) for key, row in zip(keys, rows, strict=True) if key not in cache]
         parts = [_PARTS[measure] for measure in wanted if left or measure in MATCHINGS]
         is_synthetic, notes = prepare(scans, summaries, parts)
         parallel_map(_keep_scores, left, "Comparing the scans")
         places = np.searchsorted([c.identity for c in distinct], [c.identity for c in columns])
-        kept = [shelf[key] for key in keys]
+        kept = [read_arrays(cache, key) for key in keys]
         cores = {
             measure: float(np.median([summary.open().cores(measure).numbers.size for summary in summaries]))
             for measure in wanted
             if measure in MATCHINGS
         }
-        shelf.trim()  # not after a pair, which may be opened while its cohort is running
+        cache.trim()  # not after a pair, which may be opened while its cohort is running
     scores = {measure: np.array([row[measure][places] for row in kept]) for measure in wanted}
     names = tuple(subjects) or tuple(str(number) for number in range(1, len(first) + 1))
     return Identification(names, parameters, scores, cores, is_synthetic, (*notes, *_repeats(summaries)))
 
 
 @contextmanager
-def shelf_in(folder: Path | str | None) -> Iterator[Shelf]:
+def cache_in(folder: Path | str | None) -> Iterator[Cache]:
     if folder is None:
         with TemporaryDirectory() as temporary:
-            yield Shelf(Path(temporary))
+            yield Cache(Path(temporary))
     else:
-        yield Shelf(Path(folder).absolute())
+        yield Cache(Path(folder).absolute(), most_files=MOST_KEPT_PARTS)
 
 
-def summaries_of(scans: Sequence[Scan], parameters: CompareParameters, shelf: Shelf) -> list[Summary]:
+def summaries_of(scans: Sequence[Scan], parameters: CompareParameters, cache: Cache) -> list[Summary]:
     report("Looking for finished scans")
-    return [Summary(scan.name, digest(scan.identity(), code_version()), parameters, shelf) for scan in scans]
+    files = [(scan.source, scan.nodes_files) if isinstance(scan.source, Path) else () for scan in scans]
+    return [
+        Summary(scan.name, digest(scan.identity(), code_version()), parameters, cache, keys_in(paths))
+        for scan, paths in zip(scans, files, strict=True)
+    ]
 
 
 def prepare(
@@ -225,7 +230,8 @@ def _keep_scores(task: tuple[str, Summary, Sequence[Summary], Sequence[str]]) ->
     key, row, columns, measures = task
     opened = row.open()
     scores = [scores_between(opened, column.open(), measures) for column in columns]
-    row.shelf[key] = {measure: np.array([pair[measure] for pair in scores]) for measure in measures}
+    arrays = {measure: np.array([pair[measure] for pair in scores]) for measure in measures}
+    row.cache.write(key, arrays, {source for summary in (row, *columns) for source in summary.sources})
 
 
 def scores_between(one: OpenSummary, other: OpenSummary, measures: Collection[str]) -> dict[str, float]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from analysis.arrays import Floats, Ints
 from analysis.brain.anatomy import Anatomy, anatomy_for
-from analysis.brain.cohort import prepare, scores_between, shelf_in, summaries_of
+from analysis.brain.cohort import cache_in, prepare, scores_between, summaries_of
 from analysis.brain.matching import Cores, best_pairs, matches_by_threshold, overlaps
 from analysis.brain.measures import MATCHINGS, MEASURES, CompareParameters
 from analysis.brain.scans import Scan, ScanLike
@@ -84,8 +84,8 @@ def compare_scans(
 ) -> ScanPair:
     """Every measure for one pair of files or networks. `folder` is as for `identify`."""
     scans = [Scan.of(first), Scan.of(second)]
-    with shelf_in(folder) as shelf:
-        summaries = summaries_of(scans, parameters, shelf)
+    with cache_in(folder) as cache:
+        summaries = summaries_of(scans, parameters, cache)
         is_synthetic, _ = prepare(scans, summaries, ("axes", "bisection", "edges"))
         one, other = (summary.open() for summary in summaries)
         scores = scores_between(one, other, MEASURES)

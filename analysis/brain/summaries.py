@@ -1,11 +1,7 @@
 """Summaries of scans, on disk. A graph is in memory only while it is summarised or compared."""
 
-import os
-import zipfile
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -16,65 +12,30 @@ from analysis.brain.mapping import has_3d_positions, is_synthetic, largest_entri
 from analysis.brain.matching import Cores, Keys, voxel_keys
 from analysis.brain.measures import CompareParameters
 from analysis.brain.scans import Scan
+from analysis.cache import Cache
 from analysis.communities.bisection import spectral_bisection
 from analysis.communities.cdi import communities_on
 from analysis.errors import UserError
-from analysis.files import replacing
 from analysis.formats.sides import side_warnings
 from analysis.generators.voxels import grid_of, voxel_sides
 from analysis.network import Network
 from analysis.spectra.axes import eigenvector_axes
 from analysis.versions import digest
 
-KEPT_BYTES = 4 * 2**30
 MOST_REGIONS_BY_ROW = 5_000
 Part: TypeAlias = Literal["nodes", "axes", "bisection", "edges"]
 Arrays: TypeAlias = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Shelf:
-    """Arrays in a folder, by name. Each file is whole or absent, so an interrupted cohort picks up."""
-
-    folder: Path
-
-    def __contains__(self, name: str) -> bool:
-        with suppress(FileNotFoundError):
-            os.utime(self._path(name))  # asking counts as using
-            return zipfile.is_zipfile(self._path(name))
-        return False
-
-    def __getitem__(self, name: str) -> Arrays:
-        try:
-            with np.load(self._path(name)) as arrays:
-                return dict(arrays)
-        except (FileNotFoundError, zipfile.BadZipFile):
-            self._path(name).unlink(missing_ok=True)
-            raise UserError(
-                f"A scan's summary is missing from {self.folder}. Run this again. On a cluster, every worker "
-                "must see that folder, and the scans, at the same paths."
-            ) from None
-
-    def __setitem__(self, name: str, arrays: Arrays) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with replacing(self._path(name), durable=False) as file:
-            np.savez(file, **arrays)
-
-    def trim(self, most_bytes: int = KEPT_BYTES) -> None:
-        """Delete edge lists first, and what was used longest ago. Other files in the folder are safe."""
-        files = []
-        for path in self.folder.glob(self._path("*").name):
-            with suppress(FileNotFoundError):
-                files.append((path.stat(), path))
-        for facts, path in sorted(
-            files, key=lambda file: (file[1].name.startswith("edges"), -file[0].st_mtime)
-        ):
-            most_bytes -= facts.st_size
-            if most_bytes < 0:
-                path.unlink(missing_ok=True)
-
-    def _path(self, name: str) -> Path:
-        return self.folder / f"{name}.scan-summary.npz"
+def read_arrays(cache: Cache, key: str) -> Arrays:
+    """The arrays under `key`. They are not kept in memory, as a cohort's would not fit."""
+    try:
+        return cache.read(key, keep_in_memory=False)[0]
+    except UserError:
+        raise UserError(
+            f"A scan's summary is missing from {cache.folder}. Run this again. On a cluster, every worker "
+            "must see that folder, and the scans, at the same paths."
+        ) from None
 
 
 @dataclass(frozen=True)
@@ -84,16 +45,17 @@ class Summary:
     name: str
     identity: str
     parameters: CompareParameters
-    shelf: Shelf
+    cache: Cache
+    sources: Collection[str]
 
     def key(self, part: Part) -> str:
         given = self.parameters
         settings = {"axes": (given.eigenvectors, given.matrix), "bisection": (given.threshold, given.matrix)}
-        return f"{part}-{digest(self.identity, settings.get(part))}"
+        return digest(part, self.identity, settings.get(part))
 
     def lacks(self, parts: Collection[Part]) -> list[Part]:
         every: list[Part] = ["nodes", *parts]
-        return [part for part in dict.fromkeys(every) if self.key(part) not in self.shelf]
+        return [part for part in dict.fromkeys(every) if self.key(part) not in self.cache]
 
     def open(self) -> "OpenSummary":
         return OpenSummary(self)
@@ -109,7 +71,7 @@ class OpenSummary:
 
     def __getitem__(self, part: Part) -> Arrays:
         if part not in self._parts:
-            self._parts[part] = self.summary.shelf[self.summary.key(part)]
+            self._parts[part] = read_arrays(self.summary.cache, self.summary.key(part))
         return self._parts[part]
 
     def cores(self, measure: str) -> Cores:
@@ -148,7 +110,7 @@ def summarise(task: tuple[Scan, Summary, Sequence[Part]]) -> None:
         else:
             by_node = (_axes if part == "axes" else _bisection)(network, summary.parameters)
             arrays = {name: values[order] for name, values in by_node.items()}
-        summary.shelf[summary.key(part)] = arrays
+        summary.cache.write(summary.key(part), arrays, summary.sources)
 
 
 def _keys(network: Network, name: str) -> tuple[Keys, Floats]:

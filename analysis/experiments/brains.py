@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from analysis.brain.cohort import Identification, identify, shelf_in
+from analysis.brain.cohort import Identification, cache_in, identify
 from analysis.brain.pairs import ScanPair, compare_scans
 from analysis.generators.phantom import BrainParameters
 
@@ -40,9 +40,9 @@ class CohortStudy:
 
 def study_cohort(cohort: PhantomCohort, folder: Path | None = None) -> CohortStudy:
     first, second = cohort.scans(1), cohort.scans(2)
-    with shelf_in(folder) as shelf:
-        found = identify(first, second, folder=shelf.folder)
-        pair = compare_scans(first[THINNED_SUBJECT - 1], second[THINNED_SUBJECT - 1], folder=shelf.folder)
+    with cache_in(folder) as cache:
+        found = identify(first, second, folder=cache.folder)
+        pair = compare_scans(first[THINNED_SUBJECT - 1], second[THINNED_SUBJECT - 1], folder=cache.folder)
     return CohortStudy(cohort, found, pair)
 
 

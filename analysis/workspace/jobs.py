@@ -1,41 +1,90 @@
-"""Long tasks in a warm pool of worker processes, with progress and cancelling."""
+"""Every task runs here: in warm worker processes that are shared fairly, with progress and cancelling.
 
-import logging
+Nobody knows beforehand how long a task takes. One that outlasts `SHORT_SECONDS` needs one of the places for
+long jobs, which are fewer than the workers. Without a place it runs on until a new job needs its worker, and
+then starts again when a place is free.
+"""
+
+import atexit
 import os
-import sys
 import threading
-import time
-from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal
-
-import pebble
+from dataclasses import dataclass, field
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from time import monotonic
+from typing import Any
 
 from analysis.errors import UserError
-from analysis.files import read_json, write_json
-from analysis.parallel import SPAWN, end_with_parent, workers
-from analysis.progress import listening
-from analysis.workspace.cache import checked_key, forget_all
+from analysis.parallel import SPAWN
 from analysis.workspace.store import Workspace
-from analysis.workspace.tasks import Task
+from analysis.workspace.tasks import Action, Task
+from analysis.workspace.worker import Status, explained, work
 
-OUR_FAULT = "Something went wrong inside Eigenscope. Your work is safe, and the server's log has the details."
+__all__ = ["Jobs", "Status", "explained"]
+
+PATIENCE_SECONDS = 0.5
+SHORT_SECONDS = 3.0
+GRACE_SECONDS = 1.5  # about what a new worker costs, so a cancelled task may run this long
+SILENCE_SECONDS = 90  # a hidden tab asks once a minute, and a closed one never says goodbye
+OUTCOME_SECONDS = 3600
+SPARE_WORKERS = 2
+
+WAITING = Status("waiting", "Waiting for a worker")
+CANCELLED = Status("cancelled", "Cancelled.")
+TOO_LONG = Status("failed", "This took longer than the server allows one computation. Try a smaller one.")
+DIED = Status(
+    "failed",
+    "The worker process stopped before it finished, most likely because memory ran out. "
+    "Nothing that you stored is lost.",
+)
 
 
-@dataclass(frozen=True)
-class Status:
-    state: Literal["waiting", "running", "done", "failed", "cancelled"]
-    message: str = ""
-    fraction: float | None = None
+@dataclass(eq=False)
+class _Job:
+    """`watchers` holds when each was last heard from, and `since` when the job last changed state."""
+
+    workspace: Workspace
+    task: Task[Any]
+    status: Status = WAITING
+    since: float = field(default_factory=monotonic)
+    is_long: bool = False
+    watchers: dict[str, float] = field(default_factory=dict)
+    withdrawn: set[str] = field(default_factory=set)
+
+    @property
+    def is_over(self) -> bool:
+        return self.status.state not in ("waiting", "running")
+
+    @property
+    def is_wanted(self) -> bool:
+        return not self.withdrawn or any(at > monotonic() - SILENCE_SECONDS for at in self.watchers.values())
+
+    @property
+    def seconds(self) -> float:
+        return monotonic() - self.since
+
+    def withdraw(self, *watchers: str) -> None:
+        self.withdrawn.update(watchers)
+        self.watchers = {name: at for name, at in self.watchers.items() if name not in watchers}
+
+
+@dataclass(eq=False)
+class _Worker:
+    """`served` is the workspace of its last job, whose networks and results it may still have in memory."""
+
+    process: BaseProcess
+    connection: Connection
+    is_warm: bool = False
+    job: _Job | None = None
+    served: Workspace | None = None
 
 
 class Jobs:
     """Jobs are found by workspace and key, so nobody can see or cancel another's.
 
     On a shared server, `most_jobs` limits each workspace's unfinished jobs, `most_seconds` each job's time
-    and `most_bytes` (on Linux) its memory.
+    and `most_bytes` (on Linux) its memory. `places` is the number of long jobs that may run at once.
     """
 
     def __init__(
@@ -44,137 +93,215 @@ class Jobs:
         most_jobs: int | None = None,
         most_seconds: float | None = None,
         most_bytes: int | None = None,
+        places: int = min(max(os.cpu_count() or 1, 2), 8),
     ) -> None:
-        self.scheduler, self.most_jobs, self.most_seconds = scheduler, most_jobs, most_seconds
-        processes = min(max(os.cpu_count() or 1, 3), 8)
-        self._pool = pebble.ProcessPool(
-            processes, initializer=_start_worker, initargs=[most_bytes], context=SPAWN
-        )
-        self._futures: dict[tuple[Path, str], Future[None]] = {}
-        self._lock = threading.RLock()
+        is_shared = most_jobs is not None
+        self.most_jobs, self.most_seconds = most_jobs, most_seconds
+        self._places, self._most_workers = places, places + SPARE_WORKERS
+        self._places_each = max(places // 2, 1) if is_shared else places
+        self._workers_each = self._places_each + SPARE_WORKERS
+        self._worker_settings = (scheduler, 1 if is_shared else None, most_bytes)
+        self._workers: list[_Worker] = []
+        self._jobs: dict[tuple[Workspace, str], _Job] = {}
+        self._unfinished: list[_Job] = []
+        self._last_served: dict[Workspace, float] = {}
+        self._untidy: set[Workspace] = set()
+        self._changed = threading.Condition()
+        self._supervisor = threading.Thread(target=self._supervise, daemon=True)
+        self._is_closed = False
 
-    def start(self, workspace: Workspace, task: Task, watcher: str = "") -> str:
-        """Make sure that the task is done or under way, and give its key."""
-        key = task.key
-        is_known = task.reusable and key in workspace.results
-        if task.quick and not is_known:
-            task.run(workspace)
-        with self._lock:
-            if is_known or task.quick:
-                self._futures.pop((workspace.folder, key), None)
-                return key
-            unfinished = self._unfinished(workspace)
-            if key not in unfinished:
-                if self.most_jobs is not None and len(unfinished) >= self.most_jobs:
+    def start(self, workspace: Workspace, task: Task[Any], watcher: str = "") -> str:
+        """Make sure that `task` is done or under way for `watcher`, wait briefly for it, and give its key."""
+        is_stored = task.is_stored(workspace)
+        with self._changed:
+            job = self._jobs.get((workspace, task.key))
+            if job is None or job.is_over:
+                if is_stored:
+                    self._jobs.pop((workspace, task.key), None)
+                    return task.key
+                own = [job for job in self._unfinished if job.workspace == workspace and job.is_wanted]
+                if self.most_jobs is not None and len(own) >= self.most_jobs:
                     raise UserError(
-                        f"You have {len(unfinished)} computations under way, which is this server's limit. "
+                        f"You have {len(own)} computations under way, which is this server's limit. "
                         "Wait for one, or cancel it."
                     )
-                _progress_path(workspace, key).unlink(missing_ok=True)
-                shared = self.most_jobs is not None
-                future = self._pool.schedule(
-                    _work, (workspace, task, self.scheduler, shared), {}, self.most_seconds
-                )
-                self._futures[workspace.folder, key] = future
-                future.add_done_callback(lambda _: self._tidy(workspace, key))
-        return key
+                job = self._jobs[workspace, task.key] = _Job(workspace, task)
+                self._unfinished.append(job)
+            job.watchers[watcher] = monotonic()
+            job.withdrawn.discard(watcher)
+            self.warm_up()
+            self._assign()
+            self._changed.wait_for(lambda: job.is_over, PATIENCE_SECONDS)
+        return task.key
 
-    def status(self, workspace: Workspace, key: str) -> Status:
-        future = self._futures.get((workspace.folder, key))
-        if future and not future.done():
-            progress = read_json(_progress_path(workspace, key))
-            if progress:
-                return Status("running", progress["message"], progress["fraction"])
-            return (
-                Status("running", "Starting")
-                if future.running()
-                else Status("waiting", "Waiting for a worker")
-            )
-        if future and future.cancelled():
-            return Status("cancelled", "Cancelled.")
-        if future and (error := future.exception()):
-            return Status("failed", explained(error))
+    def status(self, workspace: Workspace, key: str, watcher: str = "") -> Status:
+        """How the job with this key stands for `watcher`."""
+        with self._changed:
+            if job := self._jobs.get((workspace, key)):
+                if watcher in job.watchers:
+                    job.watchers[watcher] = monotonic()
+                if watcher in job.withdrawn or not (job.is_over or job.is_wanted):
+                    return CANCELLED
+                if job.status.state != "done":
+                    return job.status
         if key in workspace.results:
             return Status("done")
+        if job:
+            return Status("failed", "That result is no longer stored. Try again.")
         return Status("failed", "The server restarted before this finished. Nothing that you stored is lost.")
 
     def cancel(self, workspace: Workspace, key: str, watcher: str = "") -> None:
-        if future := self._futures.get((workspace.folder, key)):
-            future.cancel()
+        """Withdraw `watcher` from the job with this key. The work stops when nobody is left."""
+        with self._changed:
+            if (job := self._jobs.get((workspace, key))) and not job.is_over:
+                job.withdraw(watcher)
 
     def cancel_others(self, workspace: Workspace, key: str) -> None:
-        with self._lock:
-            others = self._unfinished(workspace) - {key}
-        for other in others:
-            self.cancel(workspace, other)
+        """Stop all of the workspace's jobs but the one with this key, whoever is watching them."""
+        with self._changed:
+            for job in self._unfinished:
+                if job.workspace == workspace and job.task.key != key:
+                    job.withdraw(*job.watchers)
 
     def warm_up(self) -> None:
-        """Start the workers now, so that the first job does not wait for their imports."""
-        self._pool.schedule(forget_all)
+        """Start workers now, so that the first job does not wait for their imports."""
+        with self._changed:
+            if self._supervisor.ident is None:
+                self._supervisor.start()
+                atexit.register(self.close)
 
     def close(self) -> None:
-        self._pool.stop()
-        self._pool.join()
+        """End the workers, and whatever they are doing."""
+        self._is_closed = True
+        if self._supervisor.is_alive():
+            self._supervisor.join()
+        for worker in list(self._workers):
+            self._kill(worker, CANCELLED)
+            worker.process.join()
 
-    def _tidy(self, workspace: Workspace, key: str) -> None:
-        _progress_path(workspace, key).unlink(missing_ok=True)
-        with self._lock, suppress(FileNotFoundError):
-            if not self._unfinished(workspace):
-                workspace.results.trim()
+    def _supervise(self) -> None:
+        """Only this thread starts, hears and ends workers."""
+        tidied = monotonic()
+        while not self._is_closed:
+            with suppress(OSError):  # the system may have no room for another process just now
+                self._add_worker()
+            speaking = wait([worker.connection for worker in self._workers], 0.1)
+            with self._changed:
+                for worker in list(self._workers):
+                    if worker.connection in speaking:
+                        self._hear(worker)
+                self._enforce_limits()
+                self._assign()
+                self._make_way()
+            if monotonic() > tidied + 1:
+                self._tidy()
+                tidied = monotonic()
 
-    def _unfinished(self, workspace: Workspace) -> set[str]:
-        return {
-            key for (owner, key), job in self._futures.items() if owner == workspace.folder and not job.done()
-        }
+    def _add_worker(self) -> None:
+        """One at a time, so that the first is warm soon."""
+        idle = [worker for worker in self._workers if not worker.job]
+        is_short_of_them = len(idle) < SPARE_WORKERS and len(self._workers) < self._most_workers
+        if is_short_of_them and all(worker.is_warm for worker in idle):
+            ours, theirs = SPAWN.Pipe()
+            with theirs:
+                process = SPAWN.Process(target=work, args=(theirs, *self._worker_settings))
+                process.start()
+            self._workers.append(_Worker(process, ours))
 
+    def _hear(self, worker: _Worker) -> None:
+        try:
+            status = worker.connection.recv()
+        except (EOFError, OSError):
+            self._kill(worker, DIED)
+            if not worker.is_warm and not self._workers:
+                for job in list(self._unfinished):
+                    self._settle(job, DIED)
+            return
+        worker.is_warm = True
+        if worker.job and status.state == "running":
+            worker.job.status = status
+        elif worker.job:
+            self._settle(worker.job, status)
+            worker.job = None
 
-def explained(error: BaseException) -> str:
-    """What to tell the user. Anything unexpected is logged."""
-    if isinstance(error, UserError):
-        return str(error)
-    if isinstance(error, pebble.ProcessExpired):
-        return (
-            "The worker process stopped before it finished, most likely because memory ran out. "
-            "Nothing that you stored is lost."
-        )
-    if isinstance(error, MemoryError):
-        return "This needs more memory than there is for it. Nothing that you stored is lost."
-    if isinstance(error, TimeoutError):
-        return "This took longer than the server allows one computation. Try a smaller one."
-    logging.getLogger("eigenscope").error("Unexpected error", exc_info=error)
-    return (
-        f"The disk refused: {error.strerror}." if isinstance(error, OSError) and error.strerror else OUR_FAULT
-    )
+    def _enforce_limits(self) -> None:
+        for job in [job for job in self._unfinished if job.status == WAITING and not job.is_wanted]:
+            self._settle(job, CANCELLED)
+        for worker, job in self._running():
+            if not job.is_wanted and (job.seconds > GRACE_SECONDS or isinstance(job.task, Action)):
+                self._kill(worker, CANCELLED)
+            elif self.most_seconds is not None and job.seconds > self.most_seconds:
+                self._kill(worker, TOO_LONG)
+            elif job.seconds > SHORT_SECONDS and self._has_place(job):
+                job.is_long = True
 
+    def _assign(self) -> None:
+        while idle := [worker for worker in self._workers if worker.is_warm and not worker.job]:
+            allowed = (
+                job
+                for job in self._queue()
+                if len(self._running(job.workspace)) < self._workers_each
+                and (not job.is_long or self._has_place(job))
+            )
+            if (job := next(allowed, None)) is None:
+                return
+            worker = next((worker for worker in idle if worker.served == job.workspace), idle[0])
+            worker.job, worker.served = job, job.workspace
+            job.status, job.since = Status("running", "Working"), monotonic()
+            self._last_served[job.workspace] = job.since
+            with suppress(OSError):  # a dead worker is noticed when it is next heard
+                worker.connection.send((job.workspace, job.task))
 
-def _start_worker(most_bytes: int | None) -> None:
-    end_with_parent()
-    if most_bytes and sys.platform == "linux":
-        import resource
+    def _make_way(self) -> None:
+        """For a new job that is held up, put back the latest one that runs long without a place."""
+        is_full = len(self._running()) == self._most_workers
+        for waiting in (job for job in self._queue() if not job.is_long):
+            own = self._running(waiting.workspace)
+            in_the_way = own if len(own) >= self._workers_each else self._running() if is_full else []
+            for worker, job in reversed(in_the_way):
+                # An action may have changed the workspace already, so it is never started twice.
+                if job.seconds > SHORT_SECONDS and not job.is_long and not isinstance(job.task, Action):
+                    job.is_long = True
+                    self._kill(worker, WAITING)
+                    return
 
-        resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
+    def _queue(self) -> list[_Job]:
+        """The waiting jobs: first those whose visitor has the fewest running, and was served longest ago."""
+        busy = [job.workspace for _, job in self._running()]
+        waiting = (job for job in self._unfinished if job.status == WAITING and job.is_wanted)
+        return sorted(waiting, key=lambda j: (busy.count(j.workspace), self._last_served.get(j.workspace, 0)))
 
+    def _running(self, workspace: Workspace | None = None) -> list[tuple[_Worker, _Job]]:
+        """Everybody's or one workspace's, oldest first."""
+        pairs = [(w, w.job) for w in self._workers if w.job and workspace in (None, w.job.workspace)]
+        return sorted(pairs, key=lambda pair: pair[1].since)
 
-def _progress_path(workspace: Workspace, key: str) -> Path:
-    return workspace.results.folder / f"{checked_key(key)}.progress"
+    def _has_place(self, job: _Job) -> bool:
+        owners = [other.workspace for _, other in self._running() if other.is_long]
+        return len(owners) < self._places and owners.count(job.workspace) < self._places_each
 
+    def _kill(self, worker: _Worker, status: Status) -> None:
+        with self._changed:
+            worker.process.kill()
+            worker.connection.close()
+            self._workers.remove(worker)
+            if worker.job:
+                self._settle(worker.job, status)
 
-def _work(workspace: Workspace, task: Task, scheduler: str | None, shared: bool) -> None:
-    path = _progress_path(workspace, task.key)
-    last_message, last_time = "", 0.0
+    def _settle(self, job: _Job, status: Status) -> None:
+        job.status, job.since = status, monotonic()
+        if job.is_over:
+            self._unfinished.remove(job)
+            self._untidy.add(job.workspace)
+            self._changed.notify_all()
 
-    def write(message: str, fraction: float | None) -> None:
-        nonlocal last_message, last_time
-        if message != last_message or time.monotonic() > last_time + 0.2:
-            last_message, last_time = message, time.monotonic()
-            with suppress(PermissionError):  # Windows refuses while the server is reading the file
-                write_json(
-                    path, {"message": message, "fraction": fraction, "worker": os.getpid()}, durable=False
-                )
-
-    write("Working", None)
-    try:
-        with listening(write), workers(scheduler, processes=1 if shared else None):
-            task.run(workspace)
-    finally:
-        forget_all()
+    def _tidy(self) -> None:
+        with self._changed:
+            self._jobs = {
+                at: j for at, j in self._jobs.items() if not j.is_over or j.seconds < OUTCOME_SECONDS
+            }
+            untidy, self._untidy = self._untidy, set()
+            busy = {job.workspace for job in self._unfinished}
+        for workspace in untidy:
+            with suppress(OSError):
+                workspace.results.trim(subfolders=workspace not in busy)

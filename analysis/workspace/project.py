@@ -8,18 +8,20 @@ import shutil
 import tempfile
 import zipfile
 import zlib
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import IO, Any
 
+from analysis.cache import checked_key, current_lineage
 from analysis.errors import UserError
 from analysis.files import UNFINISHED, replacing
 from analysis.formats import native
 from analysis.limits import MAX_UNPACKED_BYTES
 from analysis.progress import report
-from analysis.workspace.cache import checked_key
 from analysis.workspace.selections import current_selection_key, restore_selection, selection_record
-from analysis.workspace.store import Entry, Workspace
+from analysis.workspace.settings import sound_settings
+from analysis.workspace.store import Entry, Workspace, network_key
 
 FORMAT = 1
 KIND = "eigenscope project"
@@ -34,8 +36,10 @@ class Opened:
 
 
 def save_project(workspace: Workspace, file: IO[bytes]) -> None:
-    entries = workspace.entries()
+    """Write all that is undamaged in the workspace to `file`."""
+    entries = [entry for entry in workspace.entries() if workspace.verify(entry.reference)]
     uploads = [upload for upload in workspace.uploads.all() if upload.kind != "project"]
+    current_lineage().sources.update([network_key(e.reference) for e in entries], [u.key for u in uploads])
     manifest = {
         "kind": KIND,
         "format": FORMAT,
@@ -59,12 +63,12 @@ def save_project(workspace: Workspace, file: IO[bytes]) -> None:
 def open_project(workspace: Workspace, path: Path) -> Opened:
     """Add a project to the workspace. All of it is unpacked and checked before anything is added."""
     workspace.folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(UNFINISHED, dir=workspace.folder) as folder:
+    with tempfile.TemporaryDirectory(UNFINISHED, dir=workspace.folder) as folder, ExitStack() as stack:
         staging = Workspace(Path(folder))
         try:
             with zipfile.ZipFile(path) as archive:
                 manifest = _manifest(archive, path.name)
-                workspace.check_room(_check_unpacked_size(archive))
+                stack.enter_context(workspace.room_for(_check_unpacked_size(archive)))
                 _unpack(archive, manifest, staging)
         except UserError as refusal:
             raise UserError(f"{refusal} Your current work is untouched.") from None
@@ -127,22 +131,26 @@ def _unpack(archive: zipfile.ZipFile, manifest: dict[str, Any], staging: Workspa
             with archive.open(f"uploads/{place}/{number}") as source:
                 staging.uploads.receive(checked_key(listed["key"]), name, source)
         staging.uploads.finish(listed["key"], str(listed["kind"]))
-    if not all(isinstance(group, dict) for group in manifest["settings"].values()):
-        raise ValueError("settings come in groups")
+    if sound_settings(manifest["settings"]) != manifest["settings"]:
+        raise ValueError("the settings have the wrong shape")
     staging.remember(**manifest["settings"])
     restore_selection(staging, manifest["selection"])
 
 
 def _merge(staging: Workspace, workspace: Workspace) -> Opened:
-    """Networks and files that the workspace has already stay as they are. The project's settings win."""
+    """Networks and files that the workspace has already stay, unless damaged. The project's settings win."""
     entries, uploads = staging.entries(), staging.uploads.all()
     for entry in entries:
-        if not workspace.entry(entry.reference):
+        if not (workspace.verify(entry.reference) and workspace.entry(entry.reference)):
             target = workspace.network_path(entry.reference)
             target.parent.mkdir(exist_ok=True)
             staging.network_path(entry.reference).replace(target)
+            workspace.verify(entry.reference)
             workspace.list_entry(entry)
+    damaged = workspace.uploads.damaged()
     for upload in uploads:
+        if upload.key in damaged:
+            workspace.uploads.remove(upload.key)
         workspace.uploads.abandon(upload.key)
         target = workspace.uploads.folder / upload.key
         if not target.exists():

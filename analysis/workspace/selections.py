@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from analysis.arrays import Bools, Floats, Ints
 from analysis.versions import digest
-from analysis.workspace.store import Workspace
+from analysis.workspace.store import Workspace, network_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,8 @@ def select(workspace: Workspace, selection: Selection | None) -> str | None:
     key = None
     if selection is not None and selection.nodes.size:
         key = digest(selection.network, selection.nodes.tobytes(), selection.focus)
-        workspace.results[key] = selection
+        workspace.results.write(key, selection, [network_key(selection.network)])
+        workspace.results.trim()
     workspace.remember(selection=key)
     return key
 

@@ -1,26 +1,37 @@
 """One user's networks, uploads, settings and cached results, in one folder."""
 
+import json
+import re
+import secrets
 import shutil
-import threading
 import time
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
+
+from analysis import memory
+from analysis.cache import CACHE_BYTES, KEY, Cache, checked_key, current_lineage
 from analysis.errors import UserError
-from analysis.files import UNFINISHED, folder_bytes, read_json, replacing, write_json
+from analysis.files import UNFINISHED, FileVersion, folder_bytes, read_json, replacing, write_json
 from analysis.formats import native
 from analysis.generators.examples import build, is_recipe, recipe_parameters, recipe_title
 from analysis.network import Network
+from analysis.text import listed
 from analysis.versions import code_version, digest
-from analysis.workspace.cache import Cache, checked_key, remembered
+from analysis.workspace.settings import sound_settings
 from analysis.workspace.uploads import Uploads
 
-CACHE_BYTES = 4 * 2**30
 SMALL_NODES = 2_500
 SMALL_EDGES = 100_000
-
-_settings_lock = threading.Lock()
+CHECKED_AT_A_GLANCE_BYTES = 4 * 2**20
+_DAMAGED = "That network is damaged. Upload its file again to repair it, or remove it on the Networks page."
 
 
 @dataclass(frozen=True)
@@ -41,6 +52,23 @@ class Entry:
         )
 
 
+_ENTRY = TypeAdapter(Entry)
+
+
+@dataclass(frozen=True)
+class Damage:
+    """Something stored that can't be read. It stays, out of use, until the user removes or replaces it."""
+
+    kind: Literal["network", "upload", "settings"]
+    key: str
+    name: str
+
+
+def network_key(reference: str) -> str:
+    """What the network with this reference is called on disk, and in the lineage of results."""
+    return digest(reference) if is_recipe(reference) else checked_key(reference)
+
+
 @dataclass(frozen=True)
 class Workspace:
     """`most_bytes`, if set, limits what the user keeps. The cache has its own cap."""
@@ -55,9 +83,10 @@ class Workspace:
 
     @property
     def uploads(self) -> Uploads:
-        return Uploads(self.folder / "uploads")
+        return Uploads(self.folder / "uploads", self._remove_derived)
 
     def check_room(self, more_bytes: int) -> None:
+        """Refuse if `more_bytes` would not fit the quota."""
         if self.most_bytes is None:
             return
         used = folder_bytes(self.folder / "networks") + folder_bytes(self.uploads.folder)
@@ -67,15 +96,29 @@ class Workspace:
                 f"{self.most_bytes / 2**20:,.0f} MB that this server gives you. Delete something first."
             )
 
+    @contextmanager
+    def room_for(self, more_bytes: int) -> Iterator[None]:
+        """Write `more_bytes` inside the block. Writers under a quota take turns, so that it holds."""
+        if self.most_bytes is None:
+            yield
+            return
+        with self._lock("quota"):
+            self.check_room(more_bytes)
+            yield
+
     def add(self, network: Network, recipe: str | None = None) -> Entry:
-        """Keep a network. One that is kept already stays as it is."""
+        """Keep a network, and give its entry. One that is kept already keeps its name, and is repaired."""
         reference = recipe or network.fingerprint
-        if entry := self.entry(reference):
-            return entry
-        self.check_room(12 * network.adjacency.nnz + 40 * network.node_count)
-        with replacing(self.network_path(reference)) as file:
-            native.save(network, file)
-        return self.list_entry(Entry.of(network, reference))
+        path = self.network_path(reference)
+        current_lineage().sources.add(path.stem)
+        if not self.verify(reference):
+            path.unlink(missing_ok=True)
+            with self.room_for(12 * network.adjacency.nnz), replacing(path) as file:
+                native.save(network, file)
+                file.flush()
+                self.check_room(0)  # labels and attributes count too
+            path.with_suffix(".damaged").unlink(missing_ok=True)
+        return self.list_entry(self._listed(reference) or Entry.of(network, reference))
 
     def list_entry(self, entry: Entry) -> Entry:
         """Written last: a network whose file was interrupted is never listed."""
@@ -83,13 +126,28 @@ class Workspace:
         return entry
 
     def entries(self) -> list[Entry]:
-        """Newest first."""
-        found = map(read_json, (self.folder / "networks").glob("*.json"))
-        return sorted((Entry(**facts) for facts in found if facts), key=lambda entry: -entry.added)
+        """The networks that are not known to be damaged, newest first."""
+        return sorted(filter(None, map(self.entry, self._network_keys())), key=lambda entry: -entry.added)
 
     def entry(self, reference: str) -> Entry | None:
-        facts = read_json(self.network_path(reference).with_suffix(".json"))
-        return Entry(**facts) if facts else None
+        """None if the network is not kept, or is known to be damaged."""
+        path = self.network_path(reference)
+        is_usable = zipfile.is_zipfile(path) and not path.with_suffix(".damaged").exists()
+        return self._listed(reference) if is_usable else None
+
+    def verify(self, reference: str) -> bool:
+        """Whether the network's whole file can be read. If not, it is known to be damaged from now on."""
+        path = self.network_path(reference)
+        with suppress(OSError):
+            is_sound = _is_readable(FileVersion.of(path))
+            mark = path.with_suffix(".damaged")
+            mark.unlink(missing_ok=True) if is_sound else mark.touch()
+            return is_sound
+        return False
+
+    def holds(self, key: str) -> bool:
+        """Whether a network or an upload is stored under this key."""
+        return self.network_path(key).exists() or (self.uploads.folder / key / "upload.json").exists()
 
     def rename(self, reference: str, name: str) -> None:
         if not name.strip():
@@ -97,18 +155,27 @@ class Workspace:
         self.list_entry(replace(self._kept(reference), name=name.strip()[:200]))
 
     def delete(self, reference: str) -> None:
-        for ending in (".json", ".npz"):
-            self.network_path(reference).with_suffix(ending).unlink(missing_ok=True)
+        """Delete a network and all that was derived from it. This needs no room on the disk."""
+        path = self.network_path(reference)
+        for ending in (".npz", ".json", ".damaged"):
+            path.with_suffix(ending).unlink(missing_ok=True)
+        self._remove_derived(path.stem)
 
     def network(self, reference: str) -> Network:
         """A stored network, or the one that a recipe describes."""
         if is_recipe(reference) and not self.entry(reference):
             key = digest(reference, code_version())
             if key not in self.results:
-                self.results[key] = build(reference)
+                self.results.write(key, build(reference), [network_key(reference)])
+                self.results.trim()
             return self.results[key]
         name = self._kept(reference).name
-        network = remembered(self.network_path(reference), native.load)
+        try:
+            network = memory.load_cached(self.network_path(reference), native.load)
+        except UserError:
+            if self.verify(reference):
+                raise
+            raise UserError(_DAMAGED) from None
         return network if network.name == name else network.with_details(name=name)
 
     def title(self, reference: str) -> str:
@@ -129,30 +196,119 @@ class Workspace:
         entry = self._kept(reference)
         return entry.nodes <= SMALL_NODES and entry.edges <= SMALL_EDGES
 
+    def damaged(self) -> list[Damage]:
+        """What can't be read. Damage deep inside a large network shows only once it has been opened."""
+        found = []
+        for key in self._network_keys():
+            with suppress(OSError):
+                if self.network_path(key).stat().st_size <= CHECKED_AT_A_GLANCE_BYTES:
+                    self.verify(key)
+            if not self.entry(key):
+                entry = self._listed(key)
+                found.append(Damage("network", key, entry.name if entry else f"networks/{key}"))
+        found += [
+            Damage("upload", key, listed(names, 3) or key) for key, names in self.uploads.damaged().items()
+        ]
+        files = [*self.folder.glob("settings-damaged-*.json"), *filter(_has_damage, [self._settings_path])]
+        return found + [Damage("settings", path.name, path.name) for path in files]
+
+    def remove_damaged(self, kind: str, key: str) -> None:
+        """Remove what `damaged` lists under this kind and key. Settings that can be read stay in force."""
+        if not any((damage.kind, damage.key) == (kind, key) for damage in self.damaged()):
+            return
+        if kind == "network":
+            self.delete(key)
+        elif kind == "upload":
+            self.uploads.remove(key)
+        elif key == self._settings_path.name:
+            with self._lock("settings"):
+                write_json(self._settings_path, self.settings())
+        else:
+            (self.folder / key).unlink(missing_ok=True)
+
     def clear_unfinished(self, older_than: float = 3600) -> None:
         """Only old leftovers go, because another server may be using this folder."""
-        patterns = (
-            f"tmp*{UNFINISHED}",
-            f"networks/tmp*{UNFINISHED}",
-            f"cache/tmp*{UNFINISHED}",
-            "uploads/" + "[0-9a-f]" * 24,
-        )
-        for path in (path for pattern in patterns for path in self.folder.glob(pattern)):
-            if path.stat().st_mtime < time.time() - older_than and not (path / "upload.json").exists():
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        patterns = [f"{folder}tmp*{UNFINISHED}" for folder in ("", "networks/", "cache/**/")]
+        patterns += ["uploads/" + "[0-9a-f]" * 24, "cache/scans/*.npz"]
+        for path in [path for pattern in patterns for path in self.folder.glob(pattern)]:
+            with suppress(OSError):
+                if path.stat().st_mtime < time.time() - older_than and not (path / "upload.json").exists():
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
 
     def settings(self) -> dict[str, Any]:
-        return read_json(self.folder / "settings.json") or {}
+        """The groups of settings by name, without any that are damaged."""
+        return sound_settings(read_json(self._settings_path))
 
     def remember(self, /, **settings: Any) -> None:
-        with _settings_lock:
-            write_json(self.folder / "settings.json", self.settings() | settings, durable=False)
+        """Replace these groups of settings."""
+        with self._lock("settings"):
+            self._write_settings(self.settings() | settings)
 
     def network_path(self, reference: str) -> Path:
-        key = digest(reference) if is_recipe(reference) else checked_key(reference)
-        return self.folder / "networks" / f"{key}.npz"
+        return self.folder / "networks" / f"{network_key(reference)}.npz"
+
+    @property
+    def _settings_path(self) -> Path:
+        return self.folder / "settings.json"
+
+    def _write_settings(self, settings: dict[str, Any]) -> None:
+        path = self._settings_path
+        with replacing(path, durable=False) as file:
+            file.write(json.dumps(sound_settings(json.loads(json.dumps(settings)))).encode())
+            file.flush()
+            if _has_damage(path):
+                path.rename(path.with_name(f"settings-damaged-{secrets.token_hex(4)}.json"))
+
+    def _remove_derived(self, key: str) -> None:
+        self.results.remove_derived(key)
+        with suppress(OSError), self._lock("settings"):  # the disk may still be full
+            before = self.settings()
+            after = {name: group for name, group in before.items() if not name.endswith(key)}
+            current = before.get("shared", {}).get("network", "")
+            if key in (current, digest(current)):
+                after["shared"] = before["shared"] | {"network": ""}
+            if after != before:
+                self._write_settings(after)
+
+    @contextmanager
+    def _lock(self, name: str) -> Iterator[None]:
+        """Held against other threads, and against the workers."""
+        try:
+            with FileLock(self.folder / f"{name}.lock").acquire(timeout=30, poll_interval=0.005):
+                yield
+        except Timeout:
+            raise UserError("Your workspace is busy saving something else. Try again shortly.") from None
+
+    def _network_keys(self) -> list[str]:
+        stems = {path.stem for path in (self.folder / "networks").glob("*")}
+        return sorted(stem for stem in stems if re.fullmatch(KEY, stem))
+
+    def _listed(self, reference: str) -> Entry | None:
+        path = self.network_path(reference).with_suffix(".json")
+        with suppress(OSError, ValueError, UserError):
+            entry = _ENTRY.validate_json(path.read_bytes(), strict=True)
+            return entry if network_key(entry.reference) == path.stem else None
+        return None
 
     def _kept(self, reference: str) -> Entry:
         if entry := self.entry(reference):
             return entry
+        if network_key(reference) in self._network_keys():
+            raise UserError(_DAMAGED)
         raise UserError("That network is not in your workspace. It was deleted, or uploaded somewhere else.")
+
+
+@lru_cache(1024)
+def _is_readable(version: FileVersion) -> bool:
+    try:
+        native.load(version.path)
+    except UserError as refusal:
+        if isinstance(refusal.__cause__, MemoryError):  # which says nothing about the file
+            raise refusal.__cause__ from None
+        return False
+    return True
+
+
+def _has_damage(settings: Path) -> bool:
+    found = read_json(settings)
+    return settings.exists() and sound_settings(found) != found

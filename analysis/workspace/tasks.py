@@ -9,8 +9,10 @@ from functools import cached_property
 from io import BytesIO
 from typing import Any, Generic, TypeVar
 
+from analysis.cache import Lineage, keys_in, tracing
+from analysis.errors import UserError
 from analysis.versions import code_version
-from analysis.workspace.store import Workspace
+from analysis.workspace.store import Workspace, network_key
 
 T = TypeVar("T", covariant=True)
 Part = TypeVar("Part")
@@ -74,8 +76,12 @@ class Task(Generic[T]):
             part.reference for part in self.parts(StoredFiles)
         ]
 
+    def is_stored(self, workspace: Workspace) -> bool:
+        """Whether the cache can answer for this task."""
+        return self.reusable and not isinstance(self, Action) and self.key in workspace.results
+
     def run(self, workspace: Workspace) -> T:
-        """Compute the result, and cache it."""
+        """Compute the result, and cache it with its lineage."""
 
         def resolved(part: Any) -> Any:
             if isinstance(part, StoredNetwork):
@@ -85,12 +91,26 @@ class Task(Generic[T]):
             if isinstance(part, StoredResult):
                 return workspace.results[part.key]
             if isinstance(part, Task):
-                return workspace.results[part.key] if part.key in workspace.results else part.run(workspace)
+                return workspace.results[part.key] if part.is_stored(workspace) else part.run(workspace)
             return part
 
-        value = self.function(*_mapped(self.arguments, resolved))
-        workspace.results[self.key] = value
-        workspace.results[_description_key(self.key)] = self
+        results = workspace.results
+        # An argument may also name a network or an upload by a path, as a scan does.
+        lineage = Lineage({*map(network_key, self.sources), *keys_in(self.arguments)})
+        held = set(filter(workspace.holds, lineage.sources))
+        arguments = _mapped(self.arguments, resolved)
+        with tracing(lineage):
+            value = self.function(*arguments)
+        downloads = [key for key in lineage.downloads if results.file(key).exists()]
+        for key in downloads:
+            results.write(key, None, lineage.sources, [key])
+        results.write(self.key, value, lineage.sources, downloads, self)
+        # Checked after writing, so that a deletion at any moment leaves nothing. An action may be its cause.
+        deleted = [source for source in held if not workspace.holds(source)]
+        if deleted and self.reusable and not isinstance(self, Action):
+            for source in deleted:
+                results.remove_derived(source)
+            raise UserError("What this was computed from has been deleted.")
         return value
 
 
@@ -104,11 +124,7 @@ class Action(Task[T]):
 
 def task_of(workspace: Workspace, key: str) -> Task[Any]:
     """The task whose result has this key."""
-    return workspace.results[_description_key(key)]
-
-
-def _description_key(key: str) -> str:
-    return hashlib.sha256(key.encode()).hexdigest()[:24]
+    return workspace.results.read(key)[1]
 
 
 def _mapped(argument: Any, change: Callable[[Any], Any]) -> Any:

@@ -3,13 +3,15 @@
 import re
 import shutil
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
+from analysis.cache import KEY, checked_key
 from analysis.errors import UserError
 from analysis.files import UNFINISHED, read_json, replacing, write_json
-from analysis.workspace.cache import checked_key
 
 MOST_FILES = 1_000
 
@@ -30,7 +32,10 @@ class Upload:
 
 @dataclass(frozen=True)
 class Uploads:
+    """`on_removal` is given the key of a batch that has been removed."""
+
     folder: Path
+    on_removal: Callable[[str], None]
 
     def receive(self, key: str, name: str, stream: IO[bytes]) -> None:
         """Add one file to a batch that is not finished yet."""
@@ -52,24 +57,40 @@ class Uploads:
         return self[key]
 
     def __getitem__(self, key: str) -> Upload:
-        facts = read_json(self.folder / checked_key(key) / "upload.json")
-        if facts is None:
-            raise UserError("Those files are not in your workspace. Drop them here again.")
-        return Upload(key, facts["kind"], facts["added"], self._paths(key))
+        if upload := self._read(key):
+            return upload
+        raise UserError("Those files are not in your workspace. Drop them here again.")
 
     def all(self, kind: str | None = None) -> list[Upload]:
-        """The finished batches, newest first."""
-        found = (self[path.parent.name] for path in self.folder.glob("*/upload.json"))
+        """The finished, undamaged batches, newest first."""
+        found = filter(None, map(self._read, self._finished()))
         return sorted((upload for upload in found if kind in (None, upload.kind)), key=lambda u: -u.added)
 
+    def damaged(self) -> dict[str, list[str]]:
+        """The file names of each batch whose record can't be read or whose files are gone, by its key."""
+        return {key: [p.name for p in self._paths(key)] for key in self._finished() if not self._read(key)}
+
     def remove(self, key: str) -> None:
-        (self.folder / checked_key(key) / "upload.json").unlink(missing_ok=True)
+        """Remove a batch, and all that was derived from it."""
+        with suppress(OSError):
+            (self.folder / checked_key(key) / "upload.json").unlink()
         shutil.rmtree(self.folder / key, ignore_errors=True)
+        self.on_removal(key)
 
     def abandon(self, key: str) -> None:
         """Remove a batch, unless it is finished."""
         if not (self.folder / checked_key(key) / "upload.json").exists():
-            self.remove(key)
+            shutil.rmtree(self.folder / key, ignore_errors=True)
+
+    def _finished(self) -> list[str]:
+        keys = (path.parent.name for path in self.folder.glob("*/upload.json"))
+        return [key for key in keys if re.fullmatch(KEY, key)]
+
+    def _read(self, key: str) -> Upload | None:
+        match read_json(self.folder / checked_key(key) / "upload.json"), self._paths(key):
+            case {"kind": str(kind), "added": float(added)}, paths if paths:
+                return Upload(key, kind, added, paths)
+        return None
 
     def _paths(self, key: str) -> tuple[Path, ...]:
         files = (self.folder / checked_key(key) / "files").glob("*")

@@ -13,7 +13,7 @@ from analysis.versions import digest
 from analysis.workspace.store import Workspace
 
 VISITOR_BYTES = 500 * 2**20
-VISITOR_JOBS = 4
+VISITOR_JOBS = 16
 VISITOR_JOB_SECONDS = 15 * 60
 VISITOR_JOB_BYTES = 6 * 2**30
 FORMAT = 1

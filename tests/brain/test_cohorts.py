@@ -13,7 +13,6 @@ from analysis import (
     write_network,
 )
 from analysis.brain.naming import Assignment, assign, pair_up
-from analysis.brain.summaries import Shelf
 from analysis.experiments.brains import PhantomCohort, study_cohort
 from components.reproductions.brains import present
 from tests.commands import command, command_json, refusal
@@ -112,13 +111,11 @@ def test_an_interrupted_cohort_picks_up_from_its_finished_scans(files, monkeypat
     assert loaded == ["sub-c_ses-2.csv"]
 
 
-def test_trimming_takes_edge_lists_first_and_no_file_of_the_user(tmp_path):
-    shelf = Shelf(tmp_path)
-    for name in ("axes-1", "edges-1"):
-        shelf[name] = {"values": np.zeros(1_000)}
-    np.savez(tmp_path / "mine.npz", np.zeros(5_000))
-    shelf.trim(10_000)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["axes-1.scan-summary.npz", "mine.npz"]
+def test_a_damaged_summary_is_made_again(tmp_path):
+    before = identify(cohort(1), cohort(2), folder=tmp_path)
+    for path in tmp_path.iterdir():
+        path.write_bytes(path.read_bytes()[:-40] + bytes(40))
+    np.testing.assert_equal(identify(cohort(1), cohort(2), folder=tmp_path).scores, before.scores)
 
 
 def test_the_command_names_what_is_wrong(files):

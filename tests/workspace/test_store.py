@@ -5,10 +5,9 @@ import time
 import numpy as np
 import pytest
 
-from analysis import Network, UserError, generate
+from analysis import Network, UserError, generate, memory
 from analysis.files import replacing
 from analysis.generators.examples import EXAMPLES, build, recipe
-from analysis.workspace.cache import forget_all
 from analysis.workspace.selections import inside_polygon
 from analysis.workspace.store import Workspace
 from analysis.workspace.visitors import Workspaces
@@ -21,7 +20,7 @@ def test_networks_and_settings_outlast_the_process(tmp_path):
     reference = Workspace(tmp_path).add(network).reference
     Workspace(tmp_path).rename(reference, " Zoë's ")
     Workspace(tmp_path).remember(shared={"network": reference})
-    forget_all()
+    memory.shrink(0)
     again = Workspace(tmp_path)
     stored = again.network(again.settings()["shared"]["network"])
     assert (stored.fingerprint, stored.name, stored.notes) == (network.fingerprint, "Zoë's", ("A note.",))
@@ -58,13 +57,16 @@ def test_the_cache_cap_evicts_unused_results_and_never_uploads(tmp_path):
     workspace.uploads.receive(KEY, "recording.edf", io.BytesIO(bytes(50_000)))
     workspace.uploads.finish(KEY, "eeg")
     keys = [f"{number:024x}" for number in range(6)]
+    workspace.results.folder.mkdir()
+    (own := workspace.results.folder / "mine.result").write_bytes(bytes(50_000))
     for key in keys:
-        workspace.results[key] = bytes(10_000)
+        workspace.results.write(key, bytes(10_000))
+        workspace.results.trim()
         time.sleep(0.01)
         assert keys[0] in workspace.results
         time.sleep(0.01)
     assert [key in workspace.results for key in keys] == [True, False, False, False, True, True]
-    assert workspace.network(reference).node_count == 1200
+    assert own.exists() and workspace.network(reference).node_count == 1200
     assert workspace.uploads[KEY].paths[0].stat().st_size == 50_000
 
 

@@ -1,0 +1,21 @@
+"""Functions that the tests' workers import."""
+
+import os
+import time
+
+from analysis.progress import report
+
+_seen = []
+
+
+def held_until(path, name):
+    """Reports its process's number, and ends once `path` exists."""
+    report(str(os.getpid()))
+    while not path.exists():
+        time.sleep(0.02)
+    return name
+
+
+def same_object_as_last_time(value):
+    _seen.append(value)
+    return len(_seen) > 1 and _seen[-2] is value
