@@ -79,10 +79,11 @@ def task_python(task: Task[Any], workspace: Workspace) -> str:
     imports, lines, networks = ["import analysis"], [], task.parts(StoredNetwork)
 
     def name_of(thing: Any) -> str:
-        if getattr(analysis, thing.__name__, None) is thing:
-            return f"analysis.{thing.__name__}"
-        imports.append(f"from {thing.__module__} import {thing.__name__}")
-        return thing.__name__
+        name, module = thing.__name__, thing.__module__
+        if getattr(analysis, name, None) is thing:
+            return f"analysis.{name}"
+        imports.append(f"from {module} import {name}")
+        return name
 
     def code(value: Any) -> str:
         if isinstance(value, StoredNetwork):

@@ -5,13 +5,11 @@ from scipy import optimize, sparse
 
 from analysis.errors import UserError
 from analysis.experiments.spark_networks import SparkParameters
-from analysis.experiments.spark_walks import release_walker, study_walk
+from analysis.experiments.spark_walks import release_walker, study_walk, write_matrix
 from analysis.generators.catalogue import generate
 from analysis.network import Network, as_network
 from analysis.spark import matrices
 from analysis.spark.matrices import MATRICES, laplacian_spectrum
-from analysis.workspace import matrix_exports
-from analysis.workspace.store import Workspace
 from tests.oracles import dense_walk
 
 DIGRAPH = Network.from_matrix(sparse.random_array((30, 30), density=0.1, rng=3))
@@ -56,13 +54,11 @@ def test_defective_eigenvalues_stay_exact():
 def test_large_networks_give_their_lowest_eigenvalues_and_a_split_download(monkeypatch, tmp_path):
     network = generate("knnr", nodes=300, k=5)
     whole = {kind: laplacian_spectrum(network, kind) for kind in ("combinatorial", "symmetric")}
-    for module in (matrices, matrix_exports):
-        monkeypatch.setattr(module, "LARGEST_WHOLE", 100)
+    monkeypatch.setattr(matrices, "LARGEST_WHOLE", 100)
     for kind, count in (("combinatorial", 10), ("symmetric", 2)):
         lowest = laplacian_spectrum(network, kind)
         np.testing.assert_allclose(lowest.eigenvalues[:count], whole[kind].eigenvalues[:count], atol=1e-8)
-    workspace = Workspace(tmp_path)
-    path = workspace.results.file(matrix_exports.export_matrix(workspace, lowest).key)
+    write_matrix(path := tmp_path / "matrix.npz", lowest)
     with np.load(path) as parts:
         saved = sparse.load_npz(path) + parts["left"] @ parts["right"].T
     np.testing.assert_allclose(saved, whole["symmetric"].matrix.toarray(), atol=1e-12)

@@ -49,8 +49,8 @@ def test_a_tractogram_from_upload_to_3d_and_back_to_nifti(visitor, real_data, tm
     saving = {"behavior": "allow", "downloadPath": str(tmp_path)}
     visitor.driver.execute_cdp_cmd("Browser.setDownloadBehavior", saving)
     visitor.click("summary", "Export as NIfTI")
-    visitor.click("#brain-export")
-    image = nibabel.load(until(lambda: next(tmp_path.glob("stroke-communities.nii.gz"), None)))
+    visitor.click("#brain-image")
+    image = nibabel.load(until(lambda: next(tmp_path.glob("stroke - communities.nii.gz"), None)))
     index = np.rint(nibabel.affines.apply_affine(np.linalg.inv(image.affine), network.positions)).astype(int)
     np.testing.assert_array_equal(np.asarray(image.dataobj)[tuple(index.T)], result.community)
 

@@ -27,19 +27,19 @@ def test_an_upload_has_coloured_communities_with_no_setting_changed(visitor, rea
     visitor.screenshot(f"upload-{name[:4]}")
 
 
-def test_the_number_of_communities_moves_without_a_new_computation(visitor, shared_server):
+def test_the_number_of_communities_moves_without_a_new_computation(visitor):
     result = find_communities(generate("flock", nodes=3_000))
     visitor.open(f"/explore?network={recipe('flock', nodes=3_000)}")
     visitor.sees("#explore-summary", f"{result.count} communities")
     visitor.settle()
-    stored = set(shared_server.workspace.rglob("*.result"))
+    strip = visitor.plot("explore-strip", "plot.layout.meta.title")
     for count in (12, 5):
         visitor.type("#explore-level-communities", count)
         visitor.sees("#explore-summary", f"{count} communities")
         visitor.settle()
         visitor.screenshot(f"flock-{count}")
     assert colours(visitor) == result.with_count(5).community.tolist()
-    assert set(shared_server.workspace.rglob("*.result")) == stored
+    assert visitor.plot("explore-strip", "plot.layout.meta.title") == strip
     assert "communities=5" in visitor.driver.current_url
 
     visitor.type("#explore-level-communities", 9_000)

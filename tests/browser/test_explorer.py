@@ -121,9 +121,12 @@ def test_strip_colours_sorting_and_downloads(visitor):
         visitor.click(selector)
     folder = Path(visitor.browser.download_path)
     until(lambda: {path.suffix for path in folder.iterdir()} == {".csv", ".png", ".svg"})
-    assert len((folder / "nodes.csv").read_text().splitlines()) == 401
-    assert (folder / "explore-space.png").read_bytes().startswith(b"\x89PNG")
-    assert (folder / "explore-space.svg").read_text().count('class="point') >= 400
+    rows = (folder / "Nearest neighbours - Nodes - eigenvectors 5.csv").read_text().splitlines()
+    assert len(rows) == 401 and rows[1].split(",")[0] == network.labels[expected.distance.argmin()]
+    assert next(folder.glob("*.png")).read_bytes().startswith(b"\x89PNG")
+    assert next(folder.glob("*.svg")).read_text().count('class="point') >= 400
+    name = "Nearest neighbours - Eigenvector space - colour influence - eigenvectors 5"
+    assert name in (folder / f"{name}.svg").read_text()
 
 
 def test_one_community_offers_settings_that_split_it(visitor):

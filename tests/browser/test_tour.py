@@ -1,5 +1,7 @@
 """Every page and lesson, as a user meets them: no console error, outside request or serious axe finding."""
 
+import re
+
 from selenium.webdriver import ActionChains, Keys
 from selenium_axe_python import Axe
 
@@ -76,6 +78,7 @@ def test_every_step_of_every_lesson_by_the_arrow_keys(visitor):
             visitor.sees("#learn-heading", step.title)
             until(lambda address=f"lesson={key}&step={number}": address in visitor.driver.current_url)
             visitor.settle()
+            assert len(visitor.all("#learn-text mjx-container")) == len(re.findall(r"\$+[^$]+\$+", step.text))
             assert visitor.text("#learn-reading") and "$" not in visitor.text("#learn-text")
             assert visitor.run(
                 "return [...document.querySelectorAll('.js-plotly-plot')].every(plot => plot.data.length)"

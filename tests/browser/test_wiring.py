@@ -1,5 +1,7 @@
 """Dash can't check ids across pages by itself."""
 
+from collections import Counter
+
 from benchmarks.dash_client import DashClient
 from components.server.dashboard import all_pages
 
@@ -24,3 +26,9 @@ def test_every_callback_has_all_its_ids_on_one_page(shared_server):
         }
         used = {name for name in used if not name.startswith("{")}
         assert any(used <= ids for ids in pages), min((used - ids for ids in pages), key=len)
+
+
+def test_no_two_pages_use_one_id(shared_server):
+    client = DashClient(shared_server.url)
+    counts = Counter(id for page in all_pages() for id in ids_in(client.page(page.path)))
+    assert [id for id, count in counts.items() if count > 1] == []

@@ -4,30 +4,28 @@ import flask
 import numpy as np
 import pytest
 
+from analysis import CommunityParameters
 from analysis.generators.examples import recipe
 from analysis.spectra import axes
-from analysis.workspace.selections import Selection, select
+from analysis.workspace.results import load_result
+from analysis.workspace.selections import Selection
 from analysis.workspace.store import Workspace
-from components.pages.explore import drawing
+from analysis.workspace.tasks import StoredNetwork
+from components.pages.explore import callbacks
+from components.widgets.community_view import Shown
 
 
-def test_no_solver_runs(tmp_path, monkeypatch):
-    reference = recipe("flock", nodes=200)
+@pytest.mark.parametrize("method", ["cdi", "aligned"])
+def test_no_solver_runs(tmp_path, monkeypatch, method):
+    network, workspace = StoredNetwork(recipe("flock", nodes=200)), Workspace(tmp_path)
+    callbacks.find_communities(network, CommunityParameters(method)).run(workspace)
+    monkeypatch.setattr(axes, "lowest_of_block", lambda *_: pytest.fail("A solver ran"))
+    task = callbacks.find_communities(network, CommunityParameters(method, communities=2, eigenvectors=5))
+    assert task.run(workspace).communities.count == 2
     with flask.Flask("test").app_context():
-        flask.g.workspace = workspace = Workspace(tmp_path)
-        task, facts = drawing.find_communities(
-            reference, {"method": "auto", "matrix": None, "eigenvectors": 3}
-        )
-        task.run(workspace)
-        assert (
-            drawing.find_communities(reference, {"method": "auto", "matrix": None, "eigenvectors": 5})[0].key
-            == task.key
-        )
-        monkeypatch.setattr(axes, "lowest_of_block", lambda *_: pytest.fail("A solver ran"))
-        done, selection = facts | {"key": task.key}, select(workspace, Selection(reference, np.array([7]), 7))
+        shown = Shown(load_result(workspace, task.key), Selection(network.reference, np.array([7]), 7))
         figures = [
-            drawing.draw_eigenvector_space(done, selection, "influence", ["1", "2", "3"], None),
-            drawing.draw_network(done, selection, "distance", None),
+            callbacks.draw_eigenvector_space(shown, "influence", ["1", "2", "3"], None),
+            callbacks.draw_network(shown, "participation", None),
         ]
-        assert [next(figure.select_traces({"name": "Path"})).customdata[0] for figure in figures] == [7, 7]
-        assert drawing.list_nodes(done, selection).index[0] == 7
+    assert [next(figure.select_traces({"name": "Path"})).customdata[0] for figure in figures] == [7, 7]

@@ -1,0 +1,140 @@
+"""Whatever a page shows or offers is current, or is marked and switched off."""
+
+from pathlib import Path
+
+import pytest
+
+from analysis.generators.examples import recipe
+from tests.browser.driving import until
+
+TABS = ".tabbed > [role=tablist] [role=tab]"
+DOWNLOADS = (
+    "main .card-tools .download, main button[id$=-export], #brain-image, #spark-matrix-save, #eeg-keep"
+)
+CONTENTS = """
+const shown = (element) => element.checkVisibility({visibilityProperty: true});
+const all = (selector) => [...document.querySelectorAll(selector)].filter(shown);
+return [
+    all('.js-plotly-plot').map((plot) => plot.clientWidth > 100 ? plot._fullData.length : 0),
+    all('.table').map((table) => table.querySelectorAll('.ag-row').length),
+]"""
+
+
+def live_downloads(visitor):
+    visitor.run("document.querySelectorAll('details').forEach((folded) => (folded.open = true))")
+    script = """return [...document.querySelectorAll(arguments[0])]
+        .filter((button) => button.checkVisibility({visibilityProperty: true}) && button.matches(':enabled'))
+        .map((button) => button.ariaLabel ?? button.id)"""
+    return visitor.run(script, DOWNLOADS)
+
+
+def downloaded(visitor, pattern):
+    return until(lambda: next(Path(visitor.browser.download_path).glob(pattern), None), pattern)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/flock?nodes=150",
+        "/consensus?network=classic:karate",
+        "/spark?network=classic:karate&nulls=9",
+        "/studies?networks=3",
+        "/eeg?tab=steps",
+    ],
+)
+def test_every_tab_is_drawn_again_after_leaving_it(visitor, address):
+    visitor.open(address)
+    titles, first = [tab.text for tab in visitor.all(TABS)], {}
+    for title in titles:
+        visitor.click(TABS, title)
+        visitor.settle()
+        first[title] = figures, tables = visitor.run(CONTENTS)
+        assert figures and all(figures) and all(tables), (title, figures, tables)
+        visitor.screenshot(f"tab{address.split('?')[0].replace('/', '-')}-{titles.index(title)}")
+    for title in titles:
+        visitor.click(TABS, title)
+        visitor.settle()
+        assert visitor.run(CONTENTS) == first[title], title
+        assert live_downloads(visitor) and not visitor.all(".panel.stale"), title
+
+
+@pytest.mark.parametrize(
+    ("address", "field", "bad", "good"),
+    [
+        ("/explore?network=classic:karate&compare=True", "#explore-level-communities", 0, 2),
+        (f"/brain?network={recipe('brain', nodes=3_000)}", "#brain-level-communities", 0, 2),
+        ("/flock?nodes=150", "#flock-k", 5_000, 8),
+        ("/flock?tab=tracks", "#flock-tracks-k", 0, 5),
+        ("/spark?tab=groups", "#spark-alpha", 7, 0.9),
+        ("/spark?tab=laplacians&network=classic:karate", "#spark-alpha", 7, 0.9),
+        ("/studies?networks=3", "#studies-nodes", 1, 20),
+        ("/eeg", "#eeg-bands", "nonsense", "alpha 8-12"),
+        ("/compare", "#compare-eigenvectors", 99, 10),
+    ],
+)
+def test_a_refusal_leaves_no_live_download(visitor, address, field, bad, good):
+    visitor.open(address)
+    assert live_downloads(visitor)
+    visitor.type(field, bad)
+    visitor.find(".job.refused")
+    until(lambda: not live_downloads(visitor), lambda: f"{live_downloads(visitor)} to be switched off")
+    assert visitor.run("return getComputedStyle(document.querySelector('.panel.stale'), ':before').content")
+    visitor.screenshot(f"refused-{field[1:]}")
+    visitor.click("#report")
+    visitor.sees(".mantine-Notification-root", "no current result")
+    visitor.type(field, good)
+    until(lambda: live_downloads(visitor) and not visitor.all(".job.refused"))
+
+
+def test_a_refused_or_cancelled_study_leaves_no_live_download(visitor):
+    visitor.open("/consensus?tab=families")
+    assert live_downloads(visitor)
+    visitor.type("#consensus-largest", 10**8)
+    visitor.click("#consensus-run")
+    visitor.find(".job.refused")
+    until(lambda: not live_downloads(visitor))
+
+    visitor.open("/papers?item=cdi-fig-2")
+    assert live_downloads(visitor)
+    visitor.click("label[for=papers-full]")
+    visitor.click("#papers-computing-cancel")
+    visitor.sees("#papers-computing", "Cancelled")
+    assert not live_downloads(visitor)
+
+
+def test_a_cancelled_network_lends_its_name_to_nothing(visitor):
+    large = recipe("flock", nodes=300_000)
+    visitor.open("/explore?network=classic:karate")
+    visitor.run(f"dash_clientside.set_props('explore-network', {{data: [{large!r}], value: {large!r}}})")
+    visitor.click("#explore-survey-cancel")
+    visitor.sees("#explore-survey", "Cancelled")
+    assert not live_downloads(visitor) and visitor.all("#explore-summary-frame.stale")
+    visitor.screenshot("cancelled")
+
+
+def test_a_report_has_only_what_is_current_and_says_what_it_is_of(visitor):
+    visitor.open("/explore?network=classic:karate&method=leiden")
+    visitor.click("#report")
+    report = downloaded(visitor, "Karate club - *.html").read_text().rpartition("<body>")[2]
+    assert "<dt>Method</dt><dd>leiden</dd>" in report and "Network: Karate club" in report
+    assert "<h3>Spectrum" in report and "Stability of each node" not in report
+
+    visitor.open(
+        "/spark?tab=groups&first=classic:karate|sketch:AB,BC&second=classic:les-miserables|sketch:AB,CD"
+    )
+    visitor.click("#report")
+    report = downloaded(visitor, "*SPARK report.html").read_text().rpartition("<body>")[2]
+    assert report.count("<h2>Network: ") == 4 and "Nearest neighbours" not in report
+
+
+def test_downloads_name_their_band_and_the_hemispheres_go_on_to_spark(visitor):
+    visitor.open("/eeg?files=simulated-weak&affected=right")
+    for band in ("alpha", "gamma"):
+        visitor.choose("#eeg-band", band)
+        visitor.settle()
+        visitor.click("#eeg-indices-csv")
+        assert f",{band}," in downloaded(visitor, f"simulated-weak - Indices - band {band}*.csv").read_text()
+    visitor.click("#eeg-to-spark")
+    until(lambda: "partition=hemispheres" in visitor.driver.current_url)
+    visitor.settle()
+    assert visitor.find("#spark-side").get_attribute("value") == "right"
