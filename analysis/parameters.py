@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, Self, get_args, get_type_hints
+from typing import Any, ClassVar, Self, get_args, get_type_hints
 
 from analysis.errors import UserError
 
@@ -19,6 +19,7 @@ class Rule:
     step: float | None
     choices: Mapping[Any, str] | None
     advanced: bool
+    unset: str
 
 
 def parameter(
@@ -31,9 +32,15 @@ def parameter(
     step: float | None = None,
     choices: Mapping[Any, str] | None = None,
     advanced: bool = False,
+    unset: str = "Not set",
 ) -> Any:
-    """A field of a `Parameters` class. `choices` maps values to their names; `advanced` folds it away."""
-    return field(default=default, metadata={"rule": Rule(label, help, low, high, step, choices, advanced)})
+    """A field of a `Parameters` class. `choices` maps values to their names; `advanced` folds it away.
+
+    `unset` is what an optional number's control shows while it is empty.
+    """
+    return field(
+        default=default, metadata={"rule": Rule(label, help, low, high, step, choices, advanced, unset)}
+    )
 
 
 @dataclass(frozen=True)
@@ -87,6 +94,9 @@ class Setting:
 @dataclass(frozen=True)
 class Parameters:
     """Base of the frozen dataclasses that hold a task's parameters. Values are checked on construction."""
+
+    is_setting: ClassVar[bool] = True
+    """Has a `Result` list the fields among its settings."""
 
     def __post_init__(self) -> None:
         for setting in self.settings():

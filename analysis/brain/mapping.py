@@ -1,5 +1,6 @@
 """A connectome's communities with all that drawing them needs, so that a page never loads its edges."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,13 +11,17 @@ from scipy.spatial import KDTree
 
 from analysis.arrays import Floats, Ints, Sparse
 from analysis.brain.anatomy import Anatomy, anatomy_for
-from analysis.communities.cdi import CdiParameters, Communities, cdi
+from analysis.communities.levels import Level, level_of
+from analysis.communities.methods import CommunityParameters, find_communities
+from analysis.communities.result import Communities
+from analysis.communities.survey import Survey
 from analysis.errors import UserError
 from analysis.formats import attach_nodes
 from analysis.formats.nifti import ATLAS_VALUE, LabelImage, read_label_image
 from analysis.formats.sides import side_warnings
 from analysis.generators.voxels import grid_around, grid_of, voxel_indices
 from analysis.network import Network
+from analysis.node_table import Column
 from analysis.progress import report
 from analysis.text import listed
 
@@ -30,7 +35,6 @@ class BrainMap:
 
     nodes: Network
     edge_count: int
-    summary: str
     communities: Communities
     anatomy: Anatomy
     warnings: tuple[str, ...]
@@ -49,6 +53,27 @@ class BrainMap:
         return largest_entries(self.communities)
 
 
+@dataclass(frozen=True, eq=False)
+class BrainLevel(Level):
+    brain: BrainMap
+
+
+def brain_level(
+    network: Network, brain: BrainMap, known: Sequence[Column], parameters: CommunityParameters
+) -> BrainLevel:
+    """As `level_of`, from what `map_brain` found."""
+    count = parameters.eigenvectors or brain.communities.axes.count
+    level = level_of(network, Survey({count: brain.communities}, count, brain.positions), known, parameters)
+    return BrainLevel(**vars(level), brain=replace(brain, communities=level.communities))
+
+
+def write_community_image(path: Path, level: BrainLevel, threshold: float | None, atlas: Path | None) -> None:
+    """With a `threshold`, only the cores."""
+    community = level.communities.community
+    labels = community if threshold is None else np.where(level.brain.entry > threshold, community, 0)
+    path.write_bytes(community_image(level.brain.nodes, labels, atlas).to_bytes())
+
+
 def largest_entries(communities: Communities) -> Floats:
     """Each node's largest entry on any axis, in absolute value. Above a threshold, it is in the core."""
     return np.abs(communities.coordinates).max(axis=1)
@@ -64,7 +89,7 @@ def has_3d_positions(network: Network) -> bool:
     return points is not None and points.shape[1] == 3 and bool(np.isfinite(points).all(axis=1).any())
 
 
-def map_brain(network: Network, parameters: CdiParameters, outline: str | None = None) -> BrainMap:
+def map_brain(network: Network, parameters: CommunityParameters, outline: str | None = None) -> BrainMap:
     """Find the communities, and what they are drawn inside. `outline` is as for `anatomy_for`."""
     if not has_3d_positions(network):
         raise UserError(
@@ -72,7 +97,7 @@ def map_brain(network: Network, parameters: CdiParameters, outline: str | None =
             "file or a NIfTI label image, by uploading the two together or with --nodes-file."
         )
     network = network.with_details(grid=grid_of(network))
-    return map_communities(network, cdi(network, parameters.eigenvectors, parameters.matrix), outline)
+    return map_communities(network, find_communities(network, **vars(parameters)), outline)
 
 
 def map_communities(network: Network, communities: Communities, outline: str | None = None) -> BrainMap:
@@ -81,7 +106,6 @@ def map_communities(network: Network, communities: Communities, outline: str | N
     return BrainMap(
         replace(network, adjacency=_strongest(network), incidence=None),
         network.edge_count,
-        network.summary(),
         communities,
         anatomy_for(network.positions, outline),
         tuple(side_warnings(network)),

@@ -1,17 +1,17 @@
 """SPARK on a user's networks: against null models, the minimum cut, thresholds and each other."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.arrays import Bools, Floats
-from analysis.communities.cdi import CdiParameters, cdi
+from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.errors import UserError
 from analysis.formats import read_partition
 from analysis.formats.cells import cell_text
@@ -34,6 +34,7 @@ from analysis.spark.thresholds import thresholded
 from analysis.text import listed
 
 MOST_NUMBERED_GROUPS = 20
+MOST_CHOICES = 100
 
 
 @dataclass(frozen=True)
@@ -63,11 +64,13 @@ class Sides:
     group that is set against the rest.
     """
 
+    is_setting: ClassVar[bool] = True
+
     kind: str = "fiedler"
     side_a: str | None = None
     attribute: str = ""
     file: Path | None = None
-    communities: CdiParameters | None = None
+    communities: CommunityParameters | None = None
     selected: tuple[str, ...] = ()
 
 
@@ -112,16 +115,24 @@ def groups_of(network: Network, sides: Sides) -> tuple[NDArray[Any], tuple[str, 
         assert sides.file is not None
         return read_partition(sides.file, network)
     if sides.kind == "community":
-        settings = sides.communities or CdiParameters()
-        found = cdi(network, settings.eigenvectors, settings.matrix)
+        found = find_communities(network, **vars(sides.communities or CommunityParameters()))
         if found.count < 2:
-            raise UserError("CDI finds one community here. Try more eigenvectors, or another matrix.")
+            raise UserError("There is one community here. Try another method, or ask for more communities.")
         groups = np.where(found.community > 0, found.community.astype(str), "no community")
-        return groups, ("A community is fitted to this network, so it will beat nulls that share its nodes.",)
+        caveat = "A community is fitted to this network, so it will beat nulls that share its nodes."
+        return groups, (found.description, caveat)
     selected = set(sides.selected)
     if missing := sorted(selected.difference(network.labels)):
         raise UserError(f"These selected nodes are not in the network: {listed(missing)}.")
     return np.array(["selected" if label in selected else "unselected" for label in network.labels]), ()
+
+
+def side_choices(networks: Sequence[Network], sides: Sides) -> list[str]:
+    """The groups that can be side A, in the first of these networks that the rule can divide."""
+    for network in networks:
+        with suppress(UserError):
+            return group_names(groups_of(network, sides)[0])[:MOST_CHOICES]
+    return []
 
 
 def _attribute_groups(network: Network, name: str) -> NDArray[Any]:

@@ -31,6 +31,8 @@ def test_worm_from_upload_to_radar(visitor, real_data):
     visitor.sees("#import-preview em", " drives ")
     visitor.click("#import-accept")
 
+    visitor.sees("#explore-summary", "Method: aligned")
+    visitor.choose("#explore-method", "CDI")
     visitor.sees(FIRST_COMMUNITY, "AINL")
     visitor.sees("#explore-summary", "448 nodes")
     visitor.settle()
@@ -88,7 +90,7 @@ def test_moving_the_eigenvectors_keeps_the_camera(visitor):
     visitor.settle()
     turned = visitor.plot("explore-positions", camera)
     assert abs(turned["x"] - before["x"]) > 0.05
-    visitor.slide("#explore-eigenvectors", 5)
+    visitor.slide("#explore-eigenvectors", 8)
     visitor.sees("#explore-summary", f"{cdi(generate('flock', nodes=300), 8).count} communities")
     visitor.settle()
     np.testing.assert_allclose(
@@ -119,18 +121,19 @@ def test_strip_colours_sorting_and_downloads(visitor):
         visitor.click(selector)
     folder = Path(visitor.browser.download_path)
     until(lambda: {path.suffix for path in folder.iterdir()} == {".csv", ".png", ".svg"})
-    assert len((folder / "nodes.csv").read_text().splitlines()) == 401
-    assert (folder / "explore-space.png").read_bytes().startswith(b"\x89PNG")
-    assert (folder / "explore-space.svg").read_text().count('class="point') >= 400
+    rows = (folder / "Nearest neighbours - Nodes - eigenvectors 5.csv").read_text().splitlines()
+    assert len(rows) == 401 and rows[1].split(",")[0] == network.labels[expected.distance.argmin()]
+    assert next(folder.glob("*.png")).read_bytes().startswith(b"\x89PNG")
+    assert next(folder.glob("*.svg")).read_text().count('class="point') >= 400
+    name = "Nearest neighbours - Eigenvector space - colour influence - eigenvectors 5"
+    assert name in (folder / f"{name}.svg").read_text()
 
 
 def test_one_community_offers_settings_that_split_it(visitor):
-    visitor.open("/explore?network=classic:karate&eigenvectors=1")
+    visitor.open("/explore?network=classic:les-miserables&method=cdi&eigenvectors=1&matrix=laplacian")
     visitor.sees("#explore-summary", "There is one community")
     visitor.click("#explore-split-offers a", "Laplacian, y = ")
     visitor.sees("#explore-summary strong", "communities")
-    visitor.choose("#explore-colour", "club")
-    visitor.screenshot("karate")
 
 
 def test_bad_input_names_its_cause_and_loses_nothing(visitor, tmp_path):

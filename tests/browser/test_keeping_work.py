@@ -6,7 +6,7 @@ import networkx as nx
 import psutil
 from selenium.webdriver.support.expected_conditions import alert_is_present
 
-from analysis import Network, cdi, generate, read_network, write_network
+from analysis import Network, find_communities, generate, read_network, write_network
 from analysis.generators.examples import recipe
 from analysis.workspace.store import Workspace
 from tests.browser.driving import Visitor, until
@@ -54,7 +54,9 @@ def test_labels_stay_text_through_exports_reports_and_projects(visitor, tmp_path
     visitor.click("summary", "Export")
     visitor.click("#explore-export")
     graph = nx.read_graphml(downloaded(visitor, "*.graphml"))
-    assert [graph.nodes[label]["community"] for label in LABELS] == cdi(network).community.tolist()
+    assert [graph.nodes[label]["community"] for label in LABELS] == find_communities(
+        network
+    ).community.tolist()
     visitor.choose("#explore-export-format", "CSV")
     visitor.click("#explore-export")
     assert read_network(downloaded(visitor, "labels*.csv")).labels == tuple(LABELS)
@@ -79,7 +81,7 @@ def test_labels_stay_text_through_exports_reports_and_projects(visitor, tmp_path
     until(lambda: len(visitor.all(".js-plotly-plot .main-svg")) >= 10)
     for words in (
         *LABELS,
-        "Eigenvectors y",
+        "Eigenvectors",
         "eigenscope communities labels.csv",
         "scipy",
         "s41598-019-53942-4",
