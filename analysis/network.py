@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -217,10 +217,7 @@ class Network:
         if self.grid is not None and self.positions is not None:
             order = np.lexsort(self.positions.T[::-1])
         else:
-            order = np.array(sorted(range(self.node_count), key=self.labels.__getitem__))
-            if "".join(self.labels).isdecimal():
-                lengths = np.fromiter(map(len, self.labels), dtype=np.int32, count=self.node_count)
-                order = order[np.argsort(lengths[order], kind="stable")]
+            order = label_order(self.labels)
         ranks = np.empty(self.node_count, dtype=np.int64)
         ranks[order] = np.arange(self.node_count)
         return ranks
@@ -270,6 +267,15 @@ class Network:
 
 
 NetworkLike: TypeAlias = "Network | nx.Graph | sparse.sparray | sparse.spmatrix | NDArray[Any]"
+
+
+def label_order(labels: Sequence[str]) -> Ints:
+    """The places of the labels, once they are sorted. Whole numbers sort by value."""
+    order = np.array(sorted(range(len(labels)), key=labels.__getitem__), dtype=np.int64)
+    if "".join(labels).isdecimal():
+        lengths = np.fromiter(map(len, labels), dtype=np.int32, count=len(labels))
+        order = order[np.argsort(lengths[order], kind="stable")]
+    return order
 
 
 def as_network(source: NetworkLike) -> Network:

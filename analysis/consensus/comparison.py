@@ -8,13 +8,14 @@ import pandas as pd
 
 from analysis.arrays import Floats, Ints
 from analysis.communities.cdi import Communities
-from analysis.consensus.methods import METHODS, Allocation, Allocator, Method
+from analysis.consensus.methods import METHODS, Allocation, Allocator, Method, allocate
 from analysis.consensus.rate import rate_of, unled_groups
 from analysis.consensus.simulation import simulate
 from analysis.errors import UserError
 from analysis.layout import drawing_positions
 from analysis.network import Network
 from analysis.progress import listening, report
+from analysis.spectra.perron import BlockLaplacian
 
 LARGEST_BY_DEFAULT: dict[Method, int] = {"numerical": 400, "cdi": 10_000, "kmeans": 5_000, "coi": 5_000}
 ERROR_TIMES = 41
@@ -54,7 +55,7 @@ class Comparison:
         """One row a node, with the optimum's largest shares first."""
         shares = {METHODS[method]: found.shares for method, found in self.allocations.items()}
         table = pd.DataFrame({"Node": np.array(self.optimum.labels, dtype=object), **shares})
-        return table.sort_values(METHODS["optimal"], ascending=False, kind="stable")
+        return table.iloc[self.optimum.order]
 
 
 def compare_methods(network: Network, eigenvectors: int = 3, methods: Sequence[Method] = ()) -> Comparison:
@@ -132,8 +133,7 @@ def startle(network: Network, picked: Sequence[int]) -> Startle:
     if not nodes.size or nodes[0] < 0 or nodes[-1] >= network.node_count:
         raise UserError(f"Pick at least one of the {network.node_count:,} birds.")
     own = np.bincount(nodes, minlength=network.node_count) / nodes.size
-    allocator = Allocator(network)
-    laplacian, optimum = allocator.laplacian, allocator.allocate("optimal")
+    laplacian, optimum = BlockLaplacian(network.following), allocate(network)
     rate = rate_of(laplacian, own)
     last = 5 / (max(rate, optimum.rate / 100) if rate else optimum.rate)
     times = np.geomspace(1e-3 / optimum.rate, last, STARTLE_TIMES)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from importlib import import_module
 from typing import Literal, TypeAlias
 
@@ -12,6 +13,8 @@ import pandas as pd
 from analysis.arrays import Floats, Ints
 from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters, Communities, cdi
 from analysis.communities.kmeans import spectral_kmeans
+from analysis.communities.result import descending_ranks
+from analysis.communities.rising import TIE
 from analysis.consensus.mixing import mixed_allocation
 from analysis.consensus.optimum import best_allocation, even_blocks
 from analysis.consensus.rate import rate_of, unled_groups
@@ -21,7 +24,7 @@ from analysis.network import Network, NetworkLike, as_network
 from analysis.parameters import Parameters, parameter
 from analysis.spectra.axes import eigenvector_axes
 from analysis.spectra.perron import BlockLaplacian
-from analysis.text import counted
+from analysis.text import counted, listed
 
 Method: TypeAlias = Literal["uniform", "influence", "leaders", "cdi", "kmeans", "coi", "numerical", "optimal"]
 METHODS: dict[Method, str] = {
@@ -39,6 +42,8 @@ MOST_MIXED = 40
 MOST_CLOSED_FOR_SQP = 200
 COI_VECTORS = 5
 CERTIFIED_GAP = 1e-5
+SHARE_TIE = 1e-6
+"""Shares this close, relatively, are equal: no optimiser here tells them apart."""
 _SLOW_IMPORTS = {
     "kmeans": ["sklearn.cluster"],
     **{name: ["scipy.optimize"] for name in ("cdi", "coi", "numerical")},
@@ -67,6 +72,7 @@ class Allocation:
 
     method: Method
     labels: tuple[str, ...]
+    label_ranks: Ints
     shares: Floats
     rate: float
     seconds: float
@@ -79,12 +85,36 @@ class Allocation:
         """The most by which the rate can fall short of the optimum, as a share of the bound."""
         return None if self.upper_bound is None else 1 - self.rate / self.upper_bound
 
+    @cached_property
+    def _ranks(self) -> Ints:
+        return _relative_ranks(self.shares, SHARE_TIE)
+
+    @cached_property
+    def order(self) -> Ints:
+        """All the nodes, by descending share, and by label where shares tie."""
+        return np.lexsort((self.label_ranks, self._ranks))
+
     @property
     def holders(self) -> Ints:
         """The fewest nodes that hold 99.9% of the allocation, largest share first, with any ties."""
-        order = np.argsort(-self.shares, kind="stable")
-        last = order[np.argmax(np.cumsum(self.shares[order]) >= 0.999)]
-        return order[self.shares[order] >= self.shares[last] * (1 - 1e-9)]
+        last = self.order[np.argmax(np.cumsum(self.shares[self.order]) >= 0.999)]
+        return self.order[self._ranks[self.order] <= self._ranks[last]]
+
+    @property
+    def has_leaders(self) -> bool:
+        """False where all of several nodes have the same share."""
+        return self.shares.size == 1 or bool(self._ranks.any())
+
+    @property
+    def leadership(self) -> str:
+        """A sentence or two on who holds the shares."""
+        if not self.has_leaders:
+            return f"All {self.shares.size:,} nodes have the same share, so nobody leads."
+        names, tied = [self.labels[node] for node in self.holders], np.count_nonzero(self._ranks == 0)
+        if 1 < tied == len(names):
+            return f"It is led equally by {tied:,} nodes: {listed(names, 4)}."
+        tie = f" The first {tied:,} tie for the largest share." if tied > 1 else ""
+        return f"It is led by {counted(len(names), 'node')}: {listed(names, 4)}.{tie}"
 
     def table(self) -> pd.DataFrame:
         nodes = self.holders
@@ -118,7 +148,10 @@ class _Choice:
 
 @dataclass(eq=False)
 class Allocator:
-    """Runs several methods on one network, finding its communities once."""
+    """Runs several methods on one network, finding its communities once.
+
+    It works in label order, `laplacian` included, so that the order of the rows has no say in any result.
+    """
 
     network: Network
     eigenvectors: int = CdiParameters.eigenvectors
@@ -126,7 +159,8 @@ class Allocator:
     _seconds_finding: float = field(default=0.0, init=False)
 
     def __post_init__(self) -> None:
-        self.laplacian = BlockLaplacian(self.network.following)
+        self._sorted, self._rows = self.network.in_label_order(), np.argsort(self.network.label_ranks)
+        self.laplacian = BlockLaplacian(self._sorted.following)
 
     @property
     def communities(self) -> Communities:
@@ -151,19 +185,26 @@ class Allocator:
         bound = choice.upper_bound
         if bound is not None and bound < rate <= bound * (1 + 1e-9):
             bound = rate  # they differ by rounding alone
+        if bound is not None and bound < rate:
+            raise UserError(
+                "The optimum can't be certified in floating point: the weights differ too widely."
+            )
         if bound is not None and rate < bound * (1 - CERTIFIED_GAP):
             notes.append(
                 f"The search stopped {1 - rate / bound:.1e} short of its bound, so a faster one may exist."
             )
         seconds = time.perf_counter() - started + reused
-        labels = self.network.labels
-        return Allocation(method, labels, choice.shares, rate, seconds, bound, choice.groups, tuple(notes))
+        labels, ranks = self.network.labels, self.network.label_ranks
+        groups = None if choice.groups is None else choice.groups[ranks]
+        return Allocation(
+            method, labels, ranks, choice.shares[ranks], rate, seconds, bound, groups, tuple(notes)
+        )
 
     def _uniform(self) -> _Choice:
         return _Choice(np.full(self.network.node_count, 1 / self.network.node_count))
 
     def _influence(self) -> _Choice:
-        return _Choice(_influence_of(self.network))
+        return _Choice(_influence_of(self._sorted))
 
     def _optimal(self) -> _Choice:
         closed, notes = self.laplacian.blocks.closed, []
@@ -192,14 +233,16 @@ class Allocator:
         return _Choice(general_optimum(self.laplacian))
 
     def _leaders(self) -> _Choice:
-        groups = self.communities.community
-        return _Choice(self._among(self._heads(groups)), groups=groups)
+        groups = self.communities.community[self._rows]
+        heads = self._heads(groups)
+        shares = self._among(heads)
+        return _Choice(shares, groups=groups, notes=self._tie_notes(groups, heads[shares[heads] > 0]))
 
     def _cdi(self) -> _Choice:
-        return self._mixed(self.communities.community)
+        return self._mixed(self.communities.community[self._rows])
 
     def _kmeans(self) -> _Choice:
-        clusters = spectral_kmeans(self.network, self.communities.count)
+        clusters = spectral_kmeans(self._sorted, self.communities.count)
         # Numbered by influence, as communities are, so that the two share colours.
         return self._mixed(np.argsort(clusters[self._heads(clusters)])[clusters - 1] + 1)
 
@@ -207,17 +250,34 @@ class Allocator:
         size, closed = self.network.node_count, int(self.laplacian.blocks.closed.sum())
         if closed > MOST_CLOSED_FOR_SQP:
             raise UserError(f"CoI takes up to {MOST_CLOSED_FOR_SQP} closed groups, and there are {closed:,}.")
-        inputs, kept = np.zeros((min(COI_VECTORS, size), size)), np.ones(size, dtype=bool)
-        for vector in inputs:
-            vector[kept] = _influence_of(self.network.subnetwork(kept))
-            kept[vector.argmax()] = False
-        return _Choice(mixed_allocation(self.laplacian, inputs))
+        inputs, kept, tied = np.zeros((min(COI_VECTORS, size), size)), np.ones(size, dtype=bool), False
+        for place, vector in enumerate(inputs, start=1):
+            vector[kept] = _influence_of(self._sorted.subnetwork(kept))
+            top = np.flatnonzero(vector >= vector.max() * (1 - TIE))
+            kept[top[0]], tied = False, tied or (top.size > 1 and place < len(inputs))
+        note = "Nodes tied for the most influence, so the first by label was the one to be removed."
+        return _Choice(mixed_allocation(self.laplacian, inputs), notes=(note,) if tied else ())
+
+    @cached_property
+    def _influence_ranks(self) -> Ints:
+        return _relative_ranks(self.communities.influence[self._rows], TIE)
 
     def _heads(self, groups: Ints) -> Ints:
-        """Each group's most influential node, in descending order. Among equals, the one furthest out."""
-        order = np.lexsort((-self.communities.distance, -self.communities.influence))
+        """Each group's most influential node, in descending order. Among equals: furthest out, then by label."""
+        distance_ranks = _relative_ranks(self.communities.distance[self._rows], TIE)
+        order = np.lexsort((distance_ranks, self._influence_ranks))
         order = order[groups[order] > 0]
         return order[np.sort(np.unique(groups[order], return_index=True)[1])]
+
+    def _tie_notes(self, groups: Ints, heads: Ints) -> tuple[str, ...]:
+        top = np.full(groups.max() + 1, -1)
+        top[groups[heads]] = self._influence_ranks[heads]
+        tied = np.count_nonzero(np.bincount(groups[self._influence_ranks == top[groups]]) > 1)
+        note = (
+            f"In {counted(tied, 'group')} with a share, several nodes tie for the most influence. "
+            "The one furthest from the origin, and then the first by label, stands for them."
+        )
+        return (note,) if tied else ()
 
     def _among(self, heads: Ints) -> Floats:
         """Algorithm 2. If the heads miss a closed group, nothing improves on its start of 1/rank."""
@@ -232,18 +292,26 @@ class Allocator:
         heads = self._heads(groups)
         sharpest = self._among(heads)
         heads = heads[sharpest[heads] > 0]
+        ties = self._tie_notes(groups, heads)
         if heads.size > MOST_MIXED or self.laplacian.blocks.closed.sum() > MOST_CLOSED_FOR_SQP:
             note = (
                 f"Algorithm 3 mixes up to {MOST_MIXED} groups ({heads.size:,} need a share) among up to "
                 f"{MOST_CLOSED_FOR_SQP} closed ones, so this is Algorithm 2's allocation."
             )
-            return _Choice(sharpest, groups=groups, notes=(note,))
-        inputs = self.communities.influence * (groups == groups[heads, None])
+            return _Choice(sharpest, groups=groups, notes=(note, *ties))
+        inputs = self.communities.influence[self._rows] * (groups == groups[heads, None])
         lacking = np.flatnonzero(~inputs.any(axis=1))  # outside the closed groups, all influence is 0
         inputs[lacking, heads[lacking]] = 1
         # Algorithm 2's allocation is the mixture's limit for large powers, which a local search can miss.
-        candidates = (mixed_allocation(self.laplacian, inputs), sharpest)
-        return _Choice(max(candidates, key=lambda shares: rate_of(self.laplacian, shares)), groups=groups)
+        mixed = mixed_allocation(self.laplacian, inputs)
+        if rate_of(self.laplacian, sharpest) > rate_of(self.laplacian, mixed) * (1 + 1e-9):
+            return _Choice(sharpest, groups=groups, notes=ties)
+        return _Choice(mixed, groups=groups)
+
+
+def _relative_ranks(values: Floats, tolerance: float) -> Ints:
+    """0 for the largest, with one rank for values within this share of the next, and for all zeros."""
+    return descending_ranks(np.log(values.clip(1e-300)), tolerance)
 
 
 def _influence_of(network: Network) -> Floats:

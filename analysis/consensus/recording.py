@@ -10,13 +10,16 @@ import pandas as pd
 
 from analysis.arrays import Bools, Floats, Ints
 from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters, cdi
+from analysis.communities.result import tie_name
+from analysis.communities.rising import TIE
 from analysis.errors import UserError
 from analysis.formats.sightings import Tracks
 from analysis.formats.tracks import read_tracks
 from analysis.generators.neighbours import nearest_neighbours
+from analysis.network import label_order
 from analysis.parallel import parallel_map
 from analysis.parameters import Parameters, parameter
-from analysis.text import counted
+from analysis.text import counted, listed
 
 MOST_FRAMES = 300
 MOST_SIGHTINGS = 250_000
@@ -42,7 +45,10 @@ class RecordingParameters(Parameters):
 
 @dataclass(frozen=True, eq=False)
 class Moment:
-    """One frame, with an entry for each animal in it. A community's `colour` stays with its animals."""
+    """One frame, with an entry for each animal in it. A community's `colour` stays with its animals.
+
+    `animals` are in label order. `is_leader` marks all the animals of a tie.
+    """
 
     frame: int
     time: float
@@ -51,6 +57,16 @@ class Moment:
     influence: Floats
     is_leader: Bools
     colour: Ints
+
+    @property
+    def communities(self) -> int:
+        return np.unique(self.colour[self.colour > 0]).size
+
+    @property
+    def most_influential(self) -> Ints:
+        """One animal, or several that tie, or none where all have the same influence."""
+        top = self.animals[self.influence >= self.influence.max(initial=0) * (1 - TIE)]
+        return top if top.size < self.animals.size else top[:0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,22 +96,41 @@ class Recording:
     @property
     def foremost(self) -> Ints:
         """The most influential animal of each moment, or -1 where none stands out from all the others."""
-        return np.array([_foremost(moment) for moment in self.moments])
+        tops = (moment.most_influential for moment in self.moments)
+        return np.array([top[0] if top.size == 1 else -1 for top in tops])
+
+    @property
+    def leadership(self) -> str:
+        """Who is most often the most influential, and how often that is a tie."""
+        foremost, sentences = self.foremost, []
+        frames = np.bincount(foremost[foremost >= 0], minlength=1)
+        if frames.any():
+            names = [self.tracks.labels[animal] for animal in np.flatnonzero(frames == frames.max())]
+            often = counted(frames.max(), "frame")
+            sentences.append(
+                f"Animal {names[0]} leads most often, in {often}."
+                if len(names) == 1
+                else f"Animals {listed([names[i] for i in label_order(names)], 4)} lead most often, in {often} each."
+            )
+        if tied := sum(moment.most_influential.size > 1 for moment in self.moments):
+            sentences.append(f"In {counted(tied, 'frame')}, several animals tie for the most influence.")
+        return " ".join(sentences) or "Nobody leads: in each frame, all have the same influence."
 
     def table(self) -> pd.DataFrame:
         """One row a frame."""
         labels = self.tracks.labels
+        tops = [[labels[animal] for animal in moment.most_influential] for moment in self.moments]
         return pd.DataFrame(
             {
                 "Frame": moment.frame,
                 "Time": moment.time,
                 "Animals": moment.animals.size,
                 "Missing": len(labels) - moment.animals.size,
-                "Communities": int(moment.is_leader.sum()),
-                "Most influential": labels[animal] if animal >= 0 else "",
-                "Its influence": moment.influence.max() if animal >= 0 else np.nan,
+                "Communities": moment.communities,
+                "Most influential": tie_name(top) if top else "",
+                "Its influence": moment.influence.max() if top else np.nan,
             }
-            for moment, animal in zip(self.moments, self.foremost, strict=True)
+            for moment, top in zip(self.moments, tops, strict=True)
         )
 
 
@@ -109,12 +144,15 @@ def follow_tracks(tracks: Tracks, parameters: RecordingParameters | None = None)
     most = min(MOST_FRAMES, MOST_SIGHTINGS // max(fullest, 1))
     step = parameters.step or -(-(tracks.frame_count - parameters.first + 1) // most)
     frames = range(parameters.first, tracks.frame_count + 1, step)[:most]
-    places = [tracks.positions[tracks.rows(frame)] for frame in frames]
+    # In label order, which then settles ties in distance and in influence.
+    ranks = np.argsort(label_order(tracks.labels))
+    rows = [own.start + np.argsort(ranks[tracks.animals[own]]) for own in map(tracks.rows, frames)]
+    places = [tracks.positions[own] for own in rows]
     found = parallel_map(partial(_lead, parameters), places, "Finding each frame's communities", batch=20)
     palette = _Palette(len(tracks.labels), max(int(community.max(initial=1)) for community, _, _ in found))
     moments = []
-    for frame, positions, (community, influence, is_leader) in zip(frames, places, found, strict=True):
-        animals, time = tracks.animals[tracks.rows(frame)], float(tracks.times[frame - 1])
+    for frame, own, (community, influence, is_leader) in zip(frames, rows, found, strict=True):
+        animals, positions, time = tracks.animals[own], tracks.positions[own], float(tracks.times[frame - 1])
         colour = palette.assign(animals, community)
         moments.append(Moment(frame, time, animals, positions, influence, is_leader, colour))
     notes = []
@@ -144,14 +182,9 @@ def follow_file(path: Path | None, options: Mapping[str, str], parameters: Recor
 def _lead(parameters: RecordingParameters, positions: Floats) -> tuple[Ints, Floats, Bools]:
     count = len(positions)
     if count <= parameters.k + 1:  # everyone watches everyone: one community, whose axes mean nothing
-        return np.ones(count, dtype=int), np.ones(count) / max(count, 1), np.arange(count) == 0
+        return np.ones(count, dtype=int), np.ones(count) / max(count, 1), np.zeros(count, dtype=bool)
     found = cdi(nearest_neighbours(positions, parameters.k), parameters.eigenvectors, "laplacian")
-    return found.community, found.influence, np.isin(np.arange(count), found.leaders)
-
-
-def _foremost(moment: Moment) -> int:
-    stands_out = moment.animals.size and np.ptp(moment.influence) > 1e-9
-    return int(moment.animals[moment.influence.argmax()]) if stands_out else -1
+    return found.community, found.influence, np.isin(np.arange(count), found.marked_leaders)
 
 
 class _Palette:

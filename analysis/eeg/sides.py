@@ -12,7 +12,7 @@ from analysis.parameters import parameter
 from analysis.spark.definitions import INDICES, PRESETS
 from analysis.spark.hemispheres import hemisphere_groups
 from analysis.spark.nulls import NullComparison, NullParameters, compare_with_nulls
-from analysis.spark.partitions import partition_by_groups
+from analysis.spark.partitions import Partition, partition_by_groups
 
 SIDES = {"left": "Left", "right": "Right"}
 RADAR_KEYS = PRESETS["fig-9"]
@@ -49,8 +49,12 @@ def compare_hemispheres(
     network: Network, affected: str = "left", parameters: NullParameters | None = None
 ) -> NullComparison:
     """Side A is the `affected` hemisphere, "left" or "right". Channels on neither side are taken out."""
-    partition = partition_by_groups(network, hemisphere_groups(network), affected)
+    partition = _hemispheres(network, affected)
     return compare_with_nulls(partition.network, parameters or SideParameters(), partition.in_a)
+
+
+def _hemispheres(network: Network, affected: str) -> Partition:
+    return partition_by_groups(network, hemisphere_groups(network), affected)
 
 
 def compare_recordings(
@@ -66,13 +70,19 @@ def compare_recordings(
             notes.append(str(refusal))
             continue
         try:
-            comparison = compare_hemispheres(network, affected[result.name], parameters)
+            partition = _hemispheres(network, affected[result.name])
         except UserError:
             notes.append(
                 f"{result.name} is not on the radar: that needs channels with standard names, such as C3 and "
                 "C4, on both sides. Give its channel names."
             )
             continue
+        try:
+            comparison = compare_with_nulls(partition.network, parameters, partition.in_a)
+        except UserError as refusal:
+            notes.append(f"{result.name} is not on the radar. {refusal}")
+            continue
+        notes += [f"{result.name}: {note}" for note in comparison.notes]
         comparisons[result.name] = comparison
         if midline := network.node_count - len(comparison.observed.labels):
             notes.append(f"{result.name}: left out {midline} of the channels, which are on neither side.")

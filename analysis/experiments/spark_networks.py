@@ -23,7 +23,7 @@ from analysis.progress import report
 from analysis.spark.groups import GroupParameters, GroupTest, permutation_test
 from analysis.spark.hemispheres import find_hemispheres
 from analysis.spark.indices import IndexParameters, Indices, indices_of_walk, walk_on
-from analysis.spark.nulls import NullComparison, NullParameters, affordable_nulls, null_indices
+from analysis.spark.nulls import NULL_MODELS, NullComparison, NullParameters, affordable_nulls, null_indices
 from analysis.spark.partitions import (
     CutComparison,
     compare_with_minimum_cut,
@@ -189,7 +189,8 @@ def profile_networks(
                 )
                 for model in (models if count else ())
             }
-        profiles.append(Profile(observed, nulls, (*divided.notes, *observed.notes)))
+        failures = [f"{NULL_MODELS[model].title}: {note}" for model in nulls for note in nulls[model].notes]
+        profiles.append(Profile(observed, nulls, (*divided.notes, *observed.notes, *failures)))
     return profiles
 
 

@@ -125,7 +125,8 @@ def _against_nulls(
     nulls: Floats = np.empty((0, len(INDICES)))
     if count:
         nulls = null_indices(thin.network, parameters.for_nulls(count), thin.in_a, model)
-    return NullComparison(thin.indices(parameters), nulls), thin.notes
+    comparison = NullComparison(thin.indices(parameters), nulls)
+    return comparison, (*thin.notes, *(f"At density {density:.3g}: {note}" for note in comparison.notes))
 
 
 def sweep_groups(

@@ -1,12 +1,15 @@
 """The random walk on a user's network, and the matrices behind it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Ints
+from analysis.communities.result import descending_ranks
+from analysis.communities.rising import TIE
 from analysis.errors import UserError
 from analysis.experiments.spark_networks import Sides, SparkParameters, divide
 from analysis.formats import csv_text
@@ -32,6 +35,20 @@ class WalkStudy:
     def relaxation_time(self) -> float:
         return 1 / (1 - self.second_modulus)
 
+    @cached_property
+    def _ranks(self) -> Ints:
+        return descending_ranks(np.log(self.stationary), TIE)
+
+    @property
+    def order(self) -> Ints:
+        """The nodes from the most visited to the least, by label where they tie."""
+        return np.lexsort((self.network.label_ranks, self._ranks))
+
+    @property
+    def most_visited(self) -> Ints:
+        """One node, or several that tie."""
+        return self.order[: np.count_nonzero(self._ranks == 0)]
+
 
 def study_walk(network: Network, parameters: SparkParameters) -> WalkStudy:
     network = divide(network, Sides(), parameters).network
@@ -41,7 +58,7 @@ def study_walk(network: Network, parameters: SparkParameters) -> WalkStudy:
 
 
 def release_walker(study: WalkStudy, start: str) -> Spread:
-    """From the node with this label, or with "" from the most visited one."""
+    """From the node with this label, or with "" from the most visited: the first by label in a tie."""
     labels = study.network.labels
     alike = [node for node, label in enumerate(labels) if label.casefold() == start.strip().casefold()]
     if start in labels:
@@ -51,7 +68,7 @@ def release_walker(study: WalkStudy, start: str) -> Spread:
     elif start.strip():
         raise UserError(f"No node is called “{start}”. Type a whole name, or click a node.")
     else:
-        node = int(np.argmax(study.stationary))
+        node = int(study.most_visited[0])
     return spread_from(walk_on(study.network, study.parameters), node)
 
 

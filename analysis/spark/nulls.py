@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Bools, Floats
+from analysis.errors import UserError
 from analysis.generators.null_models import degree_preserving, random_counterpart
 from analysis.generators.outdegree import seed_parameter
 from analysis.network import Network
@@ -45,10 +46,32 @@ class NullParameters(IndexParameters):
 
 @dataclass(frozen=True, eq=False)
 class NullComparison:
-    """`nulls` has one row a null network and one column for each of `INDICES`, with NaN where undefined."""
+    """`nulls` has one row a null network and one column for each of `INDICES`, with NaN where undefined.
+
+    The row of a null network whose indices could not be computed is all NaN, and plays no part.
+    """
 
     observed: Indices
     nulls: Floats
+
+    @cached_property
+    def computed(self) -> Floats:
+        return self.nulls[~np.isnan(self.nulls).all(axis=1)]
+
+    @property
+    def failed(self) -> int:
+        return len(self.nulls) - len(self.computed)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if not self.failed:
+            return ()
+        rest = (
+            f"The statistics use the other {len(self.computed):,}."
+            if len(self.computed)
+            else "Nothing is tested."
+        )
+        return (f"{self.failed:,} of {len(self.nulls):,} null networks could not be computed. {rest}",)
 
     def null_values(self, key: str) -> Floats:
         column = self.nulls[:, index_column(key)]
@@ -57,11 +80,11 @@ class NullComparison:
     @cached_property
     def statistics(self) -> pd.DataFrame:
         """By index key: Value, Null mean, Null SD, z, p and Corrected p. z is NaN if the nulls don't vary."""
-        value, nulls = self.observed.as_row(), pd.DataFrame(self.nulls)
+        value, nulls = self.observed.as_row(), pd.DataFrame(self.computed)
         mean, spread = nulls.mean().to_numpy(), nulls.std().to_numpy()
         spread = np.where(spread <= 1e-9 * np.abs(mean), 0, spread)
         # The network is standardised together with its nulls, so that under chance no row is special.
-        plain, corrected = empirical_p(standardised(np.vstack([value, self.nulls])))
+        plain, corrected = empirical_p(standardised(np.vstack([value, self.computed])))
         z = (value - mean) / np.where(spread > 0, spread, np.nan)
         columns = {"Value": value, "Null mean": mean, "Null SD": spread, "z": z}
         return pd.DataFrame(columns | {"p": plain, "Corrected p": corrected}, index=list(INDICES))
@@ -83,7 +106,10 @@ def compare_with_nulls(
 
 
 def null_indices(network: Network, parameters: NullParameters, in_a: Bools | None, model: str) -> Floats:
-    """One row of indices for each null network."""
+    """One row of indices for each null network, all NaN for one that the solvers fail on."""
+    # In label order, so that a seed gives the same null networks whatever the order of the rows.
+    in_a = None if in_a is None else in_a[np.argsort(network.label_ranks)]
+    network = network.in_label_order()
     seeds = np.random.SeedSequence(parameters.seed).spawn(parameters.counterparts)
     one = partial(_null_row, network, parameters, in_a, model)
     batch = max(1, min(len(seeds) // 8, 20_000 // (network.node_count + network.edge_count)))
@@ -98,4 +124,7 @@ def _null_row(
     seed: np.random.SeedSequence,
 ) -> Floats:
     null = NULL_MODELS[model].draw(network, np.random.default_rng(seed))
-    return indices_of_walk(walk_on(null, parameters), network.labels, in_a).as_row()
+    try:
+        return indices_of_walk(walk_on(null, parameters), network.labels, in_a).as_row()
+    except (UserError, np.linalg.LinAlgError):
+        return np.full(len(INDICES), np.nan)

@@ -28,7 +28,10 @@ def thresholded(network: Network, density: float, seed: int = 0) -> tuple[Networ
     if count == network.edge_count:
         return network, ()
     sources, targets, weights = network.edges()
-    shuffled = np.random.default_rng(seed).permutation(weights.size)
+    # The draw starts from label order, so that it does not depend on the order of the rows.
+    ends = network.label_ranks[[sources, targets]]
+    by_label = np.lexsort((ends if network.directed else np.sort(ends, axis=0))[::-1])
+    shuffled = np.random.default_rng(seed).permutation(by_label)
     order = shuffled[np.argsort(-weights[shuffled], kind="stable")]
     kept = order[:count]
     thinned = Network.from_edges(

@@ -6,11 +6,13 @@ would swallow a row sum of 1e-5. For x = exp(u), the ratio (Mx)ᵢ/xᵢ is row_s
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse import linalg
 
 from analysis.arrays import Floats, Sparse
-from analysis.spectra.inverse import heaviest_tree, rough_solution
 from analysis.spectra.krylov import NoConvergence
+from analysis.spectra.laplacians import rescaled
 from analysis.spectra.linear import factorise
+from analysis.spectra.spanning_tree import tree_of_clusters
 from analysis.spectra.structure import entry_rows
 
 MOST_ROUNDS = 100
@@ -23,7 +25,9 @@ class Bracket:
 
     def __init__(self, links: Sparse) -> None:
         self.links, self.rows, self.size = links, entry_rows(links), links.shape[0]
-        self.tree = heaviest_tree(links)
+        ties = links + links.T
+        scale = 1 / np.sqrt(ties.sum(axis=1))
+        self.tree = tree_of_clusters(rescaled(ties, scale, scale))
 
     def lowest(self, row_sums: Floats, logs: Floats, accuracy: float) -> tuple[float, Floats]:
         """The eigenvalue, to this relative `accuracy`, and the logs of its vector. It starts from `logs`."""
@@ -73,7 +77,11 @@ class Bracket:
             solved = tree.solve(values * units)
             return solved - response * (solved.mean() / (1 / lift + response.mean()))
 
-        change = rough_solution(product, rough, -excess / units, 1e-7).clip(-1)
+        operator, inverse = (linalg.LinearOperator(kept.shape, one, dtype=float) for one in (product, rough))
+        with np.errstate(all="ignore"):
+            change = linalg.gcrotmk(operator, -excess / units, M=inverse, rtol=1e-7, maxiter=10)[0].clip(-1)
+        if not np.isfinite(change).all():
+            raise NoConvergence
         # Keeping a little of the old vector hides the solve's error in the entries that shrink most.
         return np.log1p(change * (1 - 1e-4))
 

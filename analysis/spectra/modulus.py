@@ -13,7 +13,7 @@ from scipy import sparse
 from analysis.arrays import Floats, Numbers, Sparse
 from analysis.errors import UserError
 from analysis.spectra.block import RESIDUAL_LIMIT, Block
-from analysis.spectra.krylov import NoConvergence, Operator
+from analysis.spectra.krylov import NoConvergence, Operator, arnoldi
 from analysis.spectra.laplacians import normalized_laplacian, transition_matrix
 from analysis.spectra.lowest import (
     LARGEST_DENSE,
@@ -155,26 +155,18 @@ def _radius_from_power(operator: Operator, power: int, start: Floats, growth: Fl
             x /= scale**8
         return x
 
-    basis, hessenberg = np.zeros((ARNOLDI_STEPS + 1, start.size)), np.zeros((ARNOLDI_STEPS + 1,) * 2)
-    basis[0], log_length = start, growth.sum()
-    for count in range(1, ARNOLDI_STEPS + 1):
-        vector = raised(basis[count - 1])
-        for _ in range(2):
-            overlaps = basis[:count] @ vector
-            hessenberg[:count, count - 1] += overlaps
-            vector -= overlaps @ basis[:count]
-        hessenberg[count, count - 1] = remainder = max(float(np.linalg.norm(vector)), 1e-300)
-        basis[count], log_length = vector / remainder, log_length + np.log(remainder)
-        if count % 3 and remainder > 1e-8:
+    for basis, hessenberg, is_last in arnoldi(raised, start, ARNOLDI_STEPS):
+        if len(basis) % 3 and not is_last:
             continue
-        values, vectors = np.linalg.eig(hessenberg[:count, :count])
+        log_length = growth.sum() + np.log(hessenberg.diagonal(-1).clip(1e-300)).sum()
+        values, vectors = np.linalg.eig(hessenberg[:-1])
         top = np.abs(values).argmax()
         if not values[top]:
             break
         radius = float(scale * abs(values[top]) ** (1 / power))
         least = _least_on_circle(values, abs(values[top]) * (1 + power * ACCURACY))
         if least + growth.size * np.log(radius) + np.log(CHANCE) >= log_length:
-            mode = vectors[:, top] @ basis[:count]
+            mode = vectors[:, top] @ basis[:-1]
             image = raised(mode.real) + (1j * raised(mode.imag) if mode.imag.any() else 0)
             if np.linalg.norm(image - values[top] * mode) <= power * RESIDUAL_LIMIT * abs(values[top]):
                 return radius

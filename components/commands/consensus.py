@@ -38,4 +38,5 @@ def lead(given: Namespace) -> None:
 def _text(network: Network, result: Allocation) -> str:
     bound = "" if result.upper_bound is None else f" No allocation is faster than {result.upper_bound:.8g}."
     heading = f"{METHODS[result.method]} allocation on {network.summary()}"
-    return f"{heading}\nRate {result.rate:.8g}.{bound}\n{table_text(result.table())}"
+    lines = [heading, f"Rate {result.rate:.8g}.{bound}", result.leadership]
+    return "\n".join([*lines, table_text(result.table())] if result.has_leaders else lines)

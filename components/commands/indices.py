@@ -70,7 +70,9 @@ def compute(given: Namespace) -> None:
     if ensemble:
         with workers(given.scheduler):
             rows = null_indices(divided.network, ensemble, divided.in_a, given.null_model)
-        table = NullComparison(result, rows).statistics
+        comparison = NullComparison(result, rows)
+        table, fields["failed_nulls"] = comparison.statistics, comparison.failed
+        notes += comparison.notes
         fields["nulls"] = table.rename(columns=lambda name: name.lower().replace(" ", "_")).to_dict("index")
         lines = [table_text(table.reset_index(names="Index"))]
     fields["minimum_cut"] = minimum = _minimum_cut(walk, divided)

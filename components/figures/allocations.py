@@ -93,7 +93,7 @@ def maps_figure(maps: Sequence[Map], positions: Floats, columns: int, row_gap: f
         layout[f"xaxis{suffix}"] |= still | {"range": [-reach[0], reach[0]]}
         layout[f"yaxis{suffix}"] |= still | {"range": [-reach[1], reach[1]], "scaleanchor": f"x{suffix}"}
     omitted = [f"{nodes.size:,} of {len(flat):,} nodes"] * (nodes.size < len(flat))
-    omitted += [f"the {MOST_DISCS} largest shares"] * any(
+    omitted += [f"the {MOST_DISCS} largest shares, the first by label among ties"] * any(
         p.allocation.holders.size > MOST_DISCS for p in maps
     )
     if omitted:

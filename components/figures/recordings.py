@@ -83,7 +83,7 @@ def recording_figure(recording: Recording, name: str, frame: int = 1, *, centred
         layout["yaxis"] |= {"scaleanchor": "x"}
     captions = [
         f"Frame {m.frame:,}: {counted(m.animals.size, 'animal')}, "
-        f"{counted(m.is_leader.sum(), 'community', 'communities')}"
+        f"{counted(m.communities, 'community', 'communities')}"
         for m in moments
     ]
     meta = film(f"{name} {centred}", [moment.frame for moment in moments], captions, channels, start)
@@ -99,10 +99,14 @@ def _place(moment: Moment, centred: bool) -> Floats:
 
 
 def leaders_figure(recording: Recording) -> go.Figure:
-    """The animals that are most often foremost, in the order in which they take the lead."""
-    foremost, frames = recording.foremost, np.array([moment.frame for moment in recording.moments])
-    animals, first, times = np.unique(foremost[foremost >= 0], return_index=True, return_counts=True)
-    chosen = np.argsort(-times, kind="stable")[:MOST_CHARTED]
+    """The animals that most often have the most influence, alone or in a tie, in the order that they get it."""
+    frames = np.array([moment.frame for moment in recording.moments])
+    tops = [moment.most_influential for moment in recording.moments]
+    sizes = np.array([top.size for top in tops])
+    animals, first, which = np.unique(np.concatenate(tops), return_index=True, return_inverse=True)
+    # A tie shares its frame out. Among equals the earlier goes first, and within a frame, label order.
+    times = np.bincount(which, 1 / sizes.repeat(sizes), animals.size).round(9)
+    chosen = np.lexsort((first, -times))[:MOST_CHARTED]
     charted = animals[chosen[np.argsort(first[chosen])]]
     influence, rows = recording.influence_of(charted), np.arange(charted.size)
     labels = as_texts(shortened(recording.tracks.labels[animal], 14) for animal in charted)
@@ -122,18 +126,29 @@ def leaders_figure(recording: Recording) -> go.Figure:
         hoverongaps=False,
         hovertemplate="Frame %{x}: influence %{z:.1%}<extra></extra>",
     )
-    row, column = np.nonzero(charted[:, None] == foremost)
-    dots = {"color": PALETTE[1], "size": 5}
-    marks = go.Scatter(
-        x=frames[column], y=row, mode="markers", marker=dots, name="Most influential", hoverinfo="skip"
-    )
+    column, row = np.nonzero([np.isin(charted, top) for top in tops])
+    marks = [
+        go.Scatter(
+            x=frames[column[own]],
+            y=row[own],
+            mode="markers",
+            marker={"color": PALETTE[1], "size": 5, "symbol": symbol},
+            name=name,
+            hoverinfo="skip",
+        )
+        for name, symbol, own in (
+            ("Most influential", "circle", sizes[column] == 1),
+            ("Tied for most", "circle-open", sizes[column] > 1),
+        )
+        if own.any()
+    ]
     title = (
         f"The {charted.size} most often foremost, of {animals.size:,}"
         if charted.size < animals.size
         else "Animal"
     )
     return figure(
-        [heat, marks],
+        [heat, *marks],
         view=str(frames),
         showlegend=True,
         xaxis={"title": {"text": "Frame"}, "showgrid": False, "range": [frames[0] - 0.5, frames[-1] + 0.5]},

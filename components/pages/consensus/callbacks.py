@@ -11,7 +11,7 @@ from analysis.consensus.comparison import Comparison, compare_methods
 from analysis.consensus.methods import METHODS
 from analysis.experiments import allocations as studies
 from analysis.result import Result
-from analysis.text import counted, listed
+from analysis.text import counted
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.figures import allocations as figures
@@ -38,7 +38,6 @@ def draw_comparison(result: Result[Comparison]) -> list[go.Figure]:
 def summarise(result: TaskResult[Comparison]) -> list[Any]:
     source, found = result.network, result.value
     best = found.optimum
-    leaders = listed([source.labels[node] for node in best.holders], 4)
     notes = [
         *best.notes,
         *(
@@ -50,12 +49,7 @@ def summarise(result: TaskResult[Comparison]) -> list[Any]:
         *(f"{METHODS[method]} was not run. {reason}" for method, reason in found.skipped.items()),
     ]
     return [
-        html.P(
-            [
-                html.Strong(f"Optimal rate {best.rate:.6g}"),
-                f", from {counted(best.holders.size, 'node')}: {leaders}.",
-            ]
-        ),
+        html.P([html.Strong(f"Optimal rate {best.rate:.6g}"), f". {best.leadership}"]),
         hint(f"No allocation is faster than {best.upper_bound:.6g} (relative gap {best.gap:.0e})."),
         hint(source.summary()),
         notes_list(notes),

@@ -141,7 +141,8 @@ LEADERS = FigureCard(
     "Who leads over time",
     "Each row is an animal's **influence**: its share in the heading that the group "
     "would agree on, the limit "
-    "of $1^T e^{-Lt}/n$. A dot marks the frames in which it has the most.\n\n"
+    "of $1^T e^{-Lt}/n$. A dot marks the frames in which it has the most, and a ring those in "
+    "which it ties for the most.\n\n"
     "This comes from positions alone. It says who is placed to lead, not who was seen to.",
 )
 TRACKS_PLAYER = Player(TRACKS, LEADERS, "Frame")

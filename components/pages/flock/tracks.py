@@ -8,7 +8,6 @@ from dash import Input, Output, html
 from analysis.consensus.recording import Recording, RecordingParameters, follow_file
 from analysis.formats import ReadOptions
 from analysis.result import Result
-from analysis.text import counted
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.figures.recordings import leaders_figure, recording_figure
@@ -37,16 +36,9 @@ def draw_tracks(result: TaskResult[Recording], centred: bool, frame: int) -> go.
 @callback(page.LEADERS, page.TRACKS_SUMMARY, page.FOLLOWING)
 def draw_leaders(result: Result[Recording]) -> tuple[go.Figure, list[Any]]:
     recording = result.value
-    foremost = recording.table()["Most influential"]
-    often = foremost[foremost != ""].value_counts()
-    lead = (
-        f" Animal {often.index[0]} leads most often, in {counted(often.iloc[0], 'frame')}."
-        if len(often)
-        else ""
-    )
     read = recording.tracks.notes
     summary = [
-        html.P([html.Strong(recording.tracks.summary()), f".{lead}"]),
+        html.P([html.Strong(recording.tracks.summary()), f". {recording.leadership}"]),
         notes_list(recording.notes),
         folded("How it was read", notes_list(read)) if read else None,
     ]

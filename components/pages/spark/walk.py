@@ -116,6 +116,11 @@ def describe(result: TaskResult[Spread]) -> tuple[go.Figure, list[Any]]:
         html.P(html.Strong(f"Relaxation time: {study.relaxation_time:.3g} steps.")),
         hint(f"{mixed} {counted(spread.mixing_time, 'step')}."),
     ]
+    if (tied := study.most_visited.size) > 1:
+        everyone = tied == study.network.node_count
+        summary.append(
+            hint("All nodes are visited equally." if everyone else f"{tied:,} nodes tie as the most visited.")
+        )
     return distance_figure(study, spread), summary
 
 
@@ -123,4 +128,4 @@ def describe(result: TaskResult[Spread]) -> tuple[go.Figure, list[Any]]:
 def list_stationary(result: TaskResult[WalkStudy]) -> pd.DataFrame:
     study = result.value
     table = pd.DataFrame({"Node": study.network.labels, "Share of time": study.stationary})
-    return table.sort_values("Share of time", ascending=False, kind="stable")
+    return table.iloc[study.order]
