@@ -214,6 +214,7 @@ class Network:
 
         Whole numbers sort by value, and a voxel graph's nodes by position.
         """
+        order: Ints
         if self.grid is not None and self.positions is not None:
             order = np.lexsort(self.positions.T[::-1])
         else:

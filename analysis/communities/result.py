@@ -273,6 +273,11 @@ def descending_ranks(values: Floats, tolerance: float) -> Ints:
     return ranks
 
 
+def relative_ranks(values: Floats, tolerance: float) -> Ints:
+    """The same for values that are not negative, with a `tolerance` that is a share of each."""
+    return descending_ranks(np.log(values.clip(min=1e-300)), tolerance)
+
+
 def axis_notes(axes: Axes, asked: int) -> list[str]:
     """Why there are fewer axes than were asked for, and which are not unique."""
     notes = []

@@ -22,6 +22,7 @@ FIRST_WORKING_SET = 16
 FEW_SHARES = 100
 LARGEST_WORKING_SET = 800
 COLUMNS_AT_ONCE = 32
+MOST_ITERATED_ENTRIES = 1_500_000
 HEAVY = 1e8
 """A total weight whose rounding is felt beside the budget of 1."""
 
@@ -57,16 +58,15 @@ class Part:
         diagonal = self.laplacian.diagonal()
         damped = self.laplacian + sparse.diags_array(1 / whole.size + 1e-10 * diagonal, format="csr")
         self._admit(Inverse(damped).left(np.ones(nodes.size)), self.allowed)
-        if self.allowed.all():
-            is_quick = self.fills_in and diagonal.sum() <= HEAVY
-            self.relaxes_above = 0 if is_quick else max(FEW_SHARES, nodes.size / 100)
+        is_quick = self.fills_in and diagonal.sum() <= HEAVY
+        self.relaxes_above = 0 if is_quick else max(FEW_SHARES, nodes.size / 100)
 
     def quote(self, rate: float, roughness: float, accuracy: float) -> Quote:
         # A node whose edges pull it more slowly than the rate needs a share, whatever the others get.
         self.working |= self.allowed & (self.laplacian.diagonal() <= rate)
         self.lifetime, self.traffic = np.zeros((2, self.nodes.size))
         if self.working.sum() > self.relaxes_above:
-            found = relax(self.links, self.leak - rate, self.logs, self.prices)
+            found = relax(self.links, self.leak - rate, self.allowed, self.logs, self.prices)
             # No other way is affordable for so many nodes of a network whose LU fills in.
             if found.converged or (self.fills_in and self.working.sum() > LARGEST_WORKING_SET):
                 self.logs, self.prices = found.logs, found.prices
@@ -99,6 +99,8 @@ class Part:
 
     def widen(self, prices: Floats, rise: float) -> None:
         """Admit the nodes where a share would pay, and those in pockets too slow for a rate `rise` higher."""
+        if self.fills_in and self.working.sum() * self.nodes.size > MOST_ITERATED_ENTRIES:
+            return  # each working node costs an iterative solve a round, so the gap is left open
         self._admit(prices, prices > 1)
         self._admit(self.traffic, self.lifetime * rise > 1)
 
@@ -114,10 +116,7 @@ class Part:
 
     def _settling_inverse(self, outside: Bools, rate: float) -> Inverse:
         ones = np.ones(np.count_nonzero(outside))
-        try:
-            inverse = Inverse(self.laplacian[outside][:, outside] - sparse.diags_array(rate * ones))
-        except np.linalg.LinAlgError:
-            raise OutOfReach from None
+        inverse = Inverse(self.laplacian[outside][:, outside] - sparse.diags_array(rate * ones))
         if (lifetime := inverse.lifetimes()) is None:
             raise OutOfReach
         self.lifetime[outside], self.traffic[outside] = lifetime, lifetime * inverse.left(ones)

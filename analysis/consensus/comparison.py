@@ -1,7 +1,7 @@
 """Several allocations on one network: the methods side by side, and a user's pick against the optimum."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -80,7 +80,10 @@ def compare_methods(network: Network, eigenvectors: int = 3, methods: Sequence[M
     times = np.linspace(0, 7 / allocations["optimal"].rate, ERROR_TIMES)
     for place, (method, found) in enumerate(allocations.items()):
         report("Following the errors", place / len(allocations))
-        errors[method] = simulate(network, found.shares, times, start=1, target=0).max(axis=1)
+        try:
+            errors[method] = simulate(network, found.shares, times, start=1, target=0).max(axis=1)
+        except UserError as refusal:
+            allocations[method] = replace(found, notes=(*found.notes, str(refusal)))
     return Comparison(allocations, skipped, times, errors, drawing_positions(network))
 
 

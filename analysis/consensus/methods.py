@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats, Ints
-from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters, Communities, cdi
+from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters, cdi
 from analysis.communities.kmeans import spectral_kmeans
-from analysis.communities.result import descending_ranks
+from analysis.communities.result import Communities, relative_ranks
 from analysis.communities.rising import TIE
 from analysis.consensus.mixing import mixed_allocation
 from analysis.consensus.optimum import best_allocation, even_blocks
@@ -87,7 +87,7 @@ class Allocation:
 
     @cached_property
     def _ranks(self) -> Ints:
-        return _relative_ranks(self.shares, SHARE_TIE)
+        return relative_ranks(self.shares, SHARE_TIE)
 
     @cached_property
     def order(self) -> Ints:
@@ -189,10 +189,7 @@ class Allocator:
             raise UserError(
                 "The optimum can't be certified in floating point: the weights differ too widely."
             )
-        if bound is not None and rate < bound * (1 - CERTIFIED_GAP):
-            notes.append(
-                f"The search stopped {1 - rate / bound:.1e} short of its bound, so a faster one may exist."
-            )
+        notes += _shortfall(rate, bound or 0)
         seconds = time.perf_counter() - started + reused
         labels, ranks = self.network.labels, self.network.label_ranks
         groups = None if choice.groups is None else choice.groups[ranks]
@@ -234,9 +231,7 @@ class Allocator:
 
     def _leaders(self) -> _Choice:
         groups = self.communities.community[self._rows]
-        heads = self._heads(groups)
-        shares = self._among(heads)
-        return _Choice(shares, groups=groups, notes=self._tie_notes(groups, heads[shares[heads] > 0]))
+        return self._among(groups, self._heads(groups))
 
     def _cdi(self) -> _Choice:
         return self._mixed(self.communities.community[self._rows])
@@ -260,11 +255,11 @@ class Allocator:
 
     @cached_property
     def _influence_ranks(self) -> Ints:
-        return _relative_ranks(self.communities.influence[self._rows], TIE)
+        return relative_ranks(self.communities.influence[self._rows], TIE)
 
     def _heads(self, groups: Ints) -> Ints:
-        """Each group's most influential node, in descending order. Among equals: furthest out, then by label."""
-        distance_ranks = _relative_ranks(self.communities.distance[self._rows], TIE)
+        """Each group's most influential node, in descending order. Ties go by distance, then by label."""
+        distance_ranks = relative_ranks(self.communities.distance[self._rows], TIE)
         order = np.lexsort((distance_ranks, self._influence_ranks))
         order = order[groups[order] > 0]
         return order[np.sort(np.unique(groups[order], return_index=True)[1])]
@@ -279,39 +274,43 @@ class Allocator:
         )
         return (note,) if tied else ()
 
-    def _among(self, heads: Ints) -> Floats:
+    def _among(self, groups: Ints, heads: Ints) -> _Choice:
         """Algorithm 2. If the heads miss a closed group, nothing improves on its start of 1/rank."""
-        start = np.zeros(self.network.node_count)
-        start[heads] = 1 / np.arange(1, heads.size + 1)
-        if unled_groups(self.laplacian, start):
-            return start / start.sum()
-        return best_allocation(self.laplacian, start > 0)[0]
+        shares, notes = np.zeros(self.network.node_count), []
+        shares[heads] = 1 / np.arange(1, heads.size + 1)
+        shares /= shares.sum()
+        if not unled_groups(self.laplacian, shares):
+            shares, bound = best_allocation(self.laplacian, shares > 0)
+            notes += _shortfall(rate_of(self.laplacian, shares), bound)
+        return _Choice(
+            shares, groups=groups, notes=(*notes, *self._tie_notes(groups, heads[shares[heads] > 0]))
+        )
 
     def _mixed(self, groups: Ints) -> _Choice:
         """Algorithm 3, on the groups that Algorithm 2 gave a share."""
         heads = self._heads(groups)
-        sharpest = self._among(heads)
-        heads = heads[sharpest[heads] > 0]
-        ties = self._tie_notes(groups, heads)
+        sharpest = self._among(groups, heads)
+        heads = heads[sharpest.shares[heads] > 0]
         if heads.size > MOST_MIXED or self.laplacian.blocks.closed.sum() > MOST_CLOSED_FOR_SQP:
             note = (
                 f"Algorithm 3 mixes up to {MOST_MIXED} groups ({heads.size:,} need a share) among up to "
                 f"{MOST_CLOSED_FOR_SQP} closed ones, so this is Algorithm 2's allocation."
             )
-            return _Choice(sharpest, groups=groups, notes=(note, *ties))
+            return replace(sharpest, notes=(note, *sharpest.notes))
         inputs = self.communities.influence[self._rows] * (groups == groups[heads, None])
         lacking = np.flatnonzero(~inputs.any(axis=1))  # outside the closed groups, all influence is 0
         inputs[lacking, heads[lacking]] = 1
         # Algorithm 2's allocation is the mixture's limit for large powers, which a local search can miss.
         mixed = mixed_allocation(self.laplacian, inputs)
-        if rate_of(self.laplacian, sharpest) > rate_of(self.laplacian, mixed) * (1 + 1e-9):
-            return _Choice(sharpest, groups=groups, notes=ties)
+        if rate_of(self.laplacian, sharpest.shares) > rate_of(self.laplacian, mixed) * (1 + 1e-9):
+            return sharpest
         return _Choice(mixed, groups=groups)
 
 
-def _relative_ranks(values: Floats, tolerance: float) -> Ints:
-    """0 for the largest, with one rank for values within this share of the next, and for all zeros."""
-    return descending_ranks(np.log(values.clip(1e-300)), tolerance)
+def _shortfall(rate: float, bound: float) -> list[str]:
+    if rate >= bound * (1 - CERTIFIED_GAP):
+        return []
+    return [f"The search stopped {1 - rate / bound:.1e} short of its bound, so a faster one may exist."]
 
 
 def _influence_of(network: Network) -> Floats:

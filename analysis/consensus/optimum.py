@@ -13,6 +13,8 @@ Very heavy edges round those vectors too coarsely. Then the answer is only a sta
 import numpy as np
 
 from analysis.arrays import Bools, Floats
+from analysis.communities.result import relative_ranks
+from analysis.communities.rising import TIE
 from analysis.consensus.budget import HEAVY, OutOfReach, Part, Quote
 from analysis.consensus.rate import rate_of
 from analysis.consensus.tangents import improved
@@ -40,6 +42,8 @@ def best_allocation(laplacian: BlockLaplacian, allowed: Bools | None = None) -> 
         bound = min(1.0, ceiling)  # the prices can't be trusted
     if rate < bound * (1 - 2 * TARGET_GAP):
         shares, bound = improved(laplacian, allowed, shares, bound, TARGET_GAP)
+    if market.is_heavy:
+        shares = _evened_among_ties(laplacian, allowed, shares)
     return shares, min(1.0, bound * (1 + ROUNDING))
 
 
@@ -70,8 +74,12 @@ def _by_budget(market: "_Market", allowed: Bools, ceiling: float) -> tuple[Float
         report(f"Closing the gap to the bound, now {gap:.1e}")
         target = min(rate + (1 - spent) / prices.sum(), bound, rate + 0.9 * (ceiling - rate))
         target = max(target, assured, rate / 10)
+        before = market.working
         for part in market.parts:
             part.widen(prices[part.nodes], target - rate)
+        # A wide gap stays open once neither the rate nor the working sets move.
+        if market.working == before and abs(target - rate) <= 1e-3 * gap * rate and gap > 10 * TARGET_GAP:
+            break
         reached, rate = min(rate, target), target
     return shares, float(bound)
 
@@ -82,6 +90,15 @@ def _without_specks(laplacian: BlockLaplacian, shares: Floats, bound: float) -> 
     kept /= kept.sum()
     is_clean = np.count_nonzero(kept) == np.count_nonzero(shares)
     return kept if is_clean or rate_of(laplacian, kept) >= bound * (1 - TARGET_GAP) else shares
+
+
+def _evened_among_ties(laplacian: BlockLaplacian, allowed: Bools, shares: Floats) -> Floats:
+    """On heavy edges, only rounding chooses among a block's nodes of equal influence, so they share alike."""
+    influence = laplacian.lowest(np.zeros(laplacian.size)).gradient
+    kinds = np.column_stack([laplacian.blocks.of_node, allowed, relative_ranks(influence, TIE)])
+    tie = np.unique(kinds, axis=0, return_inverse=True)[1]
+    evened = (np.bincount(tie, shares) / np.bincount(tie))[tie]
+    return evened if rate_of(laplacian, evened) >= rate_of(laplacian, shares) * (1 - ROUNDING) else shares
 
 
 def _ceiling(laplacian: BlockLaplacian, allowed: Bools) -> float:
@@ -107,6 +124,10 @@ class _Market:
         if (pooled := np.flatnonzero(~self.even & small)).size:
             self.parts.append(Part(laplacian, pooled, allowed, pooled=True))
         self.is_heavy = sum(part.links.sum() for part in self.parts) > HEAVY
+
+    @property
+    def working(self) -> int:
+        return sum(int(part.working.sum()) for part in self.parts)
 
     def quote(self, rate: float, roughness: float, accuracy: float) -> Quote:
         prices = 1.0 * (self.even & (self.leak < rate))

@@ -107,11 +107,11 @@ class Recording:
         if frames.any():
             names = [self.tracks.labels[animal] for animal in np.flatnonzero(frames == frames.max())]
             often = counted(frames.max(), "frame")
-            sentences.append(
-                f"Animal {names[0]} leads most often, in {often}."
-                if len(names) == 1
-                else f"Animals {listed([names[i] for i in label_order(names)], 4)} lead most often, in {often} each."
-            )
+            if len(names) == 1:
+                sentences.append(f"Animal {names[0]} leads most often, in {often}.")
+            else:
+                tie = listed([names[place] for place in label_order(names)], 4)
+                sentences.append(f"Animals {tie} lead most often, in {often} each.")
         if tied := sum(moment.most_influential.size > 1 for moment in self.moments):
             sentences.append(f"In {counted(tied, 'frame')}, several animals tie for the most influence.")
         return " ".join(sentences) or "Nobody leads: in each frame, all have the same influence."

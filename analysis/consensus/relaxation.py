@@ -7,7 +7,7 @@ there are, the shorter the way that an error has to travel.
 
 import numpy as np
 
-from analysis.arrays import Floats, Sparse
+from analysis.arrays import Bools, Floats, Sparse
 from analysis.consensus.balancing import Balance
 from analysis.spectra.laplacians import out_strengths
 
@@ -17,22 +17,23 @@ DAMPING = 0.7
 MEMORY = 8
 
 
-def relax(couplings: Sparse, row_sums: Floats, logs: Floats, prices: Floats) -> Balance:
-    """For a strongly connected T, starting from x = exp(`logs`) and wx = `prices`."""
+def relax(couplings: Sparse, row_sums: Floats, allowed: Bools, logs: Floats, prices: Floats) -> Balance:
+    """For a strongly connected T, from x = exp(`logs`) and wx = `prices`. Only `allowed` nodes get shares."""
     backwards, diagonal = couplings.T.tocsr(), out_strengths(couplings) + row_sums
-    state = np.concatenate([logs, np.log(prices.clip(1e-30, 1)) - logs])
+    state = np.concatenate([logs, np.log(prices.clip(1e-30)) - logs])
     mixer, found = _Anderson(state.size), Balance(logs, np.full(logs.size, np.inf), prices, False)
     with np.errstate(all="ignore"):
         for _ in range(MOST_SWEEPS):
             right, left = np.exp(state).reshape(2, -1)
             pull, push = couplings @ right, backwards @ left
             needs, prices = pull / right - diagonal, left * right
-            error = np.abs(left * pull - right * push).sum() + np.abs(needs.clip(0) - prices * needs).sum()
-            with_share = np.maximum(diagonal, np.sqrt(pull * push))
+            unmet = np.where(allowed, needs.clip(0) - prices * needs, needs * np.maximum(prices, needs > 0))
+            error = np.abs(left * pull - right * push).sum() + np.abs(unmet).sum()
+            with_share = np.maximum(diagonal, allowed * np.sqrt(pull * push))
             step = DAMPING * (np.log(np.concatenate([pull / with_share, push / with_share])) - state)
             if not np.isfinite(error + step.sum()):
                 break
-            found = Balance(state[: logs.size], needs, prices, bool(error <= ACCURACY))
+            found = Balance(state[: logs.size], needs * allowed, prices, bool(error <= ACCURACY))
             if found.converged:
                 break
             state = mixer.next(state, step)

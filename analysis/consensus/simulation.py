@@ -1,5 +1,7 @@
 """The time course of ẋ = −Lx + C(u − x), by a sparse matrix exponential."""
 
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, sparse
@@ -9,14 +11,19 @@ from analysis.arrays import Floats, Sparse
 from analysis.consensus.rate import checked_shares
 from analysis.errors import UserError
 from analysis.network import NetworkLike, as_network
+from analysis.spectra.anchored import AnchoredInverse
 from analysis.spectra.inverse import Inverse
+from analysis.spectra.krylov import NoConvergence, Operator
 from analysis.spectra.laplacians import laplacian
+from analysis.spectra.lowest import LARGEST_FILLED_LU
 
 SHORT_SPAN = 200
 LONGEST_SPAN = 2e6
 """Spans are time × norm, which is about the number of products that a Taylor series takes."""
 LARGEST_BASIS = 120
 TOLERANCE = 1e-9
+STIFF, TOO_STIFF = 1e7, 1e10
+"""Diagonals whose rounding is 1e-9 and 1e-6 of a row sum of 1."""
 
 
 def simulate(
@@ -31,7 +38,8 @@ def simulate(
     size, moments = network.node_count, np.asarray(times, dtype=float)
     if moments.ndim != 1 or not (np.isfinite(moments) & (np.diff(moments, prepend=0) >= 0)).all():
         raise UserError("Times must be a list of finite numbers that rise from 0 or later.")
-    matrix = laplacian(network.following) + sparse.diags_array(checked_shares(shares, size), format="csr")
+    links, pulls = network.following, checked_shares(shares, size)
+    matrix = laplacian(links) + sparse.diags_array(pulls, format="csr")
     error = np.asarray(start, dtype=float) - target
     if error.shape not in ((), (size,)) or not np.isfinite(error).all():
         raise UserError(f"The start must be one finite number, or one for each of the {size:,} nodes.")
@@ -42,7 +50,10 @@ def simulate(
         # One rational Krylov space serves times within a factor of 100.
         ahead = moments[done:] - now
         ahead = ahead[ahead <= 100 * ahead[0]]
-        found = _rational(matrix, error, ahead) if ahead[-1] * norm > SHORT_SPAN and error.any() else None
+        found = None
+        if ahead[-1] * norm > SHORT_SPAN and error.any():
+            with suppress(NoConvergence):
+                found = _rational(links, pulls, error, ahead)
         course[done : done + ahead.size] = _taylor(matrix, error, ahead, norm) if found is None else found
         done += ahead.size
         error, now = course[done - 1], moments[done - 1]
@@ -58,17 +69,28 @@ def _taylor(matrix: Sparse, error: Floats, times: Floats, norm: float) -> Floats
     return course
 
 
-def _rational(matrix: Sparse, error: Floats, times: Floats) -> Floats | None:
+def _resolvent(links: Sparse, row_sums: Floats) -> Operator:
+    """The inverse of the matrix with these `links` and `row_sums`, which heavy edges must not round away."""
+    inverse = Inverse(laplacian(links) + sparse.diags_array(row_sums, format="csr"))
+    stiffness = inverse.matrix.diagonal().max()
+    if stiffness > STIFF and (not inverse.solvers or row_sums.size <= LARGEST_FILLED_LU):
+        return AnchoredInverse(links, row_sums, np.zeros(row_sums.size, dtype=bool)).right
+    if stiffness > TOO_STIFF:
+        raise NoConvergence
+    return inverse.right
+
+
+def _rational(links: Sparse, pulls: Floats, error: Floats, times: Floats) -> Floats:
     """Arnoldi on (I + γM)⁻¹ (van den Eshof and Hochbruck 2006), whose cost does not grow with the time.
 
-    None if it does not settle, as on a long one-way chain.
+    Raises NoConvergence if it does not settle, as on a long one-way chain.
     """
     size, length, gamma = error.size, np.linalg.norm(error), np.sqrt(times[0] * times[-1]) / 10
-    inverse = Inverse(sparse.eye_array(size, format="csr") + gamma * matrix)
+    inverse = _resolvent(gamma * links, 1 + gamma * pulls)
     basis, hessenberg = np.zeros((LARGEST_BASIS + 1, size)), np.zeros((LARGEST_BASIS + 1, LARGEST_BASIS))
     basis[0], before = error / length, np.zeros((times.size, LARGEST_BASIS))
     for count in range(1, LARGEST_BASIS + 1):
-        vector = inverse.right(basis[count - 1])
+        vector = inverse(basis[count - 1])
         for _ in range(2):
             overlaps = basis[:count] @ vector
             hessenberg[:count, count - 1] += overlaps
@@ -84,4 +106,4 @@ def _rational(matrix: Sparse, error: Floats, times: Floats) -> Floats | None:
                 return length * weights @ basis[:count]
             before[:, :count] = weights
         basis[count] = vector / remainder
-    return None
+    raise NoConvergence

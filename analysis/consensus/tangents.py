@@ -12,6 +12,7 @@ from analysis.progress import report
 from analysis.spectra.perron import BlockLaplacian
 
 MOST_ROUNDS = 200
+PATIENCE = 20
 STRIDES = (0.3, 1.0, 0.03)
 """How far to go from the best allocation towards the programme's, which swings from side to side."""
 
@@ -19,8 +20,9 @@ STRIDES = (0.3, 1.0, 0.03)
 def improved(
     laplacian: BlockLaplacian, allowed: Bools, shares: Floats, bound: float, gap: float
 ) -> tuple[Floats, float]:
-    """Shares no slower than these, and a bound no higher than this, once they are within `gap` if they get so."""
+    """Shares no slower than these and a bound no higher than this, within `gap` if the rounds suffice."""
     tangents, trial, rate = _Tangents(laplacian, allowed), shares, 0.0
+    gaps: list[float] = []
     for count in range(MOST_ROUNDS):
         found = tangents.add(trial, bound)
         if found > rate * (1 + gap / 10):
@@ -28,9 +30,10 @@ def improved(
         if (peak := tangents.peak(rate or bound)) is None:
             break
         bound = min(bound, peak[1])
-        if rate >= bound * (1 - gap):
+        gaps.append(1 - rate / bound)
+        if gaps[-1] <= gap or (count >= PATIENCE and gaps[-1] > 0.8 * gaps[-PATIENCE]):
             break
-        report(f"Closing the gap to the bound, now {1 - rate / bound:.1e}")
+        report(f"Closing the gap to the bound, now {gaps[-1]:.1e}")
         trial = shares + STRIDES[count % len(STRIDES)] * (peak[0] - shares)
     return shares, bound
 
@@ -59,7 +62,7 @@ class _Tangents:
         return float(found.values.min())
 
     def peak(self, unit: float) -> tuple[Floats, float] | None:
-        """The highest point under the planes, and the bound. `unit` is about the rate. None if HiGHS fails."""
+        """The highest point under the planes and the bound, if HiGHS succeeds. `unit` is about the rate."""
         from scipy.optimize import linprog
 
         nodes = np.flatnonzero(self.candidates & self.allowed)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats, Ints
-from analysis.communities.result import descending_ranks
+from analysis.communities.result import relative_ranks
 from analysis.communities.rising import TIE
 from analysis.errors import UserError
 from analysis.experiments.spark_networks import Sides, SparkParameters, divide
@@ -37,7 +37,7 @@ class WalkStudy:
 
     @cached_property
     def _ranks(self) -> Ints:
-        return descending_ranks(np.log(self.stationary), TIE)
+        return relative_ranks(self.stationary, TIE)
 
     @property
     def order(self) -> Ints:

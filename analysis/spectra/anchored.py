@@ -25,10 +25,12 @@ def anchored_lowest(links: Sparse, row_sums: Floats) -> tuple[float, Floats]:
 
     Noda's iteration, which rescales the matrix so that its vector is constant (Alfa, Xue and Ye 2002).
     """
-    low, anchors = float(row_sums.min()), np.zeros(row_sums.size, dtype=bool)
-    excess, left = row_sums - low, np.ones(row_sums.size)
+    low = float(row_sums.min())
+    anchors: Bools = np.zeros(row_sums.size, dtype=bool)
+    excess = row_sums - low
+    left: Floats = np.ones(row_sums.size)
     for _ in range(MOST_FACTORISATIONS):
-        inverse, right = _AnchoredInverse(links, excess, anchors), np.ones(row_sums.size)
+        inverse, right = AnchoredInverse(links, excess, anchors), np.ones(row_sums.size)
         for _ in range(SOLVES_EACH):
             solved, left = inverse.right(right), inverse.left(left)
             ratios, right, left = right / solved, (solved / solved.max()).clip(1e-100), left / left.max()
@@ -42,7 +44,7 @@ def anchored_lowest(links: Sparse, row_sums: Floats) -> tuple[float, Floats]:
 def _with_anchors(links: Sparse, row_sums: Floats, anchors: Bools) -> tuple[Bools, linalg.SuperLU]:
     """`anchors` and as many more as it takes, and the accurate LU of the other nodes.
 
-    The M-matrix has these `links` and `row_sums`, neither negative. Solving for its row sums must give ones.
+    The test of accuracy is that solving for the row sums gives ones.
     """
     anchors, diagonal = anchors.copy(), out_strengths(links) + row_sums
     # The margin keeps a pivot that cancels entirely from being 0.
@@ -60,7 +62,9 @@ def _with_anchors(links: Sparse, row_sums: Floats, anchors: Bools) -> tuple[Bool
     raise NoConvergence
 
 
-class _AnchoredInverse:
+class AnchoredInverse:
+    """Of the M-matrix with these `links` and `row_sums`, neither negative. It adds to `anchors` as needed."""
+
     def __init__(self, links: Sparse, row_sums: Floats, anchors: Bools) -> None:
         self.anchors, self.factors = _with_anchors(links, row_sums, anchors)
         free = ~self.anchors

@@ -35,20 +35,22 @@ class Bracket:
         # Across a heavy edge, u differs by less than its own rounding, so a second array holds the rest.
         fine, low, high = np.zeros(self.size), float(row_sums.min()), float(row_sums.max())
         narrowest, waited = np.inf, 0
-        for _ in range(MOST_ROUNDS):
+        for count in range(MOST_ROUNDS):
             rises = ((logs[columns] - logs[rows]) + (fine[columns] - fine[rows])).clip(max=300)
             pulls = weights * np.expm1(rises)
             ratios = row_sums - np.bincount(rows, pulls, self.size)
             terms = np.abs(row_sums) + np.bincount(rows, np.abs(pulls), self.size)
             least, most = (ratios + ROUNDING * terms).min(), (ratios - ROUNDING * terms).max()
+            if not count and logs.any() and not most - least <= high - low:
+                return self.lowest(row_sums, np.zeros(self.size), accuracy)  # a constant is the better start
             low, high = max(low, least), min(high, most)
             if most - least <= accuracy * abs(high):
                 return (low + high) / 2, logs - logs.max()
             narrowest, waited = (most - least, 0) if most - least < narrowest / 2 else (narrowest, waited + 1)
-            if waited > PATIENCE:
+            if waited > PATIENCE or not 0 <= most - least < 1e100:
                 break
             excess = np.where(np.abs(ratios - low) > ROUNDING * terms, ratios - low, 0)
-            units = terms + min(abs(high), np.median(weights))
+            units = terms + min(abs(high), np.median(weights)) + 1e-150
             fine += self._step(weights * np.exp(rises), excess + accuracy * abs(low) / 10, units)
             logs, fine = _two_sum(logs, fine)
         raise NoConvergence

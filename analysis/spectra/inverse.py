@@ -1,9 +1,10 @@
 """Repeated solves with one non-singular M-matrix and its transpose."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
+from scipy.sparse import linalg
 
 from analysis.arrays import Floats, Sparse
 from analysis.spectra.krylov import NoConvergence
@@ -23,7 +24,7 @@ class Inverse:
     """By one LU factorisation or, where its factors would be large and dense, by iteration."""
 
     def __init__(self, matrix: Sparse) -> None:
-        self.size, self.solvers = matrix.shape[0], []
+        self.matrix, self.size, self.solvers = matrix, matrix.shape[0], []
         if self.size > LARGEST_FILLED_LU:
             blocks = Blocks.of(abs(matrix))
             large = np.flatnonzero(blocks.sizes > LARGEST_FILLED_LU).tolist()
@@ -31,7 +32,10 @@ class Inverse:
             if filled is not None:
                 extent = replace(Extent.of(filled), size=self.size)
                 self.solvers = [IterativeSolver(one, extent) for one in (matrix, matrix.T.tocsr())]
-        self.factors = None if self.solvers else factorise(matrix)
+
+    @cached_property
+    def factors(self) -> linalg.SuperLU | None:
+        return None if self.solvers else factorise(self.matrix)
 
     def right(self, values: Floats) -> Floats:
         """M⁻¹·values, for a vector or for columns."""
@@ -47,7 +51,7 @@ class Inverse:
         """M⁻¹·1 if it is found and positive, which shows that a Z-matrix is an M-matrix."""
         try:
             found = (self.factors.solve if self.factors else self.solvers[0])(np.ones(self.size))
-        except NoConvergence:
+        except (NoConvergence, np.linalg.LinAlgError):
             return None
         return found if (found > 0).all() else None
 

@@ -104,7 +104,9 @@ class _Iterated:
             column_sums = row_sums + (self.links.sum(axis=1) - self.links.sum(axis=0))
             with suppress(NoConvergence):
                 self.logs[1] = self.brackets[1].lowest(column_sums, self.logs[1], tolerance)[1]
-                return np.array([value]), softmax(self.logs.sum(axis=0))
+                # Heavy edges round the column sums, so the left vector must also agree with the row sums.
+                if abs(softmax(self.logs[1]) @ row_sums - value) <= 1e3 * tolerance * abs(value):
+                    return np.array([value]), softmax(self.logs.sum(axis=0))
         return self._fall_back().lowest(row_sums, tolerance)
 
     def _fall_back(self) -> "_Factorised":

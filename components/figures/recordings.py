@@ -99,7 +99,7 @@ def _place(moment: Moment, centred: bool) -> Floats:
 
 
 def leaders_figure(recording: Recording) -> go.Figure:
-    """The animals that most often have the most influence, alone or in a tie, in the order that they get it."""
+    """The animals that most often have the most influence, alone or tied, in the order that they get it."""
     frames = np.array([moment.frame for moment in recording.moments])
     tops = [moment.most_influential for moment in recording.moments]
     sizes = np.array([top.size for top in tops])

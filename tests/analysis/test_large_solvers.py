@@ -8,14 +8,12 @@ from scipy import sparse
 from analysis import Network, cdi, generate
 from analysis.communities import rising
 from analysis.network import as_network
-from analysis.spectra import extremes, linear, multigrid, products
+from analysis.spectra import linear, multigrid, products
 from analysis.spectra.axes import eigenvector_axes
 from analysis.spectra.block import Block
-from analysis.spectra.krylov import NoConvergence
 from analysis.spectra.laplacians import laplacian
 from analysis.spectra.preconditioned import Preconditioned
 from analysis.spectra.strategies import Powers
-from analysis.spectra.walk import Walk
 from tests.oracles import dense_eigenvalues, dense_influence, plain_assignment
 
 
@@ -25,7 +23,6 @@ def small_is_large(monkeypatch):
         (linear, "SMALLEST_MULTIGRID", 300),
         (linear, "LU_WORK_PER_NODE", 0),
         (linear, "SMALL_BLOCK", 300),
-        (extremes, "SMALLEST_MULTIGRID", 300),
         (multigrid, "COARSEST", 40),
         (products, "ENTRIES_PER_THREAD", 2_500),
         (rising, "SMALL_GRAPH", 30),
@@ -74,38 +71,6 @@ def test_multigrid_solves_for_the_influence_of_closed_groups(monkeypatch):
     axes = eigenvector_axes(network, "laplacian", 3)
     assert axes.closed_groups >= 3
     np.testing.assert_allclose(axes.influence, dense_influence(network), atol=1e-10)
-
-
-@pytest.mark.parametrize("directed", [True, False])
-def test_walk_on_a_mesh(directed, monkeypatch):
-    network = generate("knnr", nodes=1000, k=8, seed=3)
-    adjacency = (network if directed else undirected(network)).adjacency
-    dense = Walk(adjacency, 0.95, "dense")
-    expected = dense.fiedler, dense.second_modulus
-    for name in ("largest_symmetric", "spectral_radius"):
-        general = getattr(extremes, name)
-        monkeypatch.setattr(
-            f"analysis.spectra.walk.{name}",
-            lambda operator, size, solver, general=general: (
-                general(operator, size, solver) if size < 300 else None
-            ),
-        )
-    walk = Walk(adjacency, 0.95)
-    np.testing.assert_allclose(walk.fiedler.vector, expected[0].vector, atol=1e-9)
-    assert (walk.fiedler.value, walk.second_modulus) == pytest.approx(
-        (expected[0].value, expected[1]), abs=1e-11
-    )
-
-
-def test_a_nearly_bipartite_mesh_is_left_to_the_general_solver():
-    graph = nx.grid_2d_graph(40, 20)
-    graph.add_edge((0, 0), (1, 1))
-    adjacency = as_network(graph).adjacency
-    with pytest.raises(NoConvergence):
-        extremes.slowest_mode_on_mesh(Walk(adjacency, 0.95).along_edges, closed=True)
-    assert Walk(adjacency, 0.95).second_modulus == pytest.approx(
-        Walk(adjacency, 0.95, "dense").second_modulus, abs=1e-10
-    )
 
 
 def test_many_leaders_in_groups():

@@ -125,7 +125,9 @@ def describe(result: TaskResult[list[Profile]]) -> tuple[go.Figure, list[Any]]:
         notes += [f"{name}: {note}" for note in own] if len(profiles) > 1 else own
     in_a = first.observed.in_a
     sizes = hint(f"Sides A and B of {result.sources[0]} have {in_a.sum():,} and {(~in_a).sum():,} nodes.")
-    return z_figure(first.nulls), [sizes, null_hint(_null_count(first)), notes_list(notes)]
+    computed = min((len(comparison.computed) for comparison in first.nulls.values()), default=0)
+    resolution = null_hint(computed) if computed or not first.nulls else None
+    return z_figure(first.nulls), [sizes, resolution, notes_list(notes)]
 
 
 @TABLE.shows(PROFILES)
