@@ -8,13 +8,15 @@
 
   window.dash_clientside = window.dash_clientside || {};
   window.dash_clientside.picks = {
-    bird(text, several) {
+    bird(...events) {
+      const [text, several] = events.slice(-2);
       if (Number.isNaN(clicked())) throw window.dash_clientside.PreventUpdate;
       const birds = toggled(several ? (text.match(/\d+/g) ?? []).map(Number) : [], clicked() + 1);
       return [birds.sort((a, b) => a - b).join(", "), "startle"];
     },
 
-    choice(picks, choices, most) {
+    choice(...events) {
+      const [picks, choices, most] = events.slice(-3);
       const choice = choices[clicked()];
       return choice === undefined ? window.dash_clientside.no_update : most === 1 ? [choice] : toggled(picks, choice);
     },

@@ -59,7 +59,7 @@ class DashClient:
             "_pages_content.children", {"_pages_location.pathname": path, "_pages_location.search": search}
         )
 
-    def job(self, id: str, values: Mapping[str, Any], seconds: float = 300) -> dict[str, Any]:
+    def job(self, id: str, values: Mapping[str, Any], seconds: float = 300) -> Any:
         """Start a job, and wait for its `done`, or its refusal."""
         started = self.call(f"{id}-request.data", values)["response"]
         request, status = started[f"{id}-request"]["data"], started[f"{id}-started"]["data"]
@@ -69,10 +69,9 @@ class DashClient:
             status = self.value(f"{id}-polled.data", {f"{id}-request.data": request})
         return request if status["state"] == "done" else {"refusal": status["message"]}
 
-    def explore(self, reference: str, eigenvectors: int = 3) -> dict[str, Any]:
-        return self.job(
-            "explore-survey", {"explore-network.value": reference, "explore-eigenvectors.value": eigenvectors}
-        )
+    def explore(self, reference: str, eigenvectors: int = 3) -> Any:
+        values = {"network": reference, "eigenvectors": eigenvectors, "method": "auto"}
+        return self.job("explore-survey", {f"explore-{name}.value": value for name, value in values.items()})
 
     def import_network(self, name: str, content: bytes) -> str:
         """Upload a file, keep it, and give its reference."""

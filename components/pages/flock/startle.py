@@ -40,11 +40,11 @@ clientside_callback(
     ClientsideFunction("picks", "bird"),
     Output(page.BIRDS, "value"),
     Output(page.VIEWS.id, "value"),
-    BIRDS,
-    SEVERAL,
     page.FLOCK.picked,
     page.SHARES.clicked,
     page.STARTLE.picked,
+    BIRDS,
+    SEVERAL,
     prevent_initial_call=True,
 )
 

@@ -57,7 +57,7 @@ def tell(key: str, number: int, presenting: bool) -> tuple[Any, ...]:
         f"{lesson.title}: step {number} of {len(lesson.steps)}",
         step.title,
         # A new component each time, or MathJax keeps the formulas of the step before.
-        dcc.Markdown(step.text.replace("$$", "\n$$\n"), mathjax=True, key=f"{key} {number}"),
+        html.Div(dcc.Markdown(step.text.replace("$$", "\n$$\n"), mathjax=True), key=f"{key} {number}"),
         [html.Strong("Try it. "), step.to_try],
         (key, number) == ("1", 1),
         (int(key), number) == (len(page.LESSONS), len(lesson.steps)),
@@ -68,9 +68,9 @@ def tell(key: str, number: int, presenting: bool) -> tuple[Any, ...]:
 clientside_callback(
     ClientsideFunction("picks", "choice"),
     Output(page.PICKS, "value"),
+    *(card.picked for card in page.FIGURES),
     *(Current(page.PICKS, name) for name in ("value", "data")),
     Current(page.MOST_PICKS, "data"),
-    *(card.picked for card in page.FIGURES),
     prevent_initial_call=True,
 )
 
