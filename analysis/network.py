@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from analysis.arrays import Floats, Ints, Sparse
+from analysis.conversion import column_of, edge_ends, pop_positions, records_of
 from analysis.errors import UserError
 from analysis.limits import check_size
 from analysis.text import counted, listed
@@ -95,13 +97,14 @@ class Network:
         notes: Iterable[str] = (),
         **details: Any,
     ) -> Network:
-        """From a square array, sparse or dense, which is copied. `details` are the other fields.
+        """From an n × n array, sparse or dense and row = source, which is copied.
 
         Labels default to 1 to n, and a symmetric matrix to undirected. Self-loops are dropped, with a note.
+        `details` are the other fields.
         """
         adjacency = _square_matrix(matrix)
         size = adjacency.shape[0]
-        names = tuple(map(str, range(1, size + 1))) if labels is None else _checked_labels(labels, size)
+        names = tuple(numbered(size)) if labels is None else _checked_labels(labels, size)
         adjacency, loops = _without_loops(adjacency)
         _check_weights(adjacency, names)
         if loops:
@@ -126,7 +129,11 @@ class Network:
         directed: bool = True,
         **details: Any,
     ) -> Network:
-        """From 0-based edge ends. Repeated edges add up; give each undirected edge once."""
+        """From each edge's two ends, counted from 0, and its weight (or one weight for all).
+
+        Repeated edges add up; give each undirected edge once. `nodes` defaults to the number of labels, or
+        else to the highest end. `details` are the other fields.
+        """
         rows, columns = np.asarray(sources, dtype=np.int64), np.asarray(targets, dtype=np.int64)
         names = None if labels is None else list(labels)
         if nodes is None:
@@ -139,37 +146,34 @@ class Network:
 
     @classmethod
     def from_networkx(cls, graph: nx.Graph, *, weight: str = "weight", **details: Any) -> Network:
-        """From any NetworkX graph. Positions come from the node attribute "pos", or "x", "y" and "z"."""
-        index = {node: position for position, node in enumerate(graph)}
-        edges = [(index[u], index[v], w) for u, v, w in graph.edges(data=weight, default=1.0)]
+        """From any NetworkX graph, with its nodes as labels. `details` are the other fields.
+
+        `weight` names the edge attribute, which is 1 where it is absent. Positions come from the node
+        attribute "pos", or "x", "y" and "z". Other node attributes become `attributes`.
+        """
         try:
-            table = np.array(edges, dtype=float).reshape(-1, 3)
+            weights = np.array([value for *_, value in graph.edges(data=weight, default=1.0)], dtype=float)
         except (TypeError, ValueError) as error:
             raise UserError(f"The edge attribute “{weight}” must be a number: {error}.") from None
-        records = [dict(record) for _, record in graph.nodes(data=True)]
-        found: dict[str, Any] = {
-            "positions": _pop_positions(records),
+        records = [{str(key): value for key, value in own.items()} for _, own in graph.nodes(data=True)]
+        found = {
+            "positions": pop_positions(records),
+            "attributes": {key: column_of(records, key) for key in dict.fromkeys(chain(*records))},
+            "labels": list(graph),
+            "directed": graph.is_directed(),
             "meaning": graph.graph.get("meaning", "follows"),
             "name": str(graph.name or "Network"),
         }
-        names = dict.fromkeys(key for record in records for key in record)
-        found["attributes"] = {str(key): _column([record.get(key) for record in records]) for key in names}
-        found |= {"labels": list(graph), "directed": graph.is_directed()}
-        return cls.from_edges(table[:, 0], table[:, 1], table[:, 2], nodes=len(index), **found | details)
+        sources, targets = edge_ends(graph)
+        return cls.from_edges(sources, targets, weights, nodes=len(graph), **found | details)
 
     def to_networkx(self) -> nx.Graph:
-        """A Graph or DiGraph keyed by label, with "weight" on edges, and "x", "y", "z" on nodes."""
+        """A Graph or DiGraph keyed by label, with "weight" on edges, and attributes and x, y, z on nodes."""
         import networkx as nx
 
         graph = (nx.DiGraph if self.directed else nx.Graph)(name=self.name, meaning=self.meaning)
-        columns = dict(self.attributes)
-        if self.positions is not None:
-            columns |= dict(zip("xyz", self.positions.T, strict=False))
-        graph.add_nodes_from(self.labels)
-        for name, values in columns.items():
-            present = values != "" if values.dtype == object else ~np.isnan(values)
-            for node, value in zip(np.flatnonzero(present), values[present].tolist(), strict=True):
-                graph.nodes[self.labels[node]][name] = value
+        records = records_of(self.node_count, self.attributes, self.positions)
+        graph.add_nodes_from(zip(self.labels, records, strict=True))
         sources, targets, weights = (part.tolist() for part in self.edges())
         ends = ([self.labels[node] for node in nodes] for nodes in (sources, targets))
         graph.add_weighted_edges_from(zip(*ends, weights, strict=True))
@@ -279,8 +283,18 @@ def as_network(source: NetworkLike) -> Network:
     return Network.from_networkx(source) if hasattr(source, "is_directed") else Network.from_matrix(source)
 
 
-def _square_matrix(matrix: Any) -> Sparse:
-    matrix = matrix if sparse.issparse(matrix) else np.asarray(matrix)
+def numbered(count: int) -> list[str]:
+    """The labels 1 to `count`."""
+    return [str(number) for number in range(1, count + 1)]
+
+
+def is_symmetric(matrix: Any) -> bool:
+    """To within rounding. The matrix may be dense or sparse."""
+    return not matrix.size or bool(abs(matrix - matrix.T).max() <= SYMMETRY_TOLERANCE * abs(matrix).max())
+
+
+def check_square(matrix: Any) -> None:
+    """Refuse, before anything is copied, an array that can't be an adjacency matrix."""
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         shape = " × ".join(map(str, matrix.shape)) or "a single value"
         raise UserError(f"An adjacency matrix must be square, and this one is {shape}.")
@@ -289,6 +303,11 @@ def _square_matrix(matrix: Any) -> Sparse:
     if matrix.dtype.kind not in "biuf":
         raise UserError(f"Weights must be real numbers, and this matrix holds {matrix.dtype.name} values.")
     check_size(matrix.shape[0], matrix.nnz if sparse.issparse(matrix) else 0)
+
+
+def _square_matrix(matrix: Any) -> Sparse:
+    matrix = matrix if sparse.issparse(matrix) else np.asarray(matrix)
+    check_square(matrix)
     adjacency = sparse.csr_array(matrix.astype(np.float64))
     adjacency.sum_duplicates()
     adjacency.eliminate_zeros()
@@ -352,27 +371,3 @@ def _checked_attribute(name: str, values: ArrayLike, size: int) -> NDArray[Any]:
     column = column.astype(float) if numeric else np.array([str(value) for value in column], dtype=object)
     column.flags.writeable = False
     return column
-
-
-def _column(values: list[Any]) -> NDArray[Any]:
-    present = [value for value in values if value is not None]
-    if all(isinstance(value, int | float | np.number) and not isinstance(value, bool) for value in present):
-        return np.array(values, dtype=float)
-    return np.array(["" if value is None else str(value) for value in values], dtype=object)
-
-
-def _pop_positions(records: list[dict[str, Any]]) -> Floats | None:
-    if records and all(np.shape(record.get("pos", ())) in ((2,), (3,)) for record in records):
-        return np.array([record.pop("pos") for record in records], dtype=float)
-    columns = {
-        axis: column
-        for axis in "xyz"
-        if any(axis in record for record in records)
-        and (column := _column([record.get(axis) for record in records])).dtype != object
-    }
-    if not {"x", "y"} <= columns.keys():
-        return None
-    for record in records:
-        for axis in columns:
-            record.pop(axis, None)
-    return np.column_stack(list(columns.values()))

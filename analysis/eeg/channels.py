@@ -7,7 +7,8 @@ from functools import cache
 
 from analysis.eeg.montage import EARS, OLD_NAMES, cap_order, electrodes
 from analysis.errors import UserError
-from analysis.formats.draft import numbered, unique_labels
+from analysis.formats.draft import unique_labels
+from analysis.network import numbered
 from analysis.text import counted, listed
 
 MOST_CHANNELS = 128

@@ -12,8 +12,9 @@ from analysis.eeg.networks import LONE_MATRIX, Connectivity
 from analysis.eeg.options import ROWS, SLICES, FileOptions
 from analysis.errors import UserError
 from analysis.formats import DecisionNeeded, ReadOptions, read, read_arrays
-from analysis.formats.draft import Draft, build, is_symmetric
+from analysis.formats.draft import Draft, build
 from analysis.formats.options import Decisions
+from analysis.network import is_symmetric
 from analysis.text import counted
 
 MOST_CHANNELS = 512

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from analysis.arrays import Floats
 from analysis.errors import UserError
-from analysis.formats.draft import numbered
+from analysis.network import numbered
 
 MOST_VALUES = 100_000_000
 

@@ -3,9 +3,9 @@
 from analysis.formats.arrays import read_arrays
 from analysis.formats.nodes import attach_nodes, read_partition
 from analysis.formats.options import DecisionNeeded, ReadOptions
-from analysis.formats.reading import READ_ENDINGS, Reading, describe_formats, read, read_network
+from analysis.formats.reading import READ_ENDINGS, Reading, read, read_network
 from analysis.formats.tables import Table, csv_text, read_table
-from analysis.formats.writing import WRITE_ENDINGS, write_network
+from analysis.formats.writing import WRITE_ENDINGS, extra_names, renaming_notes, write_network
 
 __all__ = [
     "READ_ENDINGS",
@@ -16,11 +16,12 @@ __all__ = [
     "Table",
     "attach_nodes",
     "csv_text",
-    "describe_formats",
+    "extra_names",
     "read",
     "read_arrays",
     "read_network",
     "read_partition",
     "read_table",
+    "renaming_notes",
     "write_network",
 ]

@@ -13,7 +13,7 @@ from analysis.arrays import Floats, Ints, Sparse
 from analysis.errors import UserError
 from analysis.formats.options import Decisions
 from analysis.limits import check_size
-from analysis.network import SYMMETRY_TOLERANCE, Meaning, Network, VoxelGrid
+from analysis.network import Meaning, Network, VoxelGrid, check_square, is_symmetric, numbered
 from analysis.text import counted, listed
 
 
@@ -39,14 +39,8 @@ class Draft:
 
     @classmethod
     def of_matrix(cls, matrix: Any, labels: Sequence[str] | None = None, **details: Any) -> "Draft":
-        rows, columns = matrix.shape
-        if rows != columns:
-            raise UserError(f"An adjacency matrix must be square, and this one is {rows:,} × {columns:,}.")
-        check_size(rows)
-        if matrix.dtype.kind not in "biuf":
-            raise UserError(
-                f"Weights must be real numbers, and this matrix holds {matrix.dtype.name} values."
-            )
+        check_square(matrix)
+        rows = matrix.shape[0]
         if sparse.issparse(matrix):
             entries = matrix.tocoo()
             sources, targets, weights = entries.row, entries.col, entries.data
@@ -61,10 +55,6 @@ class Draft:
         kept = ("directed", "meaning", "positions", "attributes", "grid")
         details = {name: getattr(network, name) for name in kept}
         return cls.of_matrix(network.adjacency, network.labels, **details)
-
-
-def numbered(count: int) -> list[str]:
-    return [str(number) for number in range(1, count + 1)]
 
 
 def unique_labels(names: Sequence[str], ids: Sequence[str], notes: list[str]) -> list[str]:
@@ -105,10 +95,6 @@ def build(draft: Draft, decisions: Decisions) -> Network:
         attributes=draft.attributes,
         grid=draft.grid,
     )
-
-
-def is_symmetric(matrix: Any) -> bool:
-    return not matrix.size or bool(abs(matrix - matrix.T).max() <= SYMMETRY_TOLERANCE * abs(matrix).max())
 
 
 def _usable_entries(draft: Draft, notes: list[str]) -> tuple[Ints, Ints, Floats]:

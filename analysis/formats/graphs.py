@@ -4,14 +4,15 @@ import io
 import json
 import re
 from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analysis.arrays import Floats
+from analysis.conversion import Record, column_of, edge_ends, pop_positions
 from analysis.errors import UserError
 from analysis.formats.cells import cell_text, number
 from analysis.formats.draft import Draft, unique_labels
@@ -22,7 +23,6 @@ from analysis.formats.native import FACTS
 from analysis.formats.options import Decisions
 from analysis.network import MEANINGS
 
-Record = dict[str, Any]
 _DRAWING = ("id", "key", "networkx_key", "start", "end", "r", "g", "b", "size", "width", "x", "y")
 
 
@@ -117,30 +117,28 @@ def _split_mixed_edges(root: ElementTree.Element, default: str, own: str, one_wa
 
 def _draft(graph: Any, facts: Mapping[str, Any], decisions: Decisions) -> Draft:
     """`facts` is what our own writer adds: the meaning, and each attribute's true name and kind."""
-    places = {node: place for place, node in enumerate(graph)}
-    edges = list(graph.edges(data=True))
-    ends = np.array([(places[source], places[target]) for source, target, _ in edges], dtype=int).reshape(
-        -1, 2
-    )
+    edges = graph.edges(data=True)
     weights = _weights([graph.graph.get("edge_default", {}) | record for *_, record in edges], decisions)
     records = [graph.graph.get("node_default", {}) | record for _, record in graph.nodes(data=True)]
     labels = _labels([str(node).strip() for node in graph], records, decisions.notes)
     positions = _positions(records, facts.get("dimensions"))
     declared = facts.get("attributes", {})
+    nested = {key for record in records for key, value in record.items() if isinstance(value, dict | list)}
     attributes = {}
-    for key in dict.fromkeys([*declared, *(key for record in records for key in record)]):
-        values = [record.get(key) for record in records]
-        if not any(isinstance(value, dict | list) for value in values):
+    for key in dict.fromkeys(chain(declared, *records)):
+        if key not in nested:
             name, kind = declared.get(key, (key, None))
-            attributes[str(name)] = _column(values, kind)
-    meaning = facts.get("meaning", graph.graph.get("meaning"))
+            attributes[str(name)] = column_of(records, key, as_text=kind == "text")
+    said = facts.get("meaning", graph.graph.get("meaning"))
+    meaning = said if said in MEANINGS else None
+    sources, targets = edge_ends(graph)
     return Draft(
-        ends[:, 0],
-        ends[:, 1],
+        sources,
+        targets,
         weights,
         labels,
         graph.is_directed(),
-        meaning if meaning in MEANINGS else None,
+        meaning,
         positions=positions,
         attributes=attributes,
     )
@@ -181,25 +179,12 @@ def _labels(ids: list[str], records: list[Record], notes: list[str]) -> list[str
 def _positions(records: list[Record], dimensions: int | None) -> Floats | None:
     """From attributes x, y and z, or else from the drawing: GEXF's viz or GML's graphics."""
     if dimensions in (2, 3):
-        stated = [[record.pop(axis, np.nan) for axis in "xyz"[:dimensions]] for record in records]
-        return np.array(stated, dtype=float)
-    drawn = [record.get("viz", {}).get("position") or record.get("graphics") or {} for record in records]
-    for source in (records, drawn):
-        keys = {key.lower(): key for record in source for key in record}
-        axes = [keys[axis] for axis in "xyz" if axis in keys] if {"x", "y"} <= keys.keys() else []
-        rows = [[_number(record.get(axis, np.nan)) for axis in axes] for record in source]
-        if axes and not any(None in row for row in rows):
-            for record in source:
-                for axis in axes:
-                    record.pop(axis, None)
-            points = np.array(rows, dtype=float)
-            flat = source is drawn and not np.nan_to_num(points[:, 2:]).any()
-            return points[:, :2] if flat else points
-    return None
-
-
-def _column(values: list[Any], kind: str | None) -> NDArray[Any]:
-    numeric = all(value is None or type(value) in (int, float) for value in values)
-    if numeric and kind != "text":
-        return np.array(values, dtype=float)
-    return np.array(["" if value is None else str(value) for value in values], dtype=object)
+        return np.array(
+            [[own.pop(axis, None) for axis in "xyz"[:dimensions]] for own in records], dtype=float
+        )
+    if (stated := pop_positions(records)) is not None:
+        return stated
+    drawn = pop_positions(
+        [own.get("viz", {}).get("position") or own.get("graphics") or {} for own in records]
+    )
+    return drawn if drawn is None or np.nan_to_num(drawn[:, 2:]).any() else drawn[:, :2]

@@ -9,7 +9,7 @@ import numpy as np
 from analysis.arrays import Floats
 from analysis.errors import UserError
 from analysis.formats.cells import is_number, is_whole, is_word, number
-from analysis.formats.draft import Draft, numbered, unique_labels
+from analysis.formats.draft import Draft, unique_labels
 from analysis.formats.edge_lists import declared_direction, read_edges
 from analysis.formats.headings import (
     ID_NAMES,
@@ -25,7 +25,7 @@ from analysis.formats.node_tables import node_columns
 from analysis.formats.options import CHOICES, Decisions
 from analysis.formats.tables import Table
 from analysis.limits import check_size
-from analysis.network import Network
+from analysis.network import Network, numbered
 from analysis.text import counted, listed
 
 _MOST_OFFERED_NEIGHBOURS = 30

@@ -12,14 +12,14 @@ from analysis.errors import UserError
 from analysis.formats import native
 from analysis.formats.arrays import read_arrays
 from analysis.formats.cells import shortened
-from analysis.formats.draft import Draft, is_symmetric, numbered, unique_labels
+from analysis.formats.draft import Draft, unique_labels
 from analysis.formats.files import check_cells, ending, open_binary, open_zip, parsing, read_text
 from analysis.formats.headings import LABEL_NAMES, plain
 from analysis.formats.layouts import read_layout
 from analysis.formats.node_tables import array_table
 from analysis.formats.options import DecisionNeeded, Decisions
 from analysis.limits import check_size
-from analysis.network import MEANINGS, Network
+from analysis.network import MEANINGS, Network, is_symmetric, numbered
 from analysis.text import listed
 
 _POSITION_NAME = re.compile(r"coord|^pos$|position|xyz|^xy$|centroid|^locs?$|^mni", re.IGNORECASE)

@@ -14,12 +14,11 @@ from analysis.arrays import Floats
 from analysis.errors import UserError
 from analysis.formats.arrays import ARRAY_ENDINGS, read_arrays
 from analysis.formats.cells import cell_text, is_missing, is_number, is_word, loosely
-from analysis.formats.draft import numbered
 from analysis.formats.files import check_cells, ending, read_text
 from analysis.formats.headings import GROUP_NAMES, ID_NAMES, LABEL_NAMES, axis_columns, plain
 from analysis.formats.options import DecisionNeeded
 from analysis.formats.tables import Table, read_table
-from analysis.network import Network
+from analysis.network import Network, numbered
 
 _BRAINNET_COLUMNS = ("x", "y", "z", "group", "size", "label")
 

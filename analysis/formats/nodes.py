@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from analysis.arrays import Ints
 from analysis.errors import UserError
 from analysis.formats.cells import loosely
-from analysis.formats.draft import numbered, unique_labels
+from analysis.formats.draft import unique_labels
 from analysis.formats.files import ending
 from analysis.formats.headings import GROUP_NAMES, ID_NAMES, counts_up
 from analysis.formats.nifti import NIFTI_ENDING, centroid_table
 from analysis.formats.node_tables import key_column, label_column, node_columns, read_node_table
 from analysis.formats.tables import Table
 from analysis.limits import check_size
-from analysis.network import Network
+from analysis.network import Network, numbered
 from analysis.text import counted, listed
 
 

@@ -8,10 +8,11 @@ import numpy as np
 
 from analysis.errors import UserError
 from analysis.formats.cells import is_number, shortened
-from analysis.formats.draft import Draft, numbered, unique_labels
+from analysis.formats.draft import Draft, unique_labels
 from analysis.formats.files import read_text
 from analysis.formats.options import Decisions
 from analysis.limits import check_size
+from analysis.network import numbered
 
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 _EDGE_SECTIONS = ("*arcs", "*edges", "*arcslist", "*edgeslist", "*matrix")

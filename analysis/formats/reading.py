@@ -114,11 +114,6 @@ FORMATS = (
 READ_ENDINGS = (*(suffix for entry in FORMATS for suffix in entry.endings), ".gz")
 
 
-def describe_formats() -> dict[str, tuple[str, ...]]:
-    """Each family of formats with its endings. Any of them may be followed by .gz."""
-    return {entry.name: entry.endings for entry in FORMATS}
-
-
 def read(paths: Paths, options: ReadOptions = _DEFAULTS, *, nodes_file: Path | str | None = None) -> Reading:
     """Read a network. Of several paths, one holds the edges and the others describe its nodes.
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from analysis.arrays import Floats, Ints
+from analysis.conversion import is_whole_column
 from analysis.errors import UserError
 from analysis.formats import cells as cell
 from analysis.formats.cells import Texts
@@ -221,14 +222,19 @@ def _footer_rows(cells: Texts) -> int:
 
 
 def csv_text(frame: pd.DataFrame) -> str:
-    """The frame, without its index, as CSV in which no label is a formula. `read_table` undoes the guard."""
+    """The frame as CSV, without its index, and with no ".0" in a column of whole numbers.
+
+    No label is left as a formula; `read_table` undoes that guard.
+    """
     import pandas as pd
 
     safe = frame.copy(deep=False)
     safe.columns = pd.Index([cell.escaped(str(name)) for name in frame.columns])
     texts = list(safe.columns)
     for place, kind in enumerate(frame.dtypes):
-        if not pd.api.types.is_numeric_dtype(kind):
+        if is_whole_column(frame.iloc[:, place].to_numpy()):
+            safe.isetitem(place, frame.iloc[:, place].astype("Int64"))
+        elif not pd.api.types.is_numeric_dtype(kind):
             codes, values = pd.factorize(frame.iloc[:, place].astype(str))
             guarded = [cell.escaped(value) for value in values]
             safe.isetitem(place, np.array([*guarded, ""], dtype=object)[codes])

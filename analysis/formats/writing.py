@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import chain, count
 from pathlib import Path
 from typing import IO, Any
 from xml.etree import ElementTree
@@ -26,16 +27,18 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def write_network(
     network: Network, path: Path | str, *, extra: Mapping[str, ArrayLike] | None = None
 ) -> list[Path]:
-    """Write in the format of the path's ending, and return the files written.
+    """Write the network in the format of the path's ending, and return the files written.
 
-    `extra` holds more node attributes, such as communities. An existing file is replaced only by a whole one.
+    `extra` holds more columns, such as communities, with one value a node. They never replace the network's
+    own: see `extra_names`. An existing file is replaced only by a whole one.
     """
     path = Path(path)
     writer = _WRITERS.get(path.suffix.lower())
     if writer is None:
         raise UserError(f"{path.name} must end in one of {', '.join(WRITE_ENDINGS)}, which sets the format.")
     if extra:
-        network = network.with_details(attributes={**network.attributes, **extra})
+        added = {name: extra[wanted] for wanted, name in extra_names(network, extra).items()}
+        network = network.with_details(attributes={**network.attributes, **added})
     if not path.parent.is_dir():
         raise UserError(f"{path} can't be written: there is no folder {path.parent}.")
     try:
@@ -44,6 +47,29 @@ def write_network(
     except OSError as error:
         raise UserError(f"{path} can't be written: {error.strerror}.") from None
     return [path]
+
+
+def extra_names(network: Network, wanted: Iterable[str]) -> dict[str, str]:
+    """The name under which each extra column is written.
+
+    If the network has a column or an axis of that name, in any letter case, it gets "eigenscope_" in front.
+    """
+    axes = "" if network.positions is None else "xyz"
+    taken, names = {name.casefold() for name in (*network.attributes, *axes)}, {}
+    for name in wanted:
+        offers = chain([name, f"eigenscope_{name}"], (f"eigenscope_{name}_{number}" for number in count(2)))
+        names[name] = next(offer for offer in offers if offer.casefold() not in taken)
+        taken.add(names[name].casefold())
+    return names
+
+
+def renaming_notes(network: Network, wanted: Iterable[str]) -> list[str]:
+    """What to tell the user about `extra_names`."""
+    return [
+        f"The network has a column “{name}” of its own, so the new one was written as “{used}”."
+        for name, used in extra_names(network, wanted).items()
+        if used != name
+    ]
 
 
 def _write_csv(network: Network, file: IO[bytes]) -> None:

@@ -2,7 +2,9 @@
 
 import argparse
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import chain
+from os.path import realpath
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -24,11 +26,30 @@ def new_command(
     *,
     json: bool = True,
 ) -> argparse.ArgumentParser:
+    def checked_run(given: argparse.Namespace) -> None:
+        _check_out(given)
+        run(given)
+
     parser = commands.add_parser(name, help=summary, description=summary)
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=checked_run)
     if json:
         parser.add_argument("--json", action="store_true", help="Print one JSON object.")
     return parser
+
+
+def _check_out(given: argparse.Namespace) -> None:
+    """Refuse an --out that is a file which any other argument names, by whatever path or link."""
+    others = dict(vars(given))
+    out = others.pop("out", None)
+    for path in chain(*(value if isinstance(value, list) else [value] for value in others.values())):
+        with suppress(OSError):  # one of the two is not a file
+            if (
+                out
+                and isinstance(path, Path | str)
+                and Path(path).is_file()
+                and Path(path).samefile(realpath(out))
+            ):
+                raise UserError(f"--out would overwrite the input {path}. Choose another name.")
 
 
 def add_parameters(parser: Any, parameters: type[Parameters], *, without: Collection[str] = ()) -> None:

@@ -3,7 +3,6 @@
 from argparse import Namespace
 from pathlib import Path
 
-from analysis.errors import UserError
 from analysis.experiments.spark_tables import classify_table
 from analysis.formats import csv_text
 from analysis.formats.features import FeatureOptions
@@ -28,8 +27,6 @@ def add_command(commands: Commands) -> None:
 
 
 def run(given: Namespace) -> None:
-    if given.out and given.out.resolve() == given.table.resolve():
-        raise UserError(f"--out would write over {given.table.name}, the table itself. Choose another name.")
     options = FeatureOptions.from_mapping(vars(given))
     parameters = ClassifierParameters.from_mapping(vars(given))
     with naming_the_flag():

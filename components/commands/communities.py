@@ -9,7 +9,7 @@ from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.communities.modularity import modularity
 from analysis.communities.splitting import describe_way, needs_splitting, ways_to_split
 from analysis.communities.tables import community_table
-from analysis.formats import write_network
+from analysis.formats import renaming_notes, write_network
 from analysis.text import counted
 from components.commands.arguments import Commands, add_network, add_parameters, network_from, new_command
 from components.commands.output import emit, table_text
@@ -33,6 +33,7 @@ def find(given: Namespace) -> None:
         notes += [f"To split it, try {describe_way(*way)}." for way in ways_to_split(network, parameters)]
     if given.out:
         write_network(network, given.out, extra=result.node_attributes())
+        notes += renaming_notes(network, result.node_attributes())
     quality = modularity(network, result.community)
     comparison = None if categories is None else compare_with_categories(result.community, categories)
     fields: dict[str, Any] = {

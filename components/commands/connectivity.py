@@ -43,8 +43,6 @@ def estimate(given: Namespace) -> None:
         with suppress(UserError):  # then it is a band's name, not its edges
             parameters, band = replace(parameters, bands=band), None
     place = given.recording if given.recording in EXAMPLES else Path(given.recording)
-    if given.out and given.out.resolve() == Path(place).resolve():
-        raise UserError(f"--out would overwrite {place}. Choose another name.")
     with naming_the_flag():
         result = connectivity_of(
             Source(place, FileOptions.from_mapping(vars(given))), parameters, Decisions()

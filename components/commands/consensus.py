@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from analysis.consensus.methods import METHODS, Allocation, ConsensusParameters, allocate
-from analysis.formats import write_network
+from analysis.formats import renaming_notes, write_network
 from analysis.network import Network
 from components.commands.arguments import Commands, add_network, add_parameters, network_from, new_command
 from components.commands.output import emit, table_text
@@ -21,9 +21,10 @@ def lead(given: Namespace) -> None:
     parameters = ConsensusParameters.from_mapping(vars(given))
     network = network_from(given)
     result = allocate(network, parameters.method, parameters.eigenvectors)
+    notes = [*network.notes, *result.notes]
     if given.out:
         write_network(network, given.out, extra={"allocation": result.shares})
-    notes = [*network.notes, *result.notes]
+        notes += renaming_notes(network, ["allocation"])
     fields: dict[str, object] = {
         "labels": network.labels,
         "method": result.method,

@@ -33,8 +33,6 @@ def write(given: Namespace) -> None:
     atlas = next((path for path in sources if ending(path) == NIFTI_ENDING), None)
     if ending(given.out) != NIFTI_ENDING:
         raise UserError(f"{given.out.name} must end in .nii or .nii.gz.")
-    if atlas and atlas.resolve() == given.out.resolve():
-        raise UserError(f"That would overwrite the atlas, {atlas.name}. Choose another name for --out.")
     network = network_from(given)
     network = network.with_details(grid=grid_of(network))
     result = find_communities(network, **vars(parameters))

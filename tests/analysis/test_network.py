@@ -4,6 +4,7 @@ import pytest
 from scipy import sparse
 
 from analysis.errors import UserError
+from analysis.formats import read_network
 from analysis.generators.catalogue import generate
 from analysis.network import Network, as_network
 
@@ -59,3 +60,18 @@ def test_fingerprint_follows_content_and_not_the_name():
 def test_refusals(matrix, details, words):
     with pytest.raises(UserError, match=words):
         Network.from_matrix(matrix, **details)
+
+
+def test_a_column_called_x_and_the_positions_both_reach_networkx():
+    network = Network.from_edges([0], [1], positions=[[1, 2], [3, 4]], attributes={"x": ["p", "q"]})
+    assert network.to_networkx().nodes["1"] == {"x": "p", "pos": (1, 2)}
+    assert as_network(network.to_networkx()).fingerprint == network.fingerprint
+
+
+def test_a_graph_and_its_file_give_the_same_network(tmp_path):
+    graph = nx.Graph([("a", "b"), ("b", "c")])
+    graph.add_nodes_from([("a", {"X": 1.0, "Y": 2.0, "age": 3, "ok": True}), ("b", {"X": 0.0, "Y": 5.0})])
+    nx.write_graphml(graph, tmp_path / "g.graphml")
+    network = as_network(graph)
+    np.testing.assert_array_equal(network.positions, [[1, 2], [0, 5], [np.nan, np.nan]])
+    assert read_network(tmp_path / "g.graphml").fingerprint == network.fingerprint

@@ -77,7 +77,7 @@ def test_an_atlas_is_painted_on_its_own_grid(tmp_path, matrix):
     assert len(set(community)) == 2 and values_at(out, CENTRES) == community.tolist()
     np.testing.assert_array_equal(nibabel.load(out).affine, FLIPPED)
     np.testing.assert_array_equal(nibabel.load(out).get_fdata() > 0, nibabel.load(atlas).get_fdata() > 0)
-    assert "overwrite the atlas" in refusal("label-image", matrix, atlas, "--out", atlas)
+    assert "overwrite the input" in refusal("label-image", matrix, atlas, "--out", atlas)
 
 
 @pytest.mark.parametrize("kind", ["regions", "voxels"])

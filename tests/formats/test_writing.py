@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.io import loadmat
 
 from analysis.errors import UserError
-from analysis.formats import WRITE_ENDINGS, native, read, read_network, write_network
+from analysis.formats import WRITE_ENDINGS, extra_names, native, read, read_network, write_network
 from analysis.network import Network, Origin, VoxelGrid
 
 AWKWARD = ["NA", "007", "7", "1.0", "1e3", "Zoë", "=1+1", "'=x", "#a", "%b", "a,b", "a;b", '"q"', "<a>&", "-"]
@@ -130,3 +130,39 @@ def test_newer_or_edited_native_files_are_refused(tmp_path, network, facts, arra
     np.savez(path, **members | arrays | {"eigenscope": np.frombuffer(edited, dtype=np.uint8)})
     with pytest.raises(UserError, match=cause):
         native.load(path)
+
+
+@pytest.mark.parametrize("ending", WRITE_ENDINGS)
+def test_extra_columns_never_replace_the_user_s(tmp_path, network, ending):
+    own = {"Community": list("wxyz"), "influence": [9, 8, 7, 6], "eigenscope_influence": [5, 5, 5, 5]}
+    network = network.with_details(attributes=own)
+    extra = {"community": [1, 1, 2, 2], "influence": [0.5] * 4, "X": [3] * 4, "distance": [4] * 4}
+    names = extra_names(network, extra)
+    assert list(names.values()) == [
+        "eigenscope_community",
+        "eigenscope_influence_2",
+        "eigenscope_X",
+        "distance",
+    ]
+    back = read_network(write_network(network, tmp_path / f"g{ending}", extra=extra))
+    added = {names[name]: values for name, values in extra.items()}
+    assert {name: values.tolist() for name, values in back.attributes.items()} == own | added
+    np.testing.assert_array_equal(back.positions, network.positions)
+
+
+@pytest.mark.parametrize("ending", [".graphml", ".gexf", ".csv"])
+@pytest.mark.parametrize("first", ["a", "#quoted"])
+def test_whole_numbers_are_written_as_whole_numbers(tmp_path, network, ending, first):
+    own = {"year": [1638, np.nan, 1702, -4], "height": [1.5, 2, 2, 2], "huge": [1e300] * 4}
+    network = network.with_details(attributes=own, labels=[first, *"bcd"])
+    [path] = write_network(network, tmp_path / f"g{ending}", extra={"community": np.array([15, 1, 2, 0])})
+    if ending == ".csv":
+        rows = pd.read_csv(path, dtype=str, keep_default_na=False)
+        assert rows["Source:year"].tolist() == ["1638", "", "-4"]
+        assert rows["Source:community"].tolist() == ["15", "1", "0"]
+        assert rows["Source:height"].tolist() == ["1.5", "2.0", "2.0"]
+    else:
+        nodes = (nx.read_graphml if ending == ".graphml" else nx.read_gexf)(path).nodes
+        assert [type(nodes["c"][name]) for name in (*own, "community")] == [int, float, float, int]
+        assert nodes[first]["year"] == 1638 and "year" not in nodes["b"]
+    np.testing.assert_array_equal(read_network(path).attributes["year"], own["year"])

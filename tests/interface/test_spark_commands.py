@@ -100,7 +100,7 @@ def test_refusals_name_their_cause(blobs):
         "classify", save(frame.assign(v=["1..2", *frame["v"][1:]]))
     )
     assert "is infinite" in refusal("classify", save(frame.assign(v=[np.inf, *frame["v"][1:]])))
-    assert "write over" in refusal("classify", save(), "--out", save())
+    assert "overwrite the input" in refusal("classify", save(), "--out", save())
     assert "limit is 10,000" in refusal(
         "classify", save(frame.sample(MOST_ROWS + 1, replace=True, random_state=0))
     )
