@@ -1,3 +1,4 @@
+from .anatomy.hemispheres import hemisphere_groups as hemisphere_groups
 from .brain.cohort import identify as identify
 from .brain.mapping import community_image as community_image
 from .brain.measures import CompareParameters as CompareParameters
@@ -36,7 +37,6 @@ from .generators.neighbours import nearest_neighbours as nearest_neighbours
 from .network import Network as Network
 from .parallel import workers as workers
 from .spark.classifier import classify as classify
-from .spark.hemispheres import hemisphere_groups as hemisphere_groups
 from .spark.indices import Indices as Indices
 from .spark.indices import spark_indices as spark_indices
 from .spark.matrices import laplacian_spectrum as laplacian_spectrum

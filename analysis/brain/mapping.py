@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
+from analysis.anatomy.hemispheres import side_warnings
 from analysis.arrays import Floats, Ints, Sparse
 from analysis.brain.anatomy import Anatomy, anatomy_for
 from analysis.communities.methods import CommunityParameters, find_communities
@@ -15,9 +16,9 @@ from analysis.communities.result import Communities
 from analysis.errors import UserError
 from analysis.formats import attach_nodes
 from analysis.formats.nifti import ATLAS_VALUE, LabelImage, read_label_image
-from analysis.formats.sides import side_warnings
 from analysis.generators.voxels import grid_around, grid_of, voxel_indices
 from analysis.network import Network
+from analysis.notes import SYNTHETIC, code_of
 from analysis.progress import report
 from analysis.text import listed
 
@@ -61,7 +62,7 @@ def largest_entries(communities: Communities) -> Floats:
 
 def is_synthetic(network: Network) -> bool:
     """A phantom that was saved and read again has a file as its origin, but keeps its note."""
-    return any(note.startswith("Synthetic") for note in network.notes)
+    return any(code_of(note) == SYNTHETIC for note in network.notes)
 
 
 def has_3d_positions(network: Network) -> bool:

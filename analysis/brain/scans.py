@@ -64,8 +64,6 @@ class Scan:
         try:
             yield
         except UserError as refusal:
-            if self.name in str(refusal):
-                raise
             message = f"{self.name}: {refusal}"
             if isinstance(refusal, DecisionNeeded):
                 raise DecisionNeeded(message, refusal.option, refusal.choices) from None

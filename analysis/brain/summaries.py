@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from scipy import sparse
 
+from analysis.anatomy.hemispheres import side_warnings
 from analysis.arrays import Floats, Sparse
 from analysis.brain.mapping import has_3d_positions, is_synthetic, largest_entries
 from analysis.brain.matching import Cores, Keys, voxel_keys
@@ -20,9 +21,9 @@ from analysis.communities.bisection import spectral_bisection
 from analysis.communities.cdi import communities_on
 from analysis.errors import UserError
 from analysis.files import replacing
-from analysis.formats.sides import side_warnings
 from analysis.generators.voxels import grid_of, voxel_sides
 from analysis.network import Network
+from analysis.notes import MEANING_ASSUMED, code_of
 from analysis.spectra.axes import eigenvector_axes
 from analysis.versions import digest
 
@@ -179,7 +180,7 @@ def _nodes(network: Network, keys: Keys, sides: Floats, order: Any) -> Arrays:
         "directed": network.directed,
         "synthetic": is_synthetic(network),
         "notes": np.array(
-            [*side_warnings(network), *(n for n in network.notes if "Assumed" in n)], dtype=str
+            [*side_warnings(network), *(n for n in network.notes if code_of(n) == MEANING_ASSUMED)], dtype=str
         ),
     }
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 
-from analysis.eeg.montage import EARS, OLD_NAMES, cap_order, electrodes
+from analysis.anatomy.electrodes import OTHER_SIGNALS, are_numbered, channel_electrodes, electrode_named
+from analysis.eeg.montage import EARS, cap_order, electrodes
 from analysis.errors import UserError
 from analysis.formats.draft import unique_labels
 from analysis.network import numbered
@@ -19,9 +19,6 @@ _PHYSIONET = """FC5 FC3 FC1 FCz FC2 FC4 FC6 C5 C3 C1 Cz C2 C4 C6 CP5 CP3 CP1 CPz
 AF7 AF3 AFz AF4 AF8 F7 F5 F3 F1 Fz F2 F4 F6 F8 FT7 FT8 T7 T8 T9 T10 TP7 TP8 P7 P5 P3 P1 Pz P2 P4 P6 P8
 PO7 PO3 POz PO4 PO8 O1 Oz O2 Iz"""
 CAPS = ("spark", "physionet64", "biosemi16", "biosemi32", "biosemi64")
-_OTHER_SIGNALS = re.compile(
-    r"eog|ecg|ekg|emg|^(resp|status|trig|stim|marker|event|photic|gsr|acc|gyr|exg|sp?a?o2|pulse)", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -33,27 +30,14 @@ class Channels:
     notes: tuple[str, ...]
 
 
-@cache
-def _spellings() -> dict[str, str]:
-    return {name.casefold(): OLD_NAMES.get(name, name) for name in (*electrodes(), *OLD_NAMES)}
-
-
-def electrode_named(name: str) -> str | None:
-    """The standard name, without the prefix, padding, reference or unit that recorders add.
-
-    >>> [electrode_named(name) for name in ("EEG Fp1-CPz", "C3..", "T3", "EOG")]
-    ['Fp1', 'C3', 'T7', None]
-    """
-    found = re.match(r"\W*(?:eeg[\W_]*)?([a-z0-9]+)", name.casefold())
-    return _spellings().get(found[1]) if found and not _OTHER_SIGNALS.search(name) else None
-
-
-def match_channels(names: Sequence[str]) -> tuple[list[str | None], list[str]]:
-    """Each name's electrode or None, and notes. An electrode goes to one channel only."""
-    if {"a3", "a4"} <= {name.casefold().rpartition("-")[2] for name in names}:
-        # BioSemi's A1, C3 and so on are sockets, and are nowhere near the electrodes of those names.
-        return [None] * len(names), ["The channels are numbered A1, A2, A3, …, which says nothing of places."]
-    matches, notes = [electrode_named(name) for name in names], []
+def standard_labels(names: Sequence[str]) -> tuple[list[str], list[str]]:
+    """A label of its own for every channel, and notes. An electrode's name goes to one channel only."""
+    found, notes = channel_electrodes(names), []
+    if are_numbered(names):
+        notes.append(f"The channels are numbered {', '.join(names[:3])}, …, which says nothing of places.")
+    if bipolar := [name for name, own in zip(names, found, strict=True) if len(own) > 1]:
+        notes.append(f"These channels are bipolar, and keep their own names: {listed(bipolar)}.")
+    matches = [own[0] if len(own) == 1 else None for own in found]
     for electrode in dict.fromkeys(filter(None, matches)):
         rivals = [row for row, match in enumerate(matches) if match == electrode]
         if len(rivals) > 1:
@@ -62,12 +46,6 @@ def match_channels(names: Sequence[str]) -> tuple[list[str | None], list[str]]:
             notes.append(f"{clash} name the same electrode, {electrode}. It went to “{names[winner]}”.")
             for row in set(rivals) - {winner}:
                 matches[row] = None
-    return matches, notes
-
-
-def standard_labels(names: Sequence[str]) -> tuple[list[str], list[str]]:
-    """A label of its own for every channel, and notes. Only a matched channel has an electrode's name."""
-    matches, notes = match_channels(names)
     labels = [
         match or (f"{name} (channel {row + 1})" if name in electrodes() else name)
         for row, (name, match) in enumerate(zip(names, matches, strict=True))
@@ -75,7 +53,7 @@ def standard_labels(names: Sequence[str]) -> tuple[list[str], list[str]]:
     return unique_labels(labels, numbered(len(names)), notes), notes
 
 
-def unmatched_note(labels: Sequence[str]) -> list[str]:
+def _unmatched_note(labels: Sequence[str]) -> list[str]:
     unknown = [label for label in labels if label not in electrodes()]
     if not unknown:
         return []
@@ -104,10 +82,17 @@ def given_names(text: str, count: int) -> list[str]:
     return names
 
 
-def choose_channels(names: Sequence[str], wanted: str | None, unusable: Mapping[int, str]) -> Channels:
+def every_channel(names: Sequence[str]) -> Channels:
+    labels, notes = standard_labels(names)
+    return Channels(tuple(range(len(names))), tuple(labels), (*notes, *_unmatched_note(labels)))
+
+
+def choose_channels(
+    names: Sequence[str], wanted: str | None, unusable: Mapping[int, str], most: int = MOST_CHANNELS
+) -> Channels:
     """`wanted` is "spark", "all", a list of names or None. `unusable` has the file's reasons, by row."""
     labels, notes = standard_labels(names)
-    others = [row for row, name in enumerate(names) if _OTHER_SIGNALS.search(name)]
+    others = [row for row, name in enumerate(names) if OTHER_SIGNALS.search(name)]
     unusable = {**unusable, **dict.fromkeys(others, "unmatched, and not EEG by name")}
     usable = [row for row in range(len(names)) if row not in unusable]
     row_of = {labels[row]: row for row in usable}
@@ -132,13 +117,13 @@ def choose_channels(names: Sequence[str], wanted: str | None, unusable: Mapping[
             notes.append(f"Left out as {why}: {listed(left_out, 8)}.")
     else:
         rows = list(dict.fromkeys(_row_named(name, names, labels) for name in typed_names(wanted or "")))
-    if not 2 <= len(rows) <= MOST_CHANNELS:
+    if not 2 <= len(rows) <= most:
         raise UserError(
-            f"The model takes 2 to {MOST_CHANNELS} EEG channels, not {len(rows):,}. "
+            f"A network takes 2 to {most} EEG channels, not {len(rows):,}. "
             f"List the channels to use, from: {listed(labels, 12)}."
         )
     chosen = tuple(labels[row] for row in rows)
-    return Channels(tuple(rows), chosen, (*notes, *unmatched_note(chosen)))
+    return Channels(tuple(rows), chosen, (*notes, *_unmatched_note(chosen)))
 
 
 def _row_named(wanted: str, names: Sequence[str], labels: Sequence[str]) -> int:

@@ -6,9 +6,9 @@ from importlib import resources
 
 import numpy as np
 
+from analysis.anatomy.electrodes import OLD_NAMES
 from analysis.arrays import Floats, Ints
 
-OLD_NAMES = {"T3": "T7", "T4": "T8", "T5": "P7", "T6": "P8"}
 EARS = {"A1": (-1.24, 0.0), "A2": (1.24, 0.0), "M1": (-1.17, -0.42), "M2": (1.17, -0.42)}
 _OUTLINE_ANGLE = np.radians(82)
 

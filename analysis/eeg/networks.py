@@ -1,7 +1,8 @@
 """The result that recordings and finished matrices both lead to: one network a band."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -62,18 +63,19 @@ class Connectivity:
         directed: bool = True,
     ) -> "Connectivity":
         positions = head_positions(labels)
-        details: dict[str, Any] = {
-            "labels": labels,
-            "directed": directed,
-            "meaning": "drives",
-            "notes": notes,
-        }
-        details["positions"] = None if np.isnan(positions).all() else positions
+        placed = None if np.isnan(positions).all() else positions
+        build = partial(Network.from_matrix, labels=labels, directed=directed, meaning="drives", notes=notes)
         networks = {
-            band: Network.from_matrix(matrix, name=f"{name}, {band}", **details)
-            for band, matrix in matrices.items()
+            band: build(matrix, name=f"{name}, {band}", positions=placed) for band, matrix in matrices.items()
         }
         return cls(name, networks, scalp_positions(labels), quantity, tuple(notes), steps)
+
+    def renamed(self, name: str) -> "Connectivity":
+        networks = {
+            band: network.with_details(name=name + network.name.removeprefix(self.name))
+            for band, network in self.networks.items()
+        }
+        return replace(self, name=name, networks=networks)
 
     @property
     def labels(self) -> tuple[str, ...]:

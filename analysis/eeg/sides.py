@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from analysis.anatomy.hemispheres import hemisphere_groups
 from analysis.eeg.networks import Connectivity
 from analysis.errors import UserError
 from analysis.network import Network
 from analysis.parameters import parameter
 from analysis.spark.definitions import INDICES, PRESETS
-from analysis.spark.hemispheres import hemisphere_groups
 from analysis.spark.nulls import NullComparison, NullParameters, compare_with_nulls
 from analysis.spark.partitions import partition_by_groups
 

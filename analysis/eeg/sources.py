@@ -20,6 +20,8 @@ from analysis.formats import READ_ENDINGS, DecisionNeeded, read_table
 from analysis.formats.files import ending, stem
 from analysis.formats.options import Decisions
 from analysis.formats.tables import TABLE_ENDINGS
+from analysis.naming import name_with_settings
+from analysis.network import Origin
 from analysis.progress import report
 
 READERS: Mapping[str, Callable[[Path], Recording]] = {
@@ -67,32 +69,59 @@ def main_files(paths: Sequence[Path]) -> list[Path]:
 def eeg_connectivity(recording: Recording | Path | str, **options: Any) -> Connectivity:
     """One network a band, from a `Recording`, a file, "simulated-weak" or "simulated-strong".
 
-    `options` are the fields of `ConnectivityParameters` and `FileOptions`.
+    `options` are the fields of `ConnectivityParameters` and `FileOptions`. Index the result by a band's name
+    for its `Network`, in which ``adjacency[i, j]`` says how strongly channel i drives channel j.
 
     >>> eeg_connectivity("simulated-weak")["alpha"].meaning
     'drives'
     """
-    about_file = {entry.name: options.pop(entry.name, None) for entry in fields(FileOptions)}
-    parameters = ConnectivityParameters(**options)
-    if isinstance(recording, Recording):
-        return _estimate(recording, FileOptions(**about_file), parameters)
-    place = recording if recording in EXAMPLES else Path(recording)
-    return connectivity_of(Source(place, FileOptions(**about_file)), parameters, Decisions())
+    about_file = FileOptions(**{entry.name: options.pop(entry.name, None) for entry in fields(FileOptions)})
+    return connectivity_of(recording, ConnectivityParameters(**options), Decisions(about_file))
 
 
-def connectivity_of(source: Source, parameters: ConnectivityParameters, asked: Decisions) -> Connectivity:
-    path, options = source.place, source.options
-    if isinstance(path, str):
-        return _estimate(simulated_recording(path)[0], options, parameters)
+def connectivity_of(
+    source: Recording | Path | str, parameters: ConnectivityParameters, asked: Decisions[FileOptions]
+) -> Connectivity:
+    """Each network gets a name and an origin that hold the settings."""
+    options = asked.options
+    if isinstance(source, Recording):
+        found: Recording | Connectivity = source
+    else:
+        found = (
+            simulated_recording(str(source))[0]
+            if source in EXAMPLES
+            else _read(Path(source), parameters, asked)
+        )
+    if isinstance(found, Recording):
+        if options.names:
+            found = replace(found, channels=given_names(options.names, len(found.channels)))
+        found = estimate(found, parameters)
+    title = source.name if isinstance(source, Recording) else Path(source).name
+    settings = {key: value for key, value in (vars(parameters) | vars(options)).items() if value is not None}
+    shown = () if found.steps else ("variable",)  # a matrix is named after its variable
+    networks = {
+        band: network.with_details(
+            name=name_with_settings(network.name, parameters, options, shown=shown),
+            origin=Origin("eeg", {"recording": title, "band": band, **settings}),
+        )
+        for band, network in found.networks.items()
+    }
+    return replace(found, networks=networks)
+
+
+def _read(
+    path: Path, parameters: ConnectivityParameters, asked: Decisions[FileOptions]
+) -> Recording | Connectivity:
+    options = asked.options
     kind = ending(path)
     if kind in READERS:
-        return _estimate(READERS[kind](path), options, parameters)
+        return READERS[kind](path)
     if kind in TABLE_ENDINGS:
         table = read_table(path, sheet=options.variable, decimal=options.decimal)
         if holds_signals(table):
             if len(table.sheets) > 1:
                 asked.record("variable", table.sheet, {name: name for name in table.sheets})
-            return _estimate(read_signals(table, stem(path), options.sampling_rate), options, parameters)
+            return read_signals(table, stem(path), options.sampling_rate)
     elif kind in _HEADER_OF:
         raise UserError(
             f"{path.name} is one part of a recording. Open it together with its {_HEADER_OF[kind]} file."
@@ -102,7 +131,7 @@ def connectivity_of(source: Source, parameters: ConnectivityParameters, asked: D
             f"{path.name} is not a recording ({', '.join(READERS)}), a table (.csv, .tsv, .txt, .xlsx) "
             "or a file of matrices (.mat, .npy, .npz)."
         )
-    return read_matrices(path, asked, options, parameters.bands)
+    return read_matrices(path, asked, parameters)
 
 
 def open_sources(sources: Sequence[Source], parameters: ConnectivityParameters) -> list[Outcome]:
@@ -111,7 +140,7 @@ def open_sources(sources: Sequence[Source], parameters: ConnectivityParameters) 
     outcomes = [_outcome(parameters, source) for source in sources]
     names = [outcome.result and outcome.result.name for outcome in outcomes]
     return [
-        replace(outcome, result=replace(outcome.result, name=f"{name} ({names[: place + 1].count(name)})"))
+        replace(outcome, result=outcome.result.renamed(f"{name} ({names[: place + 1].count(name)})"))
         if outcome.result and names.count(name) > 1
         else outcome
         for place, (outcome, name) in enumerate(zip(outcomes, names, strict=True))
@@ -120,16 +149,12 @@ def open_sources(sources: Sequence[Source], parameters: ConnectivityParameters) 
 
 def _outcome(parameters: ConnectivityParameters, source: Source) -> Outcome:
     report(f"Reading {source.title}")
-    asked = Decisions()
+    asked = Decisions(source.options)
     try:
-        return Outcome(source, connectivity_of(source, parameters, asked), None, asked.choices, asked.decided)
+        return Outcome(
+            source, connectivity_of(source.place, parameters, asked), None, asked.choices, asked.decided
+        )
     except UserError as problem:
         if isinstance(problem, DecisionNeeded):
             asked.record(problem.option, None, problem.choices)
         return Outcome(source, None, problem, asked.choices, asked.decided)
-
-
-def _estimate(recording: Recording, options: FileOptions, parameters: ConnectivityParameters) -> Connectivity:
-    if options.names:
-        recording = replace(recording, channels=given_names(options.names, len(recording.channels)))
-    return estimate(recording, parameters)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.anatomy.hemispheres import find_hemispheres
 from analysis.arrays import Bools, Floats
 from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.errors import UserError
@@ -21,7 +22,6 @@ from analysis.parallel import parallel_map
 from analysis.parameters import parameter
 from analysis.progress import report
 from analysis.spark.groups import GroupParameters, GroupTest, permutation_test
-from analysis.spark.hemispheres import find_hemispheres
 from analysis.spark.indices import IndexParameters, Indices, indices_of_walk, walk_on
 from analysis.spark.nulls import NullComparison, NullParameters, affordable_nulls, null_indices
 from analysis.spark.partitions import (

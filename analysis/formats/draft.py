@@ -14,6 +14,7 @@ from analysis.errors import UserError
 from analysis.formats.options import Decisions
 from analysis.limits import check_size
 from analysis.network import Meaning, Network, VoxelGrid, check_square, is_symmetric, numbered
+from analysis.notes import DIRECTION, Note
 from analysis.text import counted, listed
 
 
@@ -36,6 +37,7 @@ class Draft:
     positions: Floats | None = None
     attributes: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     grid: VoxelGrid | None = None
+    name: str = "the matrix"
 
     @classmethod
     def of_matrix(cls, matrix: Any, labels: Sequence[str] | None = None, **details: Any) -> "Draft":
@@ -109,7 +111,7 @@ def _usable_entries(draft: Draft, notes: list[str]) -> tuple[Ints, Ints, Floats]
     for entry in np.flatnonzero(between & np.isinf(weights))[:1]:
         raise UserError(
             f"The weight from {draft.labels[rows[entry]]} to {draft.labels[columns[entry]]} "
-            f"(row {rows[entry] + 1:,}, column {columns[entry] + 1:,} of the matrix) is infinite. "
+            f"(row {rows[entry] + 1:,}, column {columns[entry] + 1:,} of {draft.name}) is infinite. "
             "Give it a finite weight, or leave it empty for no edge."
         )
     kept = between & ~missing & (weights != 0)
@@ -152,7 +154,9 @@ def _direction(
         directed, reason = True, "but no edge is returned, so the network may be undirected"
     found = "directed" if directed else "undirected"
     direction = decisions.settle("direction", found)
-    decisions.notes.append(f"Read as {direction}, {reason if direction == found else 'as chosen'}.")
+    decisions.notes.append(
+        Note(f"Read as {direction}, {reason if direction == found else 'as chosen'}.", DIRECTION)
+    )
     return bool(direction == "directed")
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from analysis.arrays import Numbers
 from analysis.errors import UserError
 from analysis.formats import native
 from analysis.formats.arrays import read_arrays
@@ -20,6 +21,7 @@ from analysis.formats.node_tables import array_table
 from analysis.formats.options import DecisionNeeded, Decisions
 from analysis.limits import check_size
 from analysis.network import MEANINGS, Network, is_symmetric, numbered
+from analysis.notes import VARIABLE, Note
 from analysis.text import listed
 
 _POSITION_NAME = re.compile(r"coord|^pos$|position|xyz|^xy$|centroid|^locs?$|^mni", re.IGNORECASE)
@@ -120,7 +122,7 @@ def _variable(path: Path, arrays: dict[str, Any], decisions: Decisions) -> str:
     name = matches[0]
     if len(arrays) > 1:
         decisions.record("variable", name, choices | {name: f"{name} ({_shape(arrays[name])})"})
-        decisions.notes.append(f"Read the variable “{name}”.")
+        decisions.notes.append(Note(f"Read the variable “{name}”.", VARIABLE))
     return name
 
 
@@ -132,9 +134,20 @@ def _shape(array: Any) -> str:
     return " × ".join(map(str, array.shape)) or "1"
 
 
-def _slice(name: str, stack: Any, decisions: Decisions) -> Draft:
-    axis = 2 if stack.shape[0] == stack.shape[1] else 0
-    count = stack.shape[axis]
+def slices_of(stack: Numbers) -> Numbers:
+    """As slice × row × column. Slices lie along the last axis, unless only the last two are equally long."""
+    return np.moveaxis(stack, 2, 0) if stack.shape[0] == stack.shape[1] else stack
+
+
+def direction_question(name: str) -> str:
+    return (
+        f"{name} doesn't say which way its edges go. PDC and DTF tools write the target in the row and the "
+        "source in the column. The wrong choice swaps drivers and followers. Say what the rows are."
+    )
+
+
+def _slice(name: str, stack: Numbers, decisions: Decisions) -> Draft:
+    count = len(slices_of(stack))
     choices = {number: f"Slice {number}" for number in range(1, count + 1)}
     question = (
         f"“{name}” is a stack of {count:,} matrices ({_shape(stack)}). Choose a slice from 1 to {count:,}."
@@ -142,19 +155,14 @@ def _slice(name: str, stack: Any, decisions: Decisions) -> Draft:
     number = decisions.settle("slice", 1 if count == 1 else None, choices, question)
     if number > count:
         raise DecisionNeeded(f"There is no slice {number:,}. {question}", "slice", choices)
-    decisions.notes.append(
-        f"Read slice {number:,} of {count:,}, along the {'last' if axis else 'first'} axis."
-    )
-    matrix = np.take(stack, number - 1, axis=axis).astype(float)
+    axis = "last" if stack.shape[0] == stack.shape[1] else "first"
+    decisions.notes.append(f"Read slice {number:,} of {count:,}, along the {axis} axis.")
+    matrix = slices_of(stack)[number - 1].astype(float)
     draft = Draft.of_matrix(matrix)
     draft.ordered = False  # in a stack, one triangle is as likely to be a one-way influence
     between = np.nan_to_num(matrix, posinf=0, neginf=0) * (1 - np.eye(len(matrix)))
     if not is_symmetric(between) and decisions.options.direction != "undirected":
-        question = (
-            f"“{name}” doesn't say which way its edges go. PDC and DTF tools write the target in the row and "
-            "the source in the column, which needs transposing. Say whether the rows are sources or targets."
-        )
-        decisions.settle("transpose", None, question=question)
+        decisions.settle("transpose", None, question=direction_question(f"“{name}”"))
     return draft
 
 
@@ -180,13 +188,13 @@ def _add_companions(draft: Draft, name: str, arrays: dict[str, Any], notes: list
     if key := "labels" if ours and "labels" in texts else next(iter(named or distinct), None):
         names = [text.strip() for text in _strings(vectors.pop(key))]
         draft.labels = unique_labels(names, numbered(size), notes)
-        notes.append(f"Took the labels from “{key}”.")
+        notes.append(Note(f"Took the labels from “{key}”.", VARIABLE))
     shapes = {key: array for key, array in others.items() if array.ndim == 2 and array.dtype.kind in "iuf"}
     for key, array in shapes.items():
         points = array if len(array) == size else array.T
         if points.shape in ((size, 2), (size, 3)) and _POSITION_NAME.search(key.rpartition(".")[2]):
             draft.positions = points
-            notes.append(f"Took the positions from “{key}”.")
+            notes.append(Note(f"Took the positions from “{key}”.", VARIABLE))
             break
     if ours:
         fields = [key for key in vectors if key.startswith("attributes.")]

@@ -5,8 +5,7 @@ The member "eigenscope" is JSON with the version and all the text.
 """
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
@@ -20,11 +19,17 @@ from analysis.formats.arrays import read_member
 from analysis.formats.files import open_zip, parsing
 from analysis.limits import check_size
 from analysis.network import Network, Origin, VoxelGrid
+from analysis.notes import DIRECTION, MEANING_ASSUMED, SYNTHETIC, Note, code_of
 
 VERSION = 1
 FACTS = "eigenscope"
 _PARTS = ("data", "indices", "indptr")
 _INCIDENCE = "incidence_"
+_FIRST_RELEASE_NOTES = {
+    SYNTHETIC: ("Synthetic",),
+    DIRECTION: ("Read as directed", "Read as undirected"),
+    MEANING_ASSUMED: ("The file doesn't say what its edges mean",),
+}
 File = Path | str | IO[bytes]
 
 
@@ -59,6 +64,7 @@ def save(network: Network, file: File) -> None:
         "grid": network.grid and asdict(network.grid),
         "origin": {"kind": network.origin.kind, "parameters": dict(network.origin.parameters)},
         "notes": network.notes,
+        "note_codes": [code_of(note) for note in network.notes],
     }
     encoded = json.dumps(facts, default=lambda value: value.tolist()).encode()
     arrays[FACTS] = np.frombuffer(encoded, dtype=np.uint8)
@@ -94,6 +100,7 @@ def load(file: File) -> Network:
         incidence = None
         if f"{_INCIDENCE}data.npy" in members:
             incidence = _read_matrix(archive, _INCIDENCE, len(labels))
+        codes = facts.get("note_codes") or map(_first_release_code, facts["notes"])
         return Network(
             adjacency=matrix,
             labels=labels,
@@ -105,8 +112,13 @@ def load(file: File) -> Network:
             incidence=incidence,
             name=str(facts["name"]),
             origin=Origin(**facts["origin"]),
-            notes=tuple(map(str, facts["notes"])),
+            notes=tuple(Note(str(text), str(code)) for text, code in zip(facts["notes"], codes, strict=True)),
         )
+
+
+def _first_release_code(note: str) -> str:
+    """Version 0.1 saved notes without codes, so there the words have to tell."""
+    return next((code for code, starts in _FIRST_RELEASE_NOTES.items() if note.startswith(starts)), "")
 
 
 def _read_matrix(archive: ZipFile, prefix: str, columns: int) -> sparse.csr_array:
@@ -139,10 +151,5 @@ def check_incidence(network: Network, name: str) -> None:
         raise UserError(f"{name} is damaged or was edited: its streamlines do not give its edges.")
 
 
-@contextmanager
-def _opened(file: File, mode: str) -> Iterator[IO[bytes]]:
-    if isinstance(file, Path | str):
-        with Path(file).open(mode) as stream:
-            yield stream
-    else:
-        yield file
+def _opened(file: File, mode: str) -> AbstractContextManager[IO[bytes]]:
+    return Path(file).open(mode) if isinstance(file, Path | str) else nullcontext(file)

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
 
 from analysis.errors import UserError
 from analysis.parameters import Parameters, parameter
@@ -81,11 +83,14 @@ class DecisionNeeded(UserError):
         return type(self), (str(self), self.option, self.choices)
 
 
+Options = TypeVar("Options", bound=Parameters, default=ReadOptions)
+
+
 @dataclass
-class Decisions:
+class Decisions(Generic[Options]):
     """What the user asked for, and what the readers have settled and noted so far."""
 
-    options: ReadOptions = field(default_factory=ReadOptions)
+    options: Options
     decided: dict[str, Any] = field(default_factory=dict)
     choices: dict[str, Mapping[Any, str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from analysis.anatomy.hemispheres import side_warnings
 from analysis.errors import UserError
 from analysis.formats.arrays import ARRAY_ENDINGS, read_arrays
 from analysis.formats.draft import Draft, build
@@ -22,12 +23,12 @@ from analysis.formats.node_tables import read_brainnet_nodes
 from analysis.formats.nodes import join_nodes, read_nodes
 from analysis.formats.options import DecisionNeeded, Decisions, ReadOptions
 from analysis.formats.pajek import read_pajek
-from analysis.formats.sides import side_warnings
 from analysis.formats.tables import TEXT_ENDINGS, read_table
 from analysis.formats.tracks import frame_of_arrays, frame_of_table
 from analysis.formats.tractograms import TRACTOGRAM_ENDINGS, read_tractogram
 from analysis.generators.voxels import grid_of
 from analysis.network import Network, Origin
+from analysis.notes import MEANING_ASSUMED, Note
 from analysis.progress import report
 from analysis.text import counted, listed
 
@@ -156,7 +157,8 @@ def read(paths: Paths, options: ReadOptions = _DEFAULTS, *, nodes_file: Path | s
         network = _with_grid(network)
     notes = [*network.notes, *_isolated(network), *side_warnings(network)]
     if assumed:
-        notes.append(f"The file doesn't say what its edges mean. Assumed that A → B means A {meaning} B.")
+        words = f"The file doesn't say what its edges mean. Assumed that A → B means A {meaning} B."
+        notes.append(Note(words, MEANING_ASSUMED))
     decided = ReadOptions(**decisions.decided)
     in_effect = {name: value for name, value in asdict(decided).items() if value is not None}
     names = [file.name for file in dict.fromkeys([main, *companions])]

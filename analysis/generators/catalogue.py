@@ -45,7 +45,9 @@ GENERATORS: Mapping[str, Generator] = {
 
 
 def generate(kind: str, **values: Any) -> Network:
-    """Build a network by its generator's name.
+    """The network of a generator: "flock", "knnr", "random", "two-cluster" or "brain".
+
+    `values` are that generator's settings, as `eigenscope generate KIND --help` lists them.
 
     >>> generate("flock", nodes=200, k=7, seed=1).edge_count
     1400

@@ -7,6 +7,7 @@ from typing import Any
 from analysis.errors import UserError
 from analysis.generators.catalogue import GENERATORS, generate
 from analysis.generators.sketch import sketch
+from analysis.naming import name_with_settings
 from analysis.network import Network, Origin
 from analysis.parameters import Parameters
 
@@ -44,12 +45,7 @@ def recipe_title(text: str) -> str:
     parameters = recipe_parameters(text)
     if parameters is None:
         return build(text).name
-    changed = [
-        f"{setting.name} = {value}"
-        for setting in parameters.settings()
-        if (value := getattr(parameters, setting.name)) != setting.default
-    ]
-    return ", ".join([GENERATORS[text.partition(":")[0]].title, *changed])
+    return name_with_settings(GENERATORS[text.partition(":")[0]].title, parameters)
 
 
 def build(text: str) -> Network:

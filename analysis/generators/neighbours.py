@@ -15,6 +15,7 @@ from analysis.generators.outdegree import (
     weight_parameter,
 )
 from analysis.limits import MAX_NODES
+from analysis.naming import name_with_settings
 from analysis.network import Network, Origin
 from analysis.parameters import Parameters, parameter
 
@@ -48,7 +49,11 @@ class FlockParameters(Parameters):
 
 
 def nearest_neighbours(positions: ArrayLike, k: ArrayLike, weight: float = 1.0, **details: Any) -> Network:
-    """Each point follows its `k` nearest, never itself. `k` is one number, or one a point."""
+    """The directed network in which each point follows its `k` nearest, never itself.
+
+    `positions` is n × 2 or n × 3, and `k` is one number or n of them. Every edge has this `weight`.
+    `details` are the other fields of the `Network`, such as labels.
+    """
     points = np.asarray(positions, dtype=float)
     if points.ndim != 2 or not np.isfinite(points).all():
         raise UserError("Positions must be a table of finite numbers, with one row a node.")
@@ -71,18 +76,19 @@ def knnr(parameters: KnnrParameters) -> Network:
         rng.random((parameters.nodes, parameters.dimensions)),
         parameters.outdegrees(rng),
         parameters.weight,
-        name=f"k-NNR, {parameters.describe()}",
+        name=parameters.name("k-NNR"),
         origin=Origin("knnr", asdict(parameters)),
     )
 
 
 def flock(parameters: FlockParameters) -> Network:
     """Birds uniform in a box with sides 1 : width : thickness. A seed keeps its positions at every k."""
+    title = f"Flock, {parameters.nodes:,} birds, k = {parameters.k}"
     sides = [1.0, parameters.width, parameters.thickness]
     return nearest_neighbours(
         np.random.default_rng(parameters.seed).random((parameters.nodes, 3)) * sides,
         parameters.k,
         parameters.weight,
-        name=f"Flock, {parameters.nodes:,} birds, k = {parameters.k}",
+        name=name_with_settings(title, parameters, shown=("nodes", "k")),
         origin=Origin("flock", asdict(parameters)),
     )

@@ -8,6 +8,7 @@ import numpy as np
 from analysis.arrays import Ints
 from analysis.errors import UserError
 from analysis.limits import MAX_NODES, check_size
+from analysis.naming import name_with_settings
 from analysis.network import Network, Origin
 from analysis.parameters import Parameters, parameter
 
@@ -46,8 +47,9 @@ class OutDegreeParameters(Parameters):
     def outdegrees(self, rng: np.random.Generator) -> Ints:
         return rng.integers(self.k_min or self.k, self.k, size=self.nodes, endpoint=True)
 
-    def describe(self) -> str:
-        return f"{self.nodes:,} nodes, k = {f'{self.k_min} to ' if self.k_min else ''}{self.k}"
+    def name(self, kind: str) -> str:
+        title = f"{kind}, {self.nodes:,} nodes, k = {f'{self.k_min} to ' if self.k_min else ''}{self.k}"
+        return name_with_settings(title, self, shown=("nodes", "k", "k_min"))
 
 
 def random_outdegree(parameters: OutDegreeParameters) -> Network:
@@ -66,6 +68,6 @@ def random_outdegree(parameters: OutDegreeParameters) -> Network:
         (sources + rng.permuted(offsets, axis=1)[chosen]) % size,
         parameters.weight,
         nodes=size,
-        name=f"Random, {parameters.describe()}",
+        name=parameters.name("Random"),
         origin=Origin("random", asdict(parameters)),
     )

@@ -13,7 +13,9 @@ from analysis.arrays import Floats
 from analysis.generators.mni import brain_mask
 from analysis.generators.outdegree import seed_parameter
 from analysis.generators.voxels import Streamlines, Visits, visits, voxel_graph
+from analysis.naming import name_with_settings
 from analysis.network import Network, Origin
+from analysis.notes import SYNTHETIC, Note
 from analysis.parameters import Parameters, parameter
 from analysis.progress import listening, report
 
@@ -67,14 +69,21 @@ def phantom(parameters: BrainParameters) -> Network:
     found = visits(_scanned(own.varied(rng, 0, SCAN_WEIGHT), parameters.streamlines, rng), side)
     return voxel_graph(
         _thinned(found) if parameters.thinned else found,
-        [f"Synthetic: made-up fibre bundles in the MNI brain mask, in voxels of {side:g} mm."],
+        [
+            Note(
+                f"Synthetic: made-up fibre bundles in the MNI brain mask, in voxels of {side:g} mm.",
+                SYNTHETIC,
+            )
+        ],
         name=phantom_name(parameters),
         origin=Origin("brain", asdict(parameters)),
     )
 
 
 def phantom_name(parameters: BrainParameters) -> str:
-    return f"Synthetic brain {parameters.subject}, scan {parameters.scan}" + ", thinned" * parameters.thinned
+    title = f"Synthetic brain {parameters.subject}, scan {parameters.scan}"
+    title += ", thinned" if parameters.thinned else ""
+    return name_with_settings(title, parameters, shown=("subject", "scan", "thinned"))
 
 
 @cache

@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from analysis.errors import UserError
+from analysis.naming import abridged
 from analysis.network import Network, Origin
 
 NODES = "ABCDEFGH"
@@ -19,7 +20,8 @@ def sketch(edges: Iterable[str]) -> Network:
     if unknown := [edge for edge in chosen if edge not in PAIRS]:
         raise UserError(f"“{unknown[0][:20]}” is not a pair of the letters {NODES}, in order.")
     ends = np.array([[NODES.index(letter) for letter in edge] for edge in chosen]).reshape(-1, 2)
+    name = f"Sketch, {abridged(' '.join(chosen)) or 'no edges'}"
     origin = Origin("sketch", {"edges": chosen})
     return Network.from_edges(
-        *ends.T, labels=NODES, directed=False, positions=PLACES, name="Sketch", origin=origin
+        *ends.T, labels=NODES, directed=False, positions=PLACES, name=name, origin=origin
     )

@@ -9,6 +9,7 @@ from analysis.errors import UserError
 from analysis.generators.null_models import uniform_pairs
 from analysis.generators.outdegree import seed_parameter
 from analysis.limits import MAX_NODES, check_size
+from analysis.naming import name_with_settings
 from analysis.network import Network, Origin
 from analysis.parameters import Parameters, parameter
 
@@ -79,11 +80,12 @@ def two_cluster(parameters: TwoClusterParameters) -> Network:
         uniform_pairs(half, a_to_b, rng, loops=True) + np.array([[0], [half]]),
         uniform_pairs(half, b_to_a, rng, loops=True) + np.array([[half], [0]]),
     ]
+    title = f"Two clusters, {parameters.nodes:,} nodes, ρ = {parameters.within_ratio:.15g}"
     return Network.from_edges(
         *np.hstack(blocks),
         nodes=parameters.nodes,
         attributes={"cluster": np.repeat(["A", "B"], half)},
-        name=f"Two clusters, {parameters.nodes:,} nodes, ρ = {parameters.within_ratio:g}",
+        name=name_with_settings(title, parameters, shown=("nodes", "within_ratio")),
         origin=Origin("two-cluster", asdict(parameters)),
     )
 

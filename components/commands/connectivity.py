@@ -11,7 +11,7 @@ from analysis.eeg.bands import parse_bands, usual_band
 from analysis.eeg.options import ConnectivityParameters, FileOptions
 from analysis.eeg.overview import steps_table
 from analysis.eeg.simulated import EXAMPLES
-from analysis.eeg.sources import Source, connectivity_of
+from analysis.eeg.sources import connectivity_of
 from analysis.errors import UserError
 from analysis.formats import write_network
 from analysis.formats.options import Decisions
@@ -42,10 +42,9 @@ def estimate(given: Namespace) -> None:
     if band and band not in (known.name for known in parse_bands(parameters.bands)):
         with suppress(UserError):  # then it is a band's name, not its edges
             parameters, band = replace(parameters, bands=band), None
-    place = given.recording if given.recording in EXAMPLES else Path(given.recording)
     with naming_the_flag():
         result = connectivity_of(
-            Source(place, FileOptions.from_mapping(vars(given))), parameters, Decisions()
+            given.recording, parameters, Decisions(FileOptions.from_mapping(vars(given)))
         )
     band = band or usual_band(result.networks)
     network, steps = result[band], result.steps

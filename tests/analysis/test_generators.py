@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
 from analysis.errors import UserError
-from analysis.generators.catalogue import generate
+from analysis.generators.catalogue import GENERATORS, generate
 from analysis.generators.neighbours import nearest_neighbours
 from analysis.generators.null_models import random_counterpart
+from analysis.generators.phantom import phantom_name
+from analysis.generators.sketch import PAIRS, sketch
 from analysis.network import as_network
 
 
@@ -88,3 +92,19 @@ def test_counterpart_keeps_size_direction_and_weights(graph):
     counterpart = random_counterpart(network, 0)
     assert (counterpart.labels, counterpart.directed) == (network.labels, network.directed)
     assert sorted(counterpart.edges()[2]) == sorted(network.edges()[2])
+
+
+@pytest.mark.parametrize("kind", GENERATORS)
+def test_every_setting_shows_in_the_name(kind):
+    usual = GENERATORS[kind].parameters()
+    others = {"k_min": 2, "dimensions": 3, "thinned": True}
+    variants = [usual]
+    for name, value in vars(usual).items():
+        other = others.get(name) or (value + 2 if isinstance(value, int) else value * 0.999)
+        variants.append(replace(usual, **{name: other}))
+    names = {phantom_name(own) if kind == "brain" else GENERATORS[kind].build(own).name for own in variants}
+    assert len(names) == len(variants)
+
+
+def test_sketches_are_named_by_their_edges():
+    assert len({sketch(PAIRS[:count]).name for count in range(len(PAIRS))}) == len(PAIRS)

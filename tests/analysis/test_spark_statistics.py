@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy import sparse, stats
 
 from analysis import cdi
+from analysis.anatomy.hemispheres import find_hemispheres, hemisphere_groups
 from analysis.errors import UserError
 from analysis.experiments.spark_networks import (
     Sides,
@@ -24,7 +25,6 @@ from analysis.generators.null_models import degree_preserving
 from analysis.network import Network, as_network
 from analysis.spark.definitions import INDICES
 from analysis.spark.groups import GroupParameters, permutation_test
-from analysis.spark.hemispheres import find_hemispheres, hemisphere_groups
 from analysis.spark.indices import spark_indices
 from analysis.spark.nulls import NullParameters, affordable_nulls, compare_with_nulls
 from analysis.spark.significance import empirical_p, standardised

@@ -255,3 +255,46 @@ def test_the_real_brainvision_and_matlab_files(real_data):
     assert result["alpha"].edge_count == loadmat(single)["adjacency_matrix_pdc"].sum()
     assert result.labels == eeg_connectivity(real_data / "eeg/S003R01.edf", channels="all", order=1).labels
     assert len(eeg_connectivity(stack, variable="pdc_th", rows="targets", slices="separate").networks) == 30
+
+
+def test_a_network_s_name_and_origin_hold_its_settings(tmp_path):
+    path = made.write_edf(tmp_path / "a.edf", SIGNALS)
+    padded = "C3, C4," + " " * 40
+    settings = [
+        {},
+        {"channels": padded + "P3"},
+        {"channels": padded + "P4"},
+        {"order": 2},
+        {"names": "a b c d e"},
+    ]
+    networks = [eeg_connectivity(path, **own)["beta"] for own in settings]
+    assert len({network.name for network in networks}) == 5
+    assert (networks[0].name, networks[3].name) == ("a, beta", "a, beta, order = 2")
+    for network in networks:
+        made_with = dict(network.origin.parameters)
+        again = eeg_connectivity(
+            tmp_path / made_with.pop("recording"), **{k: v for k, v in made_with.items() if k != "band"}
+        )
+        assert (
+            again[made_with["band"]].fingerprint == network.fingerprint and made_with["significance"] == 0.05
+        )
+    twins = open_sources([Source(path)] * 2, ConnectivityParameters(order=2))
+    assert twins[1].result["beta"].name == "a (2), beta, order = 2"
+
+
+def test_channels_are_chosen_from_a_finished_matrix(tmp_path):
+    (path := tmp_path / "a.csv").write_text(",C3,T4,EOG\nC3,0,1,2\nT4,3,0,4\nEOG,5,6,0\n")
+    assert eeg_connectivity(path, rows="sources").labels == ("C3", "T8", "EOG")
+    assert eeg_connectivity(path, rows="sources", channels="all").labels == ("C3", "T8")
+    chosen = eeg_connectivity(path, rows="targets", channels="t4, C3")
+    assert (chosen.labels, weights(chosen).tolist()) == (("T8", "C3"), [[0, 1], [3, 0]])
+    with pytest.raises(UserError, match="no channel “Oz”"):
+        eeg_connectivity(path, rows="sources", channels="C3, Oz")
+
+
+def test_an_infinite_weight_is_named_with_its_slice(tmp_path):
+    stack = np.ones((2, 2, 4))
+    stack[0, 1, 2] = np.inf
+    np.save(tmp_path / "a.npy", stack)
+    with pytest.raises(UserError, match="row 1, column 2 of slice 3"):
+        eeg_connectivity(tmp_path / "a.npy")

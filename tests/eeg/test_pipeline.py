@@ -3,8 +3,9 @@ import pytest
 from scipy.signal import resample
 
 from analysis import Recording, UserError, cdi, compare_hemispheres, eeg_connectivity
+from analysis.anatomy.electrodes import electrode_named
 from analysis.eeg.bands import Band, parse_bands
-from analysis.eeg.channels import SPARK_CHANNELS, choose_channels, electrode_named
+from analysis.eeg.channels import SPARK_CHANNELS, choose_channels
 from analysis.eeg.montage import electrodes, head_positions, scalp_positions
 from analysis.eeg.sides import SideParameters, compare_recordings
 from analysis.eeg.simulated import EXAMPLES, simulated_recording

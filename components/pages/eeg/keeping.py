@@ -28,7 +28,7 @@ def keep(done: Done | None, band: str, recording: str | None, *_: Any) -> None:
     if (id := scene.inspected(recording)) is None:
         raise UserError("There is no network to keep yet.")
     result = scene.results[id]
-    network = result[scene.band].with_details(name=f"{result.name}, {result.band_for(scene.band)}")
+    network = result[scene.band]
     entry = workspace().add(network)
     notify(f"Kept “{entry.name}” in your networks.")
     if path := next(path for path, button in page.KEEP.items() if button == ctx.triggered_id):

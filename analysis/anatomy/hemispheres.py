@@ -1,21 +1,20 @@
 """Which side of the head each node is on."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.anatomy.electrodes import channel_electrodes
 from analysis.errors import UserError
 from analysis.network import Network
 from analysis.text import counted, listed
 
 LEFT, RIGHT, NEITHER = "left", "right", ""
-
-_ROWS = "fp|afp|af|aff|f|ffc|fft|fc|ft|fcc|ftt|c|t|ccp|ttp|cp|tp|cpp|tpp|p|ppo|po|poo|o|oi|i|n|nfp|a|m|cb"
-_ELECTRODE = re.compile(rf"(?:{_ROWS})(?:(?P<number>10|[1-9])h?|z)")
-_REFERENCE = re.compile(r"ref|le|re|av|avg|avr|ar|car|lm|[am][12]|a1a2|m1m2|[a-z]{1,3}z")
+MIDLINE_MM = 5
+LARGEST_BRAIN_MM = 150
 _SIDE_WORDS = dict.fromkeys(("l", "lh", "left"), LEFT) | dict.fromkeys(("r", "rh", "right"), RIGHT)
 _ATTRIBUTE_NAMES = ("hemisphere", "hemi", "side", "laterality")
 # The extent of a head in MNI millimetres, with room for electrodes on the scalp.
@@ -23,7 +22,9 @@ _HEAD = np.array([[-100, -135, -90], [100, 105, 115]])
 
 
 def hemisphere_groups(network: Network) -> NDArray[Any]:
-    """One of "left", "right" and "" (neither) for each node.
+    """One of "left", "right" and "" (neither) for each node, as an array of strings.
+
+    They come from labels, channel names, an attribute or MNI coordinates. A network with none is refused.
 
     >>> hemisphere_groups(Network.from_edges([0, 1], [1, 2], labels=["C3", "Cz", "C4"])).tolist()
     ['left', '', 'right']
@@ -39,7 +40,11 @@ def find_hemispheres(network: Network) -> tuple[NDArray[Any], tuple[str, ...]]:
         # Names must speak for half the nodes, or a stray "Mr. L" would divide a social network.
         if 2 * sides.count(None) <= len(sides) and {LEFT, RIGHT} <= set(groups):
             notes = [f"Hemispheres were read from {source}."]
-            return groups, (*notes, *_disagreements(network, groups, by_position))
+            if crossed := [] if by_position is None else _crossed(network, sides.__getitem__):
+                names = [network.labels[node] for node in crossed]
+                where = f"{counted(len(names), 'node')} on the other side: {listed(names)}"
+                notes.append(f"The x coordinate puts {where}. The names were followed.")
+            return groups, tuple(notes)
     if by_position is None:
         raise UserError(
             f"The hemispheres can't be told from this network, whose nodes are {listed(network.labels, 3)}. "
@@ -50,47 +55,57 @@ def find_hemispheres(network: Network) -> tuple[NDArray[Any], tuple[str, ...]]:
     return by_position, ("Hemispheres were read from the x coordinates, taken as MNI: negative is left.",)
 
 
+def side_warnings(network: Network) -> list[str]:
+    """A note on any nodes whose labels name one side while they lie on the other. Nothing is flipped."""
+    points = network.positions
+    if points is None or points.shape[1] != 3 or network.grid or (np.abs(points) > LARGEST_BRAIN_MM).any():
+        return []
+    crossed = _crossed(network, lambda node: _word_side(network.labels[node]))
+    wrong = [f"{network.labels[node]} (x = {points[node, 0]:+.0f})" for node in crossed]
+    if not wrong:
+        return []
+    return [
+        f"Warning: {counted(len(wrong), 'node is', 'nodes are')} named for one side and placed on the other: "
+        f"{listed(wrong, 3)}. In MNI space the left has negative x. Nothing was flipped, so check the "
+        "coordinates."
+    ]
+
+
+def _crossed(network: Network, side_of: Callable[[int], str | None]) -> list[int]:
+    """The nodes that lie clearly across the midline from their side."""
+    assert network.positions is not None
+    x = network.positions[:, 0]
+    clear = np.flatnonzero(np.abs(x) > MIDLINE_MM).tolist()
+    return [node for node in clear if side_of(node) == (LEFT if x[node] > 0 else RIGHT)]
+
+
 def _named_sides(network: Network) -> Iterator[tuple[str, list[str | None]]]:
     """Each source's side for each node, or None where it says nothing."""
-    channels = [_channel_side(label) for label in network.labels]
-    if _is_montage(network.labels, channels):
-        yield "the channel names: odd is left, even is right", channels
+    # Words come first: M1_R is the right motor cortex, not the left mastoid.
     yield "the sides in the labels", [_word_side(label) for label in network.labels]
+    channels = [_channel_side(electrodes) for electrodes in channel_electrodes(network.labels)]
+    yield "the channel names: odd is left, even is right", channels
     for name, values in network.attributes.items():
         if name.strip().casefold() in _ATTRIBUTE_NAMES and values.dtype == object:
             yield f"the attribute “{name}”", [_word_side(value) or NEITHER for value in values]
 
 
-def _channel_side(label: str) -> str | None:
+def _channel_side(electrodes: Sequence[str]) -> str | None:
     """A bipolar channel, such as F3-C3, has a side only if both electrodes are on it."""
-    name = re.sub(r"^eeg[\s:_-]*", "", label.strip().casefold()).strip(". ")
-    first, *others = re.split(r"\s*[-:/_]\s*|\s+", name)
-    electrodes = [first, *(other for other in others if not _REFERENCE.fullmatch(other))]
-    sides = set()
-    for electrode in electrodes:
-        if not (found := _ELECTRODE.fullmatch(electrode)):
-            return None
-        sides.add(NEITHER if not found["number"] else LEFT if int(found["number"]) % 2 else RIGHT)
-    return sides.pop() if len(sides) == 1 else NEITHER
-
-
-def _is_montage(labels: Sequence[str], sides: Sequence[str | None]) -> bool:
-    """False of nodes that are merely numbered, such as P1 to P12 or BioSemi's A1 to A32."""
-    numbered = [re.fullmatch(r"([a-z]+)(\d+)", label.strip().casefold()) for label in labels]
-    rows = {found[1] for found, side in zip(numbered, sides, strict=True) if found and side}
-    if any(found and found[1] in rows and not 1 <= int(found[2]) <= 10 for found in numbered):
-        return False
-    counts = sorted(int(found[2]) for found in numbered if found)
-    return not (len(rows) == 1 and len(labels) > 2 and counts == list(range(1, len(labels) + 1)))
+    ends = [electrode.removesuffix("h")[-1] for electrode in electrodes]
+    sides = {NEITHER if end == "z" else LEFT if int(end) % 2 else RIGHT for end in ends}
+    return NEITHER if len(sides) > 1 else next(iter(sides), None)
 
 
 def _word_side(text: str) -> str | None:
-    words = re.findall(r"[a-z]+|\d+", re.sub(r"^(Left|Right|lh|rh)(?=[A-Z])", r"\1 ", text).casefold())
-    # A lone letter counts only at an end: Brainnetome's SFG_L_7_1 ends in numbers, which are passed over.
-    names = [word for word in words if not word.isdigit()]
-    telling = [word for word in names if len(word) > 1 and word in _SIDE_WORDS] or names[:1] + names[-1:]
-    sides = {_SIDE_WORDS[word] for word in telling if word in _SIDE_WORDS}
-    return sides.pop() if len(sides) == 1 else None
+    spaced = re.sub(r"^(Left|Right|lh|rh)(?=[A-Z])", r"\1 ", text).casefold()
+    words = re.findall(r"[^\W\d_]+", spaced)
+    # A lone letter tells only at an end (numbers apart, as in SFG_L_7_1), or joined on as in ctx_L_insula.
+    whole = [word for word in words if len(word) > 1]
+    for telling in (whole, words[:1] + words[-1:], re.findall(r"(?<=[_.-])[lr](?=[_.-])", spaced)):
+        if sides := {_SIDE_WORDS[word] for word in telling if word in _SIDE_WORDS}:
+            return sides.pop() if len(sides) == 1 else None
+    return None
 
 
 def _from_positions(network: Network) -> NDArray[Any] | None:
@@ -106,12 +121,3 @@ def _from_positions(network: Network) -> NDArray[Any] | None:
         return None
     x = positions[:, 0]
     return np.select([x < 0, x > 0], [LEFT, RIGHT], NEITHER).astype(object)
-
-
-def _disagreements(network: Network, groups: NDArray[Any], by_position: NDArray[Any] | None) -> list[str]:
-    if by_position is None:
-        return []
-    crossed = np.flatnonzero((groups != by_position) & (groups != NEITHER) & (by_position != NEITHER))
-    names = [network.labels[node] for node in crossed]
-    where = f"The x coordinate puts {counted(len(names), 'node')} on the other side: {listed(names)}."
-    return [f"{where} The names were followed."] if names else []

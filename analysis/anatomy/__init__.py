@@ -1,0 +1,1 @@
+"""What names and coordinates say about places in the head."""
