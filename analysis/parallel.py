@@ -5,33 +5,37 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, as_completed
-from contextlib import ExitStack, contextmanager
-from contextvars import ContextVar
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import Context, ContextVar
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from analysis.errors import UserError
-from analysis.progress import listening, report
+from analysis.progress import report
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 SPAWN = multiprocessing.get_context("spawn")  # a fork can hang inside OpenBLAS
 SECONDS_WORTH_NEW_PROCESSES = 2.0
+MOST_PROCESSES = 61 if os.name == "nt" else 4_096  # Windows can't wait on more
 
 _executor: ContextVar[Executor | None] = ContextVar("executor", default=None)
 
 
 @contextmanager
 def workers(scheduler: str | None = None, processes: int | None = None) -> Iterator[None]:
-    """Run every `parallel_map` in the block on local processes, or on the Dask cluster at `scheduler`."""
+    """Run every `parallel_map` in the block on local processes, or on the Dask cluster at `scheduler`.
+
+    `processes` counts this one, and defaults to the number of cores.
+    """
     with ExitStack() as stack:
         executor = None
         if scheduler:
             executor = _cluster_executor(scheduler, stack)
-        elif others := (processes or os.cpu_count() or 1) - 1:  # this process works too
+        elif others := min((processes or os.cpu_count() or 1) - 1, MOST_PROCESSES):  # this process works too
             executor = stack.enter_context(ProcessPoolExecutor(others, SPAWN, end_with_parent))
         stack.callback(_executor.reset, _executor.set(executor))
         yield
@@ -39,11 +43,14 @@ def workers(scheduler: str | None = None, processes: int | None = None) -> Itera
 
 def end_with_parent() -> None:
     """Run in a new worker, so that it does not outlive a parent that is killed."""
+    import psutil
+
     parent = multiprocessing.parent_process()
     assert parent is not None
 
     def watch() -> None:
-        parent.join()
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent.pid).wait()  # loky's processes can't join their parent
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -60,52 +67,25 @@ def parallel_map(
     batches = [pending[start : start + batch] for start in range(0, len(pending), batch)]
     executor = _executor.get()
     is_cluster = executor is not None and not isinstance(executor, ProcessPoolExecutor)
-    results: dict[int, list[Result]] = {}
     futures: dict[int, Future[list[Result]]] = {}
-
-    def report_progress() -> None:
-        elsewhere = sum(future.done() and place not in results for place, future in futures.items())
-        report(message, (len(results) + elsewhere) / max(len(batches), 1))
-
-    def hand_over() -> None:
-        """The workers start from the far end, so that they and this process meet in the middle."""
-        assert executor is not None
-        for place in reversed(range(len(results), len(batches))):
-            futures[place] = executor.submit(_run_batch, function, batches[place])
-
-    report_progress()
+    results: list[Result] = []
     started = time.perf_counter()
-    try:
-        if is_cluster:
-            hand_over()
-        with threadpool_limits(1):
-            for place, part in enumerate([] if is_cluster else batches):
-                if futures and not futures[place].cancel():
-                    break
-                with listening(None), _unshared():
-                    results[place] = [function(item) for item in part]
-                report_progress()
-                expected = (time.perf_counter() - started) / len(results) * (len(batches) - len(results) - 1)
-                if executor and not futures and expected > SECONDS_WORTH_NEW_PROCESSES:
-                    hand_over()
-        waiting = {future: place for place, future in futures.items() if place not in results}
-        for future in as_completed(waiting):
-            results[waiting[future]] = future.result()
-            report_progress()
-    finally:
-        for future in futures.values():
-            future.cancel()
-    return [result for place in range(len(batches)) for result in results[place]]
-
-
-@contextmanager
-def _unshared() -> Iterator[None]:
-    """A map inside a mapped function stays in its process, here as in a worker."""
-    token = _executor.set(None)
-    try:
-        yield
-    finally:
-        _executor.reset(token)
+    with threadpool_limits(1), ExitStack() as unfinished:
+        for place, part in enumerate(batches):
+            report(message, (place + sum(map(Future.done, futures.values()))) / len(batches))
+            expected = (time.perf_counter() - started) / place * (len(batches) - place - 1) if place else 0
+            if executor and not futures and (is_cluster or expected > SECONDS_WORTH_NEW_PROCESSES):
+                # Local workers start from the far end, so that they and this process meet in the middle.
+                for later in range(place, len(batches))[:: 1 if is_cluster else -1]:
+                    futures[later] = executor.submit(_run_batch, function, batches[later])
+                    unfinished.callback(futures[later].cancel)
+            future = futures.pop(place, None)
+            if future and (is_cluster or not future.cancel()):
+                results += future.result()
+            else:  # in a fresh context, as in a worker: inner maps stay there, and report nothing
+                results += Context().run(list, map(function, part))
+    report(message, 1.0)
+    return results
 
 
 def _run_batch(function: Callable[[Item], Result], items: list[Item]) -> list[Result]:

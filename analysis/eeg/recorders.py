@@ -1,6 +1,9 @@
-"""EDF, BDF, BrainVision and FIF files, through MNE. Only their headers are read at first."""
+"""EDF, BDF, BrainVision, EEGLAB and FIF files, through MNE. Only their headers are read at first."""
 
+import math
 import re
+import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +13,15 @@ from analysis.arrays import Floats
 from analysis.eeg.companions import companion, data_file
 from analysis.eeg.recording import Recording
 from analysis.errors import UserError
-from analysis.formats.files import open_binary, parsing, stem
+from analysis.formats.files import open_binary, parsing, stem, unpacked_file
+from analysis.formats.matlab import is_checked_hdf5
+from analysis.isolation import parse_isolated
 
 BRAINVISION_DATA = (".eeg", ".dat", ".seg")
 _MOST_HEADER_BYTES = 2**22
 _MOST_HEADER_CHANNELS = 4096
-_BREAK = re.compile(r"edge|boundary|new segment|bad boundary", re.I)
+_BREAK = re.compile(r"edge|boundary|new segment|bad boundary|-99(\.0)?$", re.I)
+_OTHER_TYPE = re.compile("eog|ecg|ekg|emg|meg|misc|stim|trig|resp", re.I)
 
 
 def read_edf(path: Path) -> Recording:
@@ -68,6 +74,53 @@ def read_fif(path: Path) -> Recording:
         return _recording(path, OnePart(path, allow_maxshield="yes", verbose="error"), notes)
 
 
+def read_eeglab(path: Path) -> Recording:
+    with open_binary(path), parsing(path, "an EEGLAB data set"):
+        raw, notes, trial = parse_isolated(_eeglab_raw, path)
+        recording = _recording(path, raw, notes)
+        return replace(recording, breaks=[*recording.breaks, *range(trial, recording.length, trial)])
+
+
+def _eeglab_raw(path: Path) -> tuple[Any, list[str], int]:
+    """MNE's recording, notes, and the samples in one trial.
+
+    MNE would follow whatever path the header names, and load trials whole. So it is given a header that
+    names the checked file, and has the trials end to end.
+    """
+    from unittest.mock import patch
+
+    from mne.io.eeglab import eeglab
+
+    with unpacked_file(path) as plain, warnings.catch_warnings(action="ignore"):
+        is_checked_hdf5(plain)
+        header = eeglab._check_load_mat(plain, None, preload=True)
+    trial, notes = header.pnts, list[str]()
+    header.update(pnts=trial * header.trials, trials=1, chanlocs=header.get("chanlocs", []))
+    if isinstance(header.data, str):
+        samples, notes = data_file(path, header.data, (".fdt",))
+        open_binary(samples).close()
+        if samples.stat().st_size != 4 * header.nbchan * header.pnts:
+            raise UserError(
+                f"{samples.name} doesn't hold the {header.nbchan:,} channels of {header.pnts:,} samples that "
+                f"{path.name} describes. It is cut short, or belongs to another data set."
+            )
+        header.data = str(samples)
+    else:
+        header.data = header.data.reshape((header.nbchan, header.pnts), order="F")
+    with patch.multiple(
+        eeglab, _check_load_mat=lambda *_, **__: header, _check_eeglab_fname=lambda _, own: own
+    ):
+        raw = eeglab.read_raw_eeglab(path, verbose="error")
+    # MNE takes a type that it doesn't know, such as EKG, for EEG.
+    others = [
+        name
+        for name, own in zip(raw.ch_names, header.chanlocs, strict=False)
+        if _OTHER_TYPE.search(str(own.get("type")))
+    ]
+    raw.set_channel_types(dict.fromkeys(others, "misc"), on_unit_change="ignore", verbose="error")
+    return raw, notes, trial
+
+
 def _entries(header: bytes, key: str) -> list[str]:
     found = re.findall(rf"(?im)^\s*?{key}[ \t]*[=:](.*)$".encode(), header)
     return [value.decode(errors="replace").strip() for value in found]
@@ -89,7 +142,7 @@ def _recording(path: Path, raw: Any, notes: list[str]) -> Recording:
     for onset, seconds, text in zip(
         marks.onset - raw.first_time, marks.duration, marks.description, strict=True
     ):
-        first = round(onset * rate)
+        first = math.floor(onset * rate + 0.501)  # EEGLAB's boundaries lie halfway between two samples
         if _BREAK.match(text):
             breaks.append(first)
         elif text.casefold().startswith("bad"):

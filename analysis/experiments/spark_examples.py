@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations, product
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -167,16 +166,14 @@ def example_2(parameters: StudyParameters) -> Contrasts:
     rows = parallel_map(partial(_contrasts, parameters.alpha), draws, "Comparing partitions", batch=BATCH)
     wide = _frame(draws, *CASE, "within_ratio").join(pd.DataFrame(rows, columns=CONTRASTED, dtype=float))
     values = wide.melt([*CASE, "within_ratio"], var_name="index", value_name="contrast").dropna()
-    anova, tukey = [], []
+    anova, tukey = {}, {}
     for case, part in values.groupby([*CASE, "index"]):
         samples = {ratio: own.to_numpy() for ratio, own in part.groupby("within_ratio")["contrast"]}
-        names = dict(zip([*CASE, "index"], case, strict=True))
-        overall, pairs = analyse_variance(samples)
-        anova.append(names | overall)
-        tukey += [names | pair for pair in pairs]
-    if not tukey:
+        anova[case], tukey[case] = analyse_variance(samples)
+    if not any(map(len, tukey.values())):
         raise UserError("These networks have too few edges for the indices to be defined. Raise the density.")
-    return Contrasts(values, pd.DataFrame(anova), pd.DataFrame(tukey))
+    tests = (pd.concat(own, names=[*CASE, "index"]).droplevel(-1).reset_index() for own in (anova, tukey))
+    return Contrasts(values, *tests)
 
 
 def _contrasts(alpha: float, draw: Draw) -> list[float | None]:
@@ -184,31 +181,23 @@ def _contrasts(alpha: float, draw: Draw) -> list[float | None]:
     return [comparison.contrast(key) for key in CONTRASTED]
 
 
-def analyse_variance(samples: dict[Any, Floats]) -> tuple[dict[str, float], list[dict[str, float]]]:
-    """One-way ANOVA, and Tukey's HSD for each pair. SciPy's own HSD takes three times as many integrals."""
+def analyse_variance(samples: dict[float, Floats]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """One row for the one-way ANOVA, and one a pair for Tukey's HSD. Without any spread, p is NaN."""
     from scipy import stats
 
-    count, total = len(samples), sum(map(len, samples.values()))
-    freedom, grand = total - count, np.concatenate(list(samples.values())).mean()
-    within = sum(own.size * own.var() for own in samples.values())
-    between = sum(own.size * (own.mean() - grand) ** 2 for own in samples.values())
-    error = within / freedom if count > 1 and within > 1e-24 else np.nan
-    ratio = between / max(count - 1, 1) / error
-    overall = {
-        "df_between": count - 1,
-        "df_within": freedom,
-        "F": ratio,
-        "p": stats.f.sf(ratio, count - 1, freedom),
-    }
-    pairs = []
-    for (first, one), (second, two) in combinations(samples.items(), 2):
-        difference = one.mean() - two.mean()
-        q = abs(difference) / np.sqrt(error / 2 * (1 / one.size + 1 / two.size))
-        # Far in the tail the integral is all rounding, and Bonferroni's bound is all but exact.
-        bound = count * (count - 1) * stats.t.sf(q / np.sqrt(2), freedom)
-        p = stats.studentized_range.sf(q, count, freedom) if bound > 1e-8 else bound
-        pairs.append({"first": first, "second": second, "difference": difference, "p": float(p)})
-    return overall, pairs
+    groups, count = list(samples.values()), len(samples)
+    ratio, p, pair_p = np.nan, np.nan, np.full((count, count), np.nan)
+    if count > 1 and min(map(len, groups)) > 1 and max(map(np.std, groups)) > 1e-12:
+        (ratio, p), pair_p = stats.f_oneway(*groups), stats.tukey_hsd(*groups).pvalue
+    overall = [(count - 1, sum(map(len, groups)) - count, ratio, p)]
+    pairs = [
+        (first, second, samples[first].mean() - samples[second].mean(), pair_p[i, j])
+        for (i, first), (j, second) in combinations(enumerate(samples), 2)
+    ]
+    return (
+        pd.DataFrame(overall, columns=["df_between", "df_within", "F", "p"]),
+        pd.DataFrame(pairs, columns=["first", "second", "difference", "p"], dtype=float),
+    )
 
 
 @dataclass(frozen=True, eq=False)

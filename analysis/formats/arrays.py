@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import zipfile
 from pathlib import Path
 from typing import IO, Any
@@ -12,52 +13,47 @@ from scipy import sparse
 
 from analysis.errors import UserError
 from analysis.formats.files import check_unpacked, ending, open_binary, open_zip, parsing, stem
-from analysis.formats.matlab import read_matlab
+from analysis.formats.matlab import Arrays, read_matlab
+from analysis.isolation import parse_isolated
 from analysis.limits import check_size
 
 ARRAY_ENDINGS = (".npy", ".npz", ".mat")
-_SPARSE_PARTS = {
-    "data",
-    "indices",
-    "indptr",
-    "row",
-    "col",
-    "coords",
-    "offsets",
-    "format",
-    "shape",
-    "_is_array",
-}
+_SPARSE_PARTS = re.compile("data|indices|indptr|row|col|coords|offsets|format|shape|_is_array")
 
 
-def read_arrays(path: Path | str) -> dict[str, Any]:
+def read_arrays(path: Path | str) -> Arrays:
     """Every array by name: NumPy arrays, or SciPy sparse ones where the file stores them so.
 
     Fields of MATLAB structs get dotted names ("c.pdc"), and items of cells and struct arrays their number
-    ("runs.2.pdc"). Shapes are as MATLAB shows them. Text comes as a vector of strings. A .npy file's array is
+    ("runs.2.pdc"). Version 7.3 loses its axes of length 1, and has vectors as columns.
+    Text comes as a vector of strings. A .npy file's array is
     named after the file, and the matrix of `scipy.sparse.save_npz` is "adjacency".
     """
     path = Path(path)
     if ending(path) not in ARRAY_ENDINGS:
         raise UserError(f"{path.name} is not a file of arrays ({', '.join(ARRAY_ENDINGS)}).")
     with open_binary(path) as file, parsing(path, f"a {ending(path)} file"):
-        if ending(path) == ".mat":
-            return read_matlab(file)
         if ending(path) == ".npy":
             return {stem(path): _read_npy(file, file.seek(0, io.SEEK_END))}
-        archive = open_zip(file)
-        names = [name.removesuffix(".npy") for name in archive.namelist() if name.endswith(".npy")]
-        if not {"format", "shape", "data"} <= set(names):
-            return {name: read_member(archive, name) for name in names}
-        arrays = {name: read_member(archive, name) for name in names}
-        check_size(int(arrays["shape"].max()), arrays["data"].size)
-        others = {name: array for name, array in arrays.items() if name not in _SPARSE_PARTS}
-        del arrays
-        file.seek(0)
-        matrix = sparse.load_npz(file)
-        if hasattr(matrix, "check_format"):
-            matrix.check_format()  # compiled code trusts the indices
-        return others | {"adjacency": matrix}
+        arrays = parse_isolated(read_matlab, path) if ending(path) == ".mat" else _read_npz(file)
+        check_unpacked(sum(array.size * array.dtype.itemsize for array in arrays.values()))
+        for matrix in filter(sparse.issparse, arrays.values()):
+            check_size(max(matrix.shape), matrix.size)
+            if hasattr(matrix, "check_format"):
+                matrix.check_format()  # compiled code trusts the indices
+        return arrays
+
+
+def _read_npz(file: IO[bytes]) -> Arrays:
+    archive = open_zip(file)
+    names = [name.removesuffix(".npy") for name in archive.namelist() if name.endswith(".npy")]
+    arrays = {name: read_member(archive, name) for name in names}
+    if not {"format", "shape", "data"} <= set(names):
+        return arrays
+    check_size(int(arrays["shape"].max()), arrays["data"].size)
+    arrays = {name: array for name, array in arrays.items() if not _SPARSE_PARTS.fullmatch(name)}
+    file.seek(0)
+    return arrays | {"adjacency": sparse.load_npz(file)}
 
 
 def read_member(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:

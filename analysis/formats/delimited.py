@@ -1,11 +1,12 @@
-"""Delimited text as a grid of cells: find the separator, the comments and the title, then let pandas read."""
+"""Delimited text as a grid of cells: find the separator, the comments and the title, then read the rows."""
 
 import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -16,12 +17,14 @@ from analysis.formats.headings import is_known_header, lacks_corner, title_rows,
 from analysis.progress import report
 
 SAMPLE_ROWS = 200
-_BLOCK_ROWS = 8192
+_BLOCK_CELLS = 2**15
+_SAMPLE_LINES = 2**17
 _SAMPLE_CHARACTERS = 2**20
 # A line that starts with # or %, unless that is a spreadsheet's error value; or a Markdown fence.
 _MARKED = r"^[ \t]*(?:#(?!N/A|[A-Z/0]+[!?])|%|```).*"
 _MARKED_LINE = re.compile(_MARKED, re.MULTILINE)
 _QUOTED_OR_MARKED = re.compile(rf'(?<![^\n,;\t| ])"[^"]*+(?:""[^"]*+)*+"|{_MARKED}', re.MULTILINE)
+_LONG_LINE = re.compile(r"^.{1000,}", re.MULTILINE)
 _TRAILING_COMMENT = re.compile(r"[ \t]# .*")
 _R_TABLE = re.compile(r'"[^"\n]+"(?:\W"[^"\n]+")+\n"')
 _NETWORKX_DATA = re.compile(r" \{(?:'.*)?\}$", re.MULTILINE)
@@ -44,6 +47,8 @@ def split_text(text: str, *, spaces: bool = True) -> Grid:
     if re.match(r'\s*(\[\s*[\[{]|\{\s*"|<\?xml|<!DOCTYPE)', text):
         raise UserError("The file holds JSON, XML or a printed array, not a table. Save it as CSV.")
     head = _head(text)
+    longest = max(_LONG_LINE.findall(head), key=len, default="")
+    check_cells(1, 1 + max(map(longest.count, "\t;|, ")))
     if _NETWORKX_DATA.search(head):
         text = _NETWORKX_DATA.sub(_networkx_weight, text)
         head = _head(text)
@@ -67,7 +72,7 @@ def split_text(text: str, *, spaces: bool = True) -> Grid:
     cornerless = from_r or (len(rows) > 1 and lacks_corner(rows, width))
     if not cornerless and is_known_header(rows[0]):
         width = len(rows[0])
-    cells = _parse(text, separator, max(width, len(rows[0])), max(map(len, rows)))
+    cells = _parse(text, separator, max(width, len(rows[0])))
     if cornerless:
         cells[start] = np.roll(cells[start], 1)
     last = _sample(text[-_SAMPLE_CHARACTERS:].rstrip("\n ").rpartition("\n")[2], separator)
@@ -87,13 +92,18 @@ def _networkx_weight(data: re.Match[str]) -> str:
     return f" {weight[1] if weight else 1}"
 
 
+def _reader(text: str, separator: str) -> Iterator[list[str]]:
+    """A row for every line, blank ones included. Its cells are not trimmed."""
+    lines = map(bytes.decode, io.BytesIO(text.encode()))  # StringIO would take four bytes a character
+    source = (line.replace("\t", " ").strip() for line in lines) if separator == " " else lines
+    return csv.reader(source, delimiter=separator, skipinitialspace=True)
+
+
 def _sample(text: str, separator: str) -> list[list[str]]:
     """The first rows, blank ones included."""
-    lines = io.StringIO(text)
-    source = (line.replace("\t", " ").strip() for line in lines) if separator == " " else lines
     rows: list[list[str]] = []
     filled = 0
-    for row in csv.reader(source, delimiter=separator, skipinitialspace=True):
+    for row in islice(_reader(text, separator), _SAMPLE_LINES):
         rows.append([cell.strip() for cell in row])
         filled += any(rows[-1])
         if filled == SAMPLE_ROWS:
@@ -171,51 +181,41 @@ def _is_tag(cell: str) -> bool:
     return re.match(r"[#%]\w", cell) is not None and cell.upper() != "#N/A"
 
 
-def _parse(text: str, separator: str, width: int, widest: int) -> Texts:
+def _parse(text: str, separator: str, width: int) -> Texts:
+    import pandas as pd
+
     lines = text.count("\n") + 1
-    check_cells(lines, widest)
+    check_cells(lines, width)
+    if lines * width > max(2**24, 8 * len(text)):
+        raise UserError(f"The table has {lines:,} lines, and nearly all lack most of its {width:,} columns.")
     cells = np.empty((lines, width), dtype=object)
-    done = 0
-    has_guards = "'" in text
-    for block in _blocks(text, separator, width, widest):
-        block = np.asarray(np.frompyfunc(str.strip, 1, 1)(block))
-        for row in np.flatnonzero((block[:, width:] != "").any(axis=1))[:1]:
-            raise _too_long(text, done + int(row) + 1, width)
-        block = block[:, :width]
-        cells[done : done + len(block)] = np.frompyfunc(unescaped, 1, 1)(block) if has_guards else block
-        done += len(block)
+    rows, done, has_guards = _rows(text, separator, width), 0, "'" in text
+    while block := list(chain.from_iterable(islice(rows, 1 + _BLOCK_CELLS // width))):
+        # Equal cells are cleaned once, and share their memory.
+        codes, spellings = pd.factorize(np.array(block, dtype=object))
+        cleaned = map(str.strip, spellings)
+        values = np.array(list(map(unescaped, cleaned) if has_guards else cleaned), dtype=object)
+        cells[done : done + len(block) // width] = values[codes].reshape(-1, width)
+        done += len(block) // width
         report("Reading rows", done / lines)
     return cells[:done]
 
 
-def _blocks(text: str, separator: str, width: int, widest: int) -> Iterator[Texts]:
-    """Blocks small enough to stay in the processor's cache, with a spare column to catch long rows."""
-    import pandas as pd
-
-    try:
-        with pd.read_csv(
-            io.BytesIO(text.encode()),
-            sep=r"\s+" if separator == " " else separator,
-            names=range(widest + 1),
-            index_col=False,
-            dtype=object,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            chunksize=_BLOCK_ROWS,
-        ) as frames:
-            yield from (frame.to_numpy() for frame in frames)
-    except pd.errors.ParserError as error:
-        if found := re.search(r"in line (\d+), saw", str(error)):
-            raise _too_long(text, int(found[1]), width) from None
-        if found := re.search(r"EOF inside string starting at row (\d+)", str(error)):
-            raise UserError(f"Line {int(found[1]) + 1:,} opens a quotation mark that never closes.") from None
-        raise
-
-
-def _too_long(text: str, line: int, width: int) -> UserError:
-    content = shortened(next(islice(io.StringIO(text), line - 1, None), "").strip())
-    return UserError(
-        f"Line {line:,} (“{content}”) has more cells than the {width:,} of the other rows. "
-        "Put quotation marks round any name or number that holds the separator."
-    )
+def _rows(text: str, separator: str, width: int) -> Iterator[list[str]]:
+    """Each with `width` cells. A last line of NUL, which no text holds, shows that every quotation closed."""
+    line = 0
+    with suppress(csv.Error):  # a cell has run on for a hundred thousand characters
+        for line, row in enumerate(_reader(text.removesuffix("\n") + "\n\0", separator), 1):
+            if row and row[-1][-1:] == "\0":
+                if row == ["\0"]:
+                    return
+                line -= 1
+                break
+            if len(row) > width and any(map(str.strip, row[width:])):
+                raise UserError(
+                    f"Line {line:,} (“{shortened(separator.join(row))}”) has more cells than the "
+                    f"{width:,} of the other rows. Put quotation marks round any name or number that holds "
+                    "the separator."
+                )
+            yield row if len(row) == width else (row + [""] * width)[:width]
+    raise UserError(f"Line {line + 1:,} opens a quotation mark that never closes, or has an endless cell.")

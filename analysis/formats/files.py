@@ -2,18 +2,22 @@
 
 import gzip
 import io
+import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
-from xml.parsers import expat
+
+from defusedxml import DefusedXmlException
 
 from analysis import limits
 from analysis.errors import UserError
 
 CHUNK_BYTES = 2**22
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+MOST_TEXT_PACKING = 100
+SMALL_TEXT_BYTES = 2**25
+MOST_COLUMNS = 250_000
 
 
 def ending(path: Path) -> str:
@@ -30,8 +34,22 @@ def check_unpacked(size: int) -> None:
         raise UserError(f"The file unpacks to more than the limit of {_gib(limits.MAX_UNPACKED_BYTES)}.")
 
 
+def check_text_packing(size: int, path: Path) -> None:
+    """Text takes ten times its size to read, so a small file must not unpack to a great deal of it."""
+    if size > max(SMALL_TEXT_BYTES, MOST_TEXT_PACKING * path.stat().st_size):
+        raise UserError(
+            f"{path.name} unpacks to more than {MOST_TEXT_PACKING} times its size, which is past the limit. "
+            "If it is what you meant, unpack it or save it as plain text first."
+        )
+
+
 def check_cells(rows: int, columns: int) -> None:
     """Refuse a table before it is laid out in memory, at 8 bytes a cell."""
+    if columns > MOST_COLUMNS:
+        raise UserError(
+            f"A row of {columns:,} cells is past the limit of {MOST_COLUMNS:,}. "
+            "Give each edge, node or sample a row of its own."
+        )
     if rows > limits.MAX_EDGES or 8 * rows * columns > limits.MAX_UNPACKED_BYTES:
         raise UserError(f"A table of {rows:,} rows and {columns:,} columns is past the limit on size.")
 
@@ -43,12 +61,14 @@ def parsing(path: Path, kind: str) -> Iterator[None]:
         yield
     except UserError:
         raise
+    except DefusedXmlException:
+        raise UserError(f"{path.name} declares XML entities, which are not accepted.") from None
     except Exception as error:
         cause = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
         raise UserError(f"{path.name} is damaged, or is not {kind}: {cause}.") from error
 
 
-def open_binary(path: Path) -> IO[bytes]:
+def open_binary(path: Path, *, is_text: bool = False) -> IO[bytes]:
     """The file's content, unpacked if it ends in .gz."""
     if not path.is_file():
         raise UserError(f"{path} is a folder, not a file." if path.is_dir() else f"There is no file {path}.")
@@ -66,6 +86,8 @@ def open_binary(path: Path) -> IO[bytes]:
         # The size that gzip records wraps at 4 GiB and can lie, so measure before keeping anything.
         while packed.read(CHUNK_BYTES):
             check_unpacked(packed.tell())
+            if is_text:
+                check_text_packing(packed.tell(), path)
         packed.seek(0)
         return io.BytesIO(packed.read())
 
@@ -77,36 +99,29 @@ def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
     return archive
 
 
+@contextmanager
+def unpacked_file(path: Path) -> Iterator[Path]:
+    """For a library that takes only a path: the file itself, or a copy without the gzip."""
+    if path.suffix.lower() != ".gz":
+        yield path
+        return
+    with open_binary(path) as file, tempfile.TemporaryDirectory() as folder:
+        (copy := Path(folder) / path.stem).write_bytes(file.read())
+        yield copy
+
+
 def read_text(path: Path) -> tuple[str, list[str]]:
     """The text with every line end as a line feed, and a note if it was not Unicode."""
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
-    with open_binary(path) as file:
-        matches = from_bytes(file.read(), cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    # Its own ranking goes wrong on short files: it reads "Zoë" as Urdu, and Vietnamese UTF-8 as Windows-1252.
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in (text := str(match)):
+    with open_binary(path, is_text=True) as file:
+        decoded = UnicodeDammit(file.read(), user_encodings=["utf-8", "windows-1252"])
+    text, notes = decoded.unicode_markup, []
+    if text is None or "\0" in text or decoded.contains_replacement_characters:
         raise UserError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    notes = []
-    if match.encoding == "cp1252" and not text.isascii():
-        notes.append(f"Read {path.name} as Windows-1252 text. If names look wrong, save it as UTF-8.")
+    if not (encoding := str(decoded.original_encoding)).startswith("utf"):
+        notes.append(f"Read {path.name} as {encoding.title()} text. If names look wrong, save it as UTF-8.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), notes
-
-
-def refuse_entities(file: IO[bytes]) -> None:
-    """XML entities can swell to gigabytes or pull in other files. They are declared before the root."""
-
-    def refuse(*_: object) -> None:
-        raise UserError("The file declares XML entities, which are not accepted. Export it without them.")
-
-    def stop(*_: object) -> None:
-        raise StopIteration
-
-    parser = expat.ParserCreate()
-    parser.EntityDeclHandler = refuse
-    parser.StartElementHandler = stop
-    with suppress(StopIteration):
-        parser.ParseFile(file)
 
 
 def _gib(size: int) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
+from defusedxml.ElementTree import fromstring
 
 from analysis.arrays import Floats
 from analysis.conversion import Record, column_of, edge_ends, pop_positions
@@ -17,7 +18,7 @@ from analysis.errors import UserError
 from analysis.formats.cells import cell_text, number
 from analysis.formats.draft import Draft, unique_labels
 from analysis.formats.edge_lists import choose_weight
-from analysis.formats.files import open_binary, parsing, read_text, refuse_entities
+from analysis.formats.files import open_binary, parsing, read_text
 from analysis.formats.headings import plain
 from analysis.formats.native import FACTS
 from analysis.formats.options import Decisions
@@ -72,10 +73,8 @@ def _with_point(match: re.Match[str]) -> str:
 
 
 def _xml(path: Path) -> ElementTree.Element:
-    with open_binary(path) as file:
-        content = file.read().lstrip()
-    refuse_entities(io.BytesIO(content))
-    return ElementTree.fromstring(content)
+    with open_binary(path, is_text=True) as file:
+        return fromstring(file.read().lstrip())
 
 
 def _graphml_document(path: Path) -> bytes:

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from defusedxml.ElementTree import iterparse
 
 from analysis.errors import UserError
 from analysis.formats.cells import Texts, cell_text, shortened, unescaped
 from analysis.formats.delimited import SAMPLE_ROWS, Grid, split_text
-from analysis.formats.files import check_cells, open_binary, open_zip, read_text, refuse_entities
+from analysis.formats.files import check_cells, check_text_packing, open_binary, open_zip, read_text
 from analysis.formats.headings import title_rows
 from analysis.formats.options import DecisionNeeded
 from analysis.text import listed
@@ -26,9 +27,10 @@ def read_sheet(path: Path, sheet: str | None) -> tuple[Grid, str, tuple[str, ...
 
     with open_binary(path) as file:
         archive = open_zip(file)
+        check_text_packing(sum(member.file_size for member in archive.infolist()), path)
         for name in archive.namelist():
             if name.endswith((".xml", ".rels")):
-                refuse_entities(archive.open(name))
+                next(iterparse(archive.open(name), ["start"]))  # entities are declared before the root
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
         ranks = {}
         for page in book.worksheets:

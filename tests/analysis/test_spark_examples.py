@@ -49,10 +49,13 @@ def test_analysis_of_variance_matches_scipy():
     rng = np.random.default_rng(0)
     samples = {mean: rng.normal(mean, 1, size) for mean, size in ((0, 12), (0.7, 15), (1.5, 9))}
     overall, pairs = examples.analyse_variance(samples)
-    assert (overall["F"], overall["p"]) == pytest.approx(tuple(stats.f_oneway(*samples.values())))
+    assert tuple(overall.loc[0, ["F", "p"]]) == pytest.approx(tuple(stats.f_oneway(*samples.values())))
     expected = stats.tukey_hsd(*samples.values()).pvalue[np.triu_indices(3, 1)]
-    np.testing.assert_allclose([pair["p"] for pair in pairs], expected, rtol=1e-6)
-    assert np.isnan(examples.analyse_variance({1: np.zeros(3), 2: np.zeros(3)})[0]["p"])
+    np.testing.assert_allclose(pairs["p"], expected, rtol=1e-6)
+    assert overall.loc[0, ["df_between", "df_within"]].tolist() == [2, 33]
+    assert pairs[["first", "second"]].to_numpy().tolist() == [[0, 0.7], [0, 1.5], [0.7, 1.5]]
+    for untestable in ({1: np.zeros(3), 2: np.zeros(3)}, {1: np.arange(3.0), 2: np.ones(1)}):
+        assert all(table["p"].isna().all() for table in examples.analyse_variance(untestable))
 
 
 @pytest.mark.parametrize("entry", REPRODUCTIONS, ids=lambda entry: entry.name)

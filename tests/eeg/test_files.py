@@ -85,7 +85,7 @@ def test_eeglab_saved_as_matlab_7_3(tmp_path):
         file.create_dataset("chanlocs/labels", data=[[text.ref] for text in texts], dtype=h5py.ref_dtype)
     with (tmp_path / "a.set").open("r+b") as file:
         file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM")
-    np.testing.assert_array_equal(samples(tmp_path / "a.set"), SIGNALS)
+    np.testing.assert_allclose(samples(tmp_path / "a.set"), SIGNALS, rtol=1e-15)  # MNE works in volts
 
 
 def test_no_epoch_spans_a_pause_or_a_trial_s_edge(tmp_path):
@@ -298,3 +298,13 @@ def test_an_infinite_weight_is_named_with_its_slice(tmp_path):
     np.save(tmp_path / "a.npy", stack)
     with pytest.raises(UserError, match="row 1, column 2 of slice 3"):
         eeg_connectivity(tmp_path / "a.npy")
+
+
+def test_eeglab_s_channel_types_numeric_boundaries_and_split_trials(tmp_path):
+    path = made.write_eeglab(tmp_path / "a.set", SIGNALS, "a.fdt", 2, [(-99.0, 251.5, 0.0)], nested=False)
+    fields = {name: value for name, value in loadmat(path).items() if not name.startswith("__")}
+    fields["chanlocs"]["type"][0, 1] = "EKG"
+    savemat(path, fields, appendmat=False)
+    recording = READERS[".set"](path)
+    assert (list(recording.unusable), recording.breaks) == ([1], [251, 1000])
+    np.testing.assert_allclose(samples(path), SIGNALS, atol=1e-5)

@@ -1,10 +1,14 @@
 """NumPy, MATLAB and Matrix Market files."""
 
+import gzip
+from contextlib import contextmanager
+
 import h5py
 import numpy as np
 import pytest
 from scipy import io, sparse
 
+from analysis.eeg.recorders import read_eeglab
 from analysis.errors import UserError
 from analysis.formats import DecisionNeeded, read_arrays, read_network
 
@@ -63,9 +67,45 @@ def test_a_stack_asks_for_its_slice_and_direction(tmp_path, links):
     assert links(read_network(path, slice=2, transpose=False)) == "2>1"
 
 
+@contextmanager
+def matlab_7_3(path):
+    with h5py.File(path, "w", userblock_size=512) as file:
+        yield file
+    with path.open("r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\x02IM")
+
+
+@pytest.mark.parametrize("reader", [read_arrays, read_eeglab])
+@pytest.mark.parametrize("kind", ["link", "storage", "storage in a cell", "virtual"])
+def test_matlab_7_3_never_reads_another_file(tmp_path, kind, reader):
+    with h5py.File(other := tmp_path / "other.h5", "w") as file:
+        file["W"] = CYCLE
+    with matlab_7_3(path := tmp_path / "m.mat") as file:
+        if kind == "link":
+            file["s/W"] = h5py.ExternalLink(other, "W")
+        elif kind == "virtual":
+            layout = h5py.VirtualLayout((3, 3), int)
+            layout[:] = h5py.VirtualSource(other, "W", (3, 3))
+            file.create_virtual_dataset("W", layout)
+        else:
+            stored = file.create_dataset(
+                "W" if kind == "storage" else "#refs#/a", (3, 3), "u1", external=other
+            )
+            file.create_dataset("cell", data=[[stored.ref]], dtype=h5py.ref_dtype)
+    with pytest.raises(UserError, match="in other files"):
+        reader(path)
+
+
+def test_a_matlab_7_3_file_that_swells_is_refused(tmp_path):
+    with matlab_7_3(path := tmp_path / "m.mat") as file:
+        file.create_dataset("W", (12_000, 12_000), float, chunks=(500, 500), fillvalue=1)
+    with pytest.raises(UserError, match=r"passed the limit of 2.. MiB"):
+        read_arrays(path)
+
+
 def test_matlab_7_3(tmp_path, links):
     path = tmp_path / "m.mat"
-    with h5py.File(path, "w", userblock_size=512) as file:
+    with matlab_7_3(path) as file:
         file["s/dense"] = CYCLE.T  # MATLAB stores columns first
         columns = sparse.csc_array(CYCLE.astype(float))
         file["thin/data"], file["thin/ir"], file["thin/jc"] = columns.data, columns.indices, columns.indptr
@@ -75,12 +115,11 @@ def test_matlab_7_3(tmp_path, links):
             file[f"#refs#/{name}"].attrs["MATLAB_class"] = np.bytes_("char")
         references = [[file[f"#refs#/{name}"].ref for name in ("a", "Zoë", "c")]]
         file.create_dataset("labels", data=references, dtype=h5py.ref_dtype)
-        file["elsewhere"] = h5py.ExternalLink(tmp_path / "other.h5", "/")
-    with path.open("r+b") as file:
-        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\x02IM")
     assert set(read_arrays(path)) == {"s.dense", "thin", "labels"}
     for variable in ("s.dense", "thin"):
         assert links(read_network(path, variable=variable)) == "Zoë>c:2 a>Zoë c>a:3"
+    (packed := tmp_path / "m.mat.gz").write_bytes(gzip.compress(path.read_bytes()))
+    assert list(read_arrays(packed)) == list(read_arrays(path))
 
 
 def test_complex_weights_are_refused(tmp_path):

@@ -154,3 +154,38 @@ def test_damage_gives_a_sound_network_or_a_refusal(tmp_path, saved, name):
             assert len(set(network.labels)) == network.node_count
             if name == "ours.npz":
                 assert network.fingerprint == NETWORK.fingerprint
+
+
+@pytest.mark.parametrize("name", ["a.txt.gz", "a.graphml.gz", "a.net.gz", "a.xlsx"])
+def test_a_small_file_of_very_much_text_is_refused_unread(saved, name):
+    text = b"1 2\n" * 2**18
+    content = gzip.compress(text) * 640
+    if name == "a.xlsx":
+        with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("xl/sharedStrings.xml", text * 40)
+        content = file.getvalue()
+    with pytest.raises(UserError, match="more than 100 times its size"):
+        read_network(saved(content, name))
+
+
+def test_a_small_matrix_may_pack_very_well(saved):
+    content = gzip.compress(b"0," * 499 + b"1\n" + (b"0," * 499 + b"0\n") * 499)
+    assert 100 * len(content) < 500_000 and read_network(saved(content, "m.csv.gz")).edge_count == 1
+
+
+@pytest.mark.parametrize("separator", ",;\t| ")
+@pytest.mark.parametrize("before", [0, 3, 300_000])
+def test_a_row_of_a_million_cells_is_refused(opened, separator, before):
+    with pytest.raises(UserError, match=r"past the limit of 250,000|Line 300,001 .* more cells"):
+        opened(f"1{separator}2\n" * before + separator.join("1" * 10**6))
+
+
+def test_wide_rows_above_a_million_short_ones_are_refused(opened):
+    with pytest.raises(UserError, match="lack most of its 500 columns"):
+        opened(("1," * 499 + "1\n") * 200 + "1\n" * 10**6)
+
+
+@pytest.mark.parametrize("rest", [1, 50_000])
+def test_an_open_quotation_is_named_by_its_line(opened, rest):
+    with pytest.raises(UserError, match="Line 301 opens a quotation mark"):
+        opened("a,b\n" * 300 + '"b,c\n' + "c,d\n" * rest)

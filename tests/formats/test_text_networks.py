@@ -258,10 +258,10 @@ def test_gzip_and_letter_case_of_the_ending(opened, links):
     assert (network.name, links(network)) == ("Calls", "a>b:2")
 
 
-@pytest.mark.parametrize("place", [8190, 8191, 8192, 8193])
+@pytest.mark.parametrize("place", [10_921, 10_922, 10_923, 10_924])
 def test_odd_rows_at_the_seam_between_blocks(opened, place):
-    rows = [f"n{row},n{row + 1},1" for row in range(8200)]
-    assert opened("\n".join([*rows[:place], "", *rows[place:]])).network.edge_count == 8200
+    rows = [f"n{row},n{row + 1},1" for row in range(11_000)]
+    assert opened("\n".join([*rows[:place], "", *rows[place:]])).network.edge_count == 11_000
     assert opened("\n".join(rows[:place]) + "\n\n\n\n").network.edge_count == place
     with pytest.raises(UserError, match=f"Line {place + 1:,}"):
         opened("\n".join([*rows[:place], "a,b,1,5,5", *rows[place:]]))
