@@ -30,8 +30,8 @@ from .formats import read_network as read_network
 from .formats import write_network as write_network
 from .formats.features import FeatureOptions as FeatureOptions
 from .formats.features import read_features as read_features
-from .formats.sightings import Tracks as Tracks
-from .formats.tracks import read_tracks as read_tracks
+from .formats.track_files import read_tracks as read_tracks
+from .formats.tracks import Tracks as Tracks
 from .generators.catalogue import generate as generate
 from .generators.neighbours import nearest_neighbours as nearest_neighbours
 from .network import Network as Network

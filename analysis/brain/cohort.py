@@ -118,7 +118,8 @@ def identify(
 ) -> Identification:
     """Compare every first scan with every second one. The lists pair up in order, and hold files or networks.
 
-    Summaries and scores are kept in `folder`, where a later call finds them.
+    `subjects` names the n pairs. The result's `scores` has an n × n array, first scan × second scan, for each
+    of `measures`. Summaries and scores are kept in `folder`, where a later call finds them.
     """
     if len(first) != len(second) or not first:
         raise UserError(

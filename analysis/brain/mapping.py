@@ -104,7 +104,10 @@ def _strongest(network: Network) -> Sparse:
 
 
 def community_image(network: Network, community: Ints, atlas: Path | str | None = None) -> LabelImage:
-    """Each node's community in its voxel, in its region of `atlas`, or else in a ball round its position."""
+    """Each node's community in its voxel, in its region of `atlas`, or else in a ball round its position.
+
+    `community` has one whole number a node, 0 for none. The image's `to_bytes` gives a NIfTI file.
+    """
     if grid := grid_of(network):
         assert network.positions is not None
         values = np.zeros(grid.shape, dtype=np.int32)

@@ -29,6 +29,8 @@ class CoreParameters(Parameters):
 
 @dataclass(frozen=True)
 class CompareParameters(CoreParameters):
+    """The settings of `compare_scans` and `identify`."""
+
     eigenvectors: int = parameter(
         10, "Eigenvectors", "For CDI matching and subspace similarity.", low=1, high=MAX_EIGENVECTORS
     )

@@ -82,7 +82,10 @@ def compare_scans(
     parameters: CompareParameters = _DEFAULTS,
     folder: Path | str | None = None,
 ) -> ScanPair:
-    """Every measure for one pair of files or networks. `folder` is as for `identify`."""
+    """The scores and matched communities of two files or networks, under every measure.
+
+    `folder` is as for `identify`.
+    """
     scans = [Scan.of(first), Scan.of(second)]
     with shelf_in(folder) as shelf:
         summaries = summaries_of(scans, parameters, shelf)

@@ -11,8 +11,8 @@ import pandas as pd
 from analysis.arrays import Bools, Floats, Ints
 from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters, cdi
 from analysis.errors import UserError
-from analysis.formats.sightings import Tracks
-from analysis.formats.tracks import read_tracks
+from analysis.formats.track_files import read_tracks
+from analysis.formats.tracks import Tracks
 from analysis.generators.neighbours import nearest_neighbours
 from analysis.parallel import parallel_map
 from analysis.parameters import Parameters, parameter

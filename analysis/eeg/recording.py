@@ -45,7 +45,10 @@ class Recording:
         name: str = "Recording",
         **details: Any,
     ) -> "Recording":
-        """From one row a channel, in microvolts. NaN is a gap."""
+        """From channels × samples in microvolts, `rate` samples a second. NaN is a gap.
+
+        `channels` are their names, by default 1 to n. `details` are the other fields.
+        """
         values = np.asanyarray(signals)
         if values.ndim != 2 or (channels is not None and len(channels) != len(values)):
             raise UserError(f"Signals need one row for each channel, not the shape {values.shape}.")

@@ -7,7 +7,7 @@ import numpy as np
 from analysis.eeg.recording import Recording
 from analysis.errors import UserError
 from analysis.formats import DecisionNeeded, Table
-from analysis.formats.headings import end_columns
+from analysis.formats.headers import end_columns
 from analysis.text import counted, listed
 
 _COUNTER = re.compile(r"\W*(time|sample|index|unnamed|sec|epoch|trial|t\b|ms\b|$)", re.I)

@@ -10,7 +10,7 @@ from analysis.eeg.matrices import read_matrices
 from analysis.eeg.networks import Connectivity
 from analysis.eeg.options import ConnectivityParameters, FileOptions
 from analysis.eeg.pipeline import estimate
-from analysis.eeg.recorders import read_brainvision, read_edf, read_eeglab, read_fif
+from analysis.eeg.readers import read_brainvision, read_edf, read_eeglab, read_fif
 from analysis.eeg.recording import Recording
 from analysis.eeg.signal_tables import holds_signals, read_signals
 from analysis.eeg.simulated import EXAMPLES, simulated_recording

@@ -1,7 +1,7 @@
 """Reading and writing networks. Every decision and change that reading makes is in the network's notes."""
 
 from analysis.formats.arrays import read_arrays
-from analysis.formats.nodes import attach_nodes, read_partition
+from analysis.formats.joins import attach_nodes, read_partition
 from analysis.formats.options import DecisionNeeded, ReadOptions
 from analysis.formats.reading import READ_ENDINGS, Reading, read, read_network
 from analysis.formats.tables import Table, csv_text, read_table

@@ -13,7 +13,7 @@ import numpy as np
 from analysis.errors import UserError
 from analysis.formats.cells import Texts, is_number, is_word, shortened, unescaped
 from analysis.formats.files import check_cells
-from analysis.formats.headings import is_known_header, lacks_corner, title_rows, usual_width
+from analysis.formats.headers import is_known_header, lacks_corner, title_rows, usual_width
 from analysis.progress import report
 
 SAMPLE_ROWS = 200

@@ -9,7 +9,7 @@ from analysis.arrays import Floats, Ints
 from analysis.errors import UserError
 from analysis.formats.cells import Texts, as_seen, is_word, loosely, shortened
 from analysis.formats.draft import Draft
-from analysis.formats.headings import GROUP_NAMES, ID_NAMES, LABEL_NAMES, WEIGHT_NAMES, end_columns, plain
+from analysis.formats.headers import GROUP_NAMES, ID_NAMES, LABEL_NAMES, WEIGHT_NAMES, end_columns, plain
 from analysis.formats.options import NO_WEIGHTS, DecisionNeeded, Decisions
 from analysis.formats.tables import Table
 from analysis.limits import check_size

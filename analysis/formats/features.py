@@ -12,7 +12,7 @@ from analysis.arrays import Floats
 from analysis.errors import UserError
 from analysis.formats import cells as cell
 from analysis.formats.cells import Texts
-from analysis.formats.headings import plain
+from analysis.formats.headers import plain
 from analysis.formats.options import CHOICES, DecisionNeeded
 from analysis.formats.tables import Table, read_table
 from analysis.parameters import Parameters, parameter
@@ -63,13 +63,19 @@ def read_features(
     ignore: Sequence[str] = (),
     use: Sequence[str] = (),
 ) -> FeatureTable:
-    """Rows with gaps are dropped. Identifiers are left out, unless they are in `use`."""
+    """The cases × features in a text table, workbook or ARFF file, and each case's class.
+
+    Rows with gaps are dropped. The columns in `ignore` are left out, and so are identifiers unless they are
+    in `use`. Both take names, or numbers from 1.
+    """
     options = options or FeatureOptions()
     table = read_table(path, sheet=options.sheet, header=options.header, decimal=options.decimal)
     if len(table) < 4:
         raise UserError(f"{table.name} has {counted(len(table), 'row')}, and a classifier needs at least 4.")
-    ignored, wanted = ({_place(table, name) for name in names} for names in (ignore, use))
-    label = _place(table, options.label_column) if options.label_column else _class_column(table, ignored)
+    ignored, wanted = ({table.typed_column(name) for name in names} for names in (ignore, use))
+    label = (
+        table.typed_column(options.label_column) if options.label_column else _class_column(table, ignored)
+    )
     others = [place for place in range(len(table.columns)) if place != label and place not in ignored]
     identifiers = [place for place in others if place not in wanted and _is_named_identifier(table, place)]
     others = [place for place in others if place not in identifiers]
@@ -112,13 +118,6 @@ def read_features(
         tuple(f"line {line}" for line in table.lines[whole]),
         tuple(notes),
     )
-
-
-def _place(table: Table, column: str) -> int:
-    column = column.strip()
-    if table.find(column) is None and column.isdecimal() and 1 <= int(column) <= len(table.columns):
-        return int(column) - 1
-    return table.index(column)
 
 
 def _names(table: Table, places: Sequence[int]) -> str:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import logging
 import tempfile
 import zipfile
 from collections.abc import Iterator
@@ -114,6 +115,7 @@ def read_text(path: Path) -> tuple[str, list[str]]:
     """The text with every line end as a line feed, and a note if it was not Unicode."""
     from bs4.dammit import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # the refusal below says the same
     with open_binary(path, is_text=True) as file:
         decoded = UnicodeDammit(file.read(), user_encodings=["utf-8", "windows-1252"])
     text, notes = decoded.unicode_markup, []

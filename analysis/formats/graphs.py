@@ -19,7 +19,7 @@ from analysis.formats.cells import cell_text, number
 from analysis.formats.draft import Draft, unique_labels
 from analysis.formats.edge_lists import choose_weight
 from analysis.formats.files import open_binary, parsing, read_text
-from analysis.formats.headings import plain
+from analysis.formats.headers import plain
 from analysis.formats.native import FACTS
 from analysis.formats.options import Decisions
 from analysis.network import MEANINGS

@@ -11,7 +11,7 @@ from analysis.errors import UserError
 from analysis.formats.cells import is_number, is_whole, is_word, number
 from analysis.formats.draft import Draft, unique_labels
 from analysis.formats.edge_lists import declared_direction, read_edges
-from analysis.formats.headings import (
+from analysis.formats.headers import (
     ID_NAMES,
     LABEL_NAMES,
     TOTAL_NAMES,

@@ -15,10 +15,12 @@ from analysis.formats.arrays import read_arrays
 from analysis.formats.cells import shortened
 from analysis.formats.draft import Draft, unique_labels
 from analysis.formats.files import check_cells, ending, open_binary, open_zip, parsing, read_text
-from analysis.formats.headings import LABEL_NAMES, plain
+from analysis.formats.headers import LABEL_NAMES, plain
 from analysis.formats.layouts import read_layout
+from analysis.formats.matlab import Arrays
 from analysis.formats.node_tables import array_table
-from analysis.formats.options import DecisionNeeded, Decisions
+from analysis.formats.options import DecisionNeeded, Decisions, choose_variable
+from analysis.formats.track_files import frame_of_arrays
 from analysis.limits import check_size
 from analysis.network import MEANINGS, Network, is_symmetric, numbered
 from analysis.notes import VARIABLE, Note
@@ -34,18 +36,26 @@ def read_array_file(path: Path, decisions: Decisions) -> Draft | Network:
                 network = native.load(file)
                 decisions.notes += network.notes
                 return network
-    arrays = read_arrays(path)
+    arrays, options = read_arrays(path), decisions.options
+    if (options.k or options.frame) and (frame := frame_of_arrays(path, arrays, decisions)):
+        return frame
+    try:
+        return _read_variable(path, arrays, decisions)
+    except UserError as refusal:
+        if isinstance(refusal, DecisionNeeded) or not (frame := frame_of_arrays(path, arrays, decisions)):
+            raise
+        return frame
+
+
+def _read_variable(path: Path, arrays: Arrays, decisions: Decisions) -> Draft | Network:
     name = _variable(path, arrays, decisions)
     array = arrays[name]
+    is_matrix = decisions.options.layout in (None, "matrix") and not decisions.options.k
     if array.ndim == 3:
         draft = _slice(name, array, decisions)
     elif sparse.issparse(array) or array.shape[1] > 4:
         draft = Draft.of_matrix(array)
-    elif (
-        array.shape[0] == array.shape[1]
-        and decisions.options.layout in (None, "matrix")
-        and not decisions.options.k
-    ):
+    elif is_matrix and array.shape[0] == array.shape[1]:
         draft = Draft.of_matrix(array)
         if len(array) in (2, 3):
             decisions.record("layout", "matrix")
@@ -83,7 +93,7 @@ def _check_entries(content: bytes, indices: int, kind: str) -> None:
         raise ValueError(f"the line “{shortened(odd[0].decode())}” is not a plain {kind} entry")
 
 
-def _variable(path: Path, arrays: dict[str, Any], decisions: Decisions) -> str:
+def _variable(path: Path, arrays: Arrays, decisions: Decisions) -> str:
     if native.FACTS in arrays and "adjacency" in arrays:
         return "adjacency"
     numeric = {
@@ -106,20 +116,7 @@ def _variable(path: Path, arrays: dict[str, Any], decisions: Decisions) -> str:
             f"It holds: {listed(held, 8) or 'nothing'}."
         )
     given = None if ending(path) == ".npy" else decisions.options.variable
-    if given is None:
-        matches = likely
-    else:
-        usable = list(dict.fromkeys(square + tables))
-        matches = (
-            [given]
-            if given in usable
-            else [name for name in usable if f".{name}".lower().endswith(f".{given}".lower())]
-        )
-    if len(matches) != 1:
-        problem = "holds several matrices" if given is None else f"has no single matrix called “{given}”"
-        message = f"{path.name} {problem}. Choose one of: {listed(list(choices.values()), 15)}."
-        raise DecisionNeeded(message, "variable", choices)
-    name = matches[0]
+    name = choose_variable(path.name, "matrix", given, choices, square + tables)
     if len(arrays) > 1:
         decisions.record("variable", name, choices | {name: f"{name} ({_shape(arrays[name])})"})
         decisions.notes.append(Note(f"Read the variable “{name}”.", VARIABLE))
@@ -166,7 +163,7 @@ def _slice(name: str, stack: Numbers, decisions: Decisions) -> Draft:
     return draft
 
 
-def _add_companions(draft: Draft, name: str, arrays: dict[str, Any], notes: list[str]) -> None:
+def _add_companions(draft: Draft, name: str, arrays: Arrays, notes: list[str]) -> None:
     """Labels, positions and declarations in the variables beside the matrix."""
     size = len(draft.labels)
     ours = native.FACTS in arrays

@@ -15,7 +15,8 @@ from analysis.errors import UserError
 from analysis.formats.arrays import ARRAY_ENDINGS, read_arrays
 from analysis.formats.cells import cell_text, is_missing, is_number, is_word, loosely
 from analysis.formats.files import check_cells, ending, read_text
-from analysis.formats.headings import GROUP_NAMES, ID_NAMES, LABEL_NAMES, axis_columns, plain
+from analysis.formats.headers import GROUP_NAMES, ID_NAMES, LABEL_NAMES, axis_columns, plain
+from analysis.formats.nifti import NIFTI_ENDING, centroid_table
 from analysis.formats.options import DecisionNeeded
 from analysis.formats.tables import Table, read_table
 from analysis.network import Network, numbered
@@ -26,6 +27,9 @@ _BRAINNET_COLUMNS = ("x", "y", "z", "group", "size", "label")
 def read_node_table(
     path: Path, network: Network, decimal: str | None = None, *, from_edge_list: bool = False
 ) -> Table:
+    """A node file as a table. A label image gives the centroids of its regions."""
+    if ending(path) == NIFTI_ENDING:
+        return centroid_table(path, network)
     if ending(path) == ".node":
         return read_brainnet_nodes(path)
     if ending(path) in ARRAY_ENDINGS:

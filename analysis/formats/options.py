@@ -1,6 +1,6 @@
 """The decisions that reading a file takes, and the record of how each one went."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
@@ -8,6 +8,7 @@ from typing_extensions import TypeVar
 
 from analysis.errors import UserError
 from analysis.parameters import Parameters, parameter
+from analysis.text import listed
 
 NO_WEIGHTS = "none"
 CHOICES: dict[str, dict[Any, str]] = {
@@ -109,3 +110,25 @@ class Decisions(Generic[Options]):
             raise DecisionNeeded(question, option, choices)
         self.record(option, value, choices)
         return value
+
+
+def choose_variable(
+    file: str, noun: str, given: str | None, likely: Mapping[str, str], others: Sequence[str] = ()
+) -> str:
+    """The only `likely` variable or sheet, or the one that the user named, in any case or by its last parts.
+
+    `likely` maps names to how they are offered. `others` are used only if they are named.
+    """
+    names = list(dict.fromkeys([*likely, *others]))
+    if given is None:
+        matches = list(likely)
+    else:
+        wanted = f".{given.strip()}".casefold()
+        spelled = {name: f".{name.strip()}".casefold() for name in names}
+        whole = [given] if given in names else [name for name in names if spelled[name] == wanted]
+        matches = whole or [name for name in names if spelled[name].endswith(wanted)]
+    if len(matches) != 1:
+        problem = f"has more than one {noun}" if given is None else f"has no single {noun} called “{given}”"
+        message = f"{file} {problem}. Choose one of: {listed(list(likely.values()), 15)}."
+        raise DecisionNeeded(message, "variable", likely)
+    return matches[0]

@@ -14,17 +14,17 @@ from analysis.formats.arrays import ARRAY_ENDINGS, read_arrays
 from analysis.formats.draft import Draft, build
 from analysis.formats.files import ending, stem
 from analysis.formats.graphs import read_gexf, read_gml, read_graphml
-from analysis.formats.headings import end_columns, is_known_header, plain
+from analysis.formats.headers import end_columns, is_known_header, plain
+from analysis.formats.joins import join_nodes
 from analysis.formats.layouts import guess_layout, read_layout
 from analysis.formats.matrices import read_array_file, read_matrix_market
 from analysis.formats.native import check_incidence
 from analysis.formats.nifti import NIFTI_ENDING
-from analysis.formats.node_tables import read_brainnet_nodes
-from analysis.formats.nodes import join_nodes, read_nodes
+from analysis.formats.node_tables import read_brainnet_nodes, read_node_table
 from analysis.formats.options import DecisionNeeded, Decisions, ReadOptions
 from analysis.formats.pajek import read_pajek
-from analysis.formats.tables import TEXT_ENDINGS, read_table
-from analysis.formats.tracks import frame_of_arrays, frame_of_table
+from analysis.formats.tables import TABLE_ENDINGS, read_table
+from analysis.formats.track_files import frame_of_table
 from analysis.formats.tractograms import TRACTOGRAM_ENDINGS, read_tractogram
 from analysis.generators.voxels import grid_of
 from analysis.network import Network, Origin
@@ -33,6 +33,8 @@ from analysis.progress import report
 from analysis.text import counted, listed
 
 Paths = Path | str | Sequence[Path | str]
+Reader = Callable[[Path, Decisions], Draft | Network]
+"""It gives a `Draft` to be checked and cleaned, or a finished `Network`."""
 _DEFAULTS = ReadOptions()
 _PAIRED_SHEETS = {"edges", "nodes"}
 _FEWEST_VOXELS = 1_000
@@ -53,15 +55,6 @@ class Reading:
     sample: str
 
 
-@dataclass(frozen=True)
-class Format:
-    """A reader gives a `Draft` to be checked and cleaned, or a finished `Network`."""
-
-    name: str
-    endings: tuple[str, ...]
-    reader: Callable[[Path, Decisions], Draft | Network]
-
-
 def _read_table_file(path: Path, decisions: Decisions) -> Draft | Network:
     options = decisions.options
     try:
@@ -78,41 +71,26 @@ def _read_table_file(path: Path, decisions: Decisions) -> Draft | Network:
     return frame_of_table(table, decisions) or read_layout(table, decisions)
 
 
-def _read_array_file(path: Path, decisions: Decisions) -> Draft | Network:
-    if (decisions.options.k or decisions.options.frame) and (frame := frame_of_arrays(path, decisions)):
-        return frame
-    try:
-        return read_array_file(path, decisions)
-    except UserError as refusal:
-        if isinstance(refusal, DecisionNeeded) or not (frame := frame_of_arrays(path, decisions)):
-            raise
-        return frame
-
-
 def _refuse_image(path: Path, _: Decisions) -> Network:
     raise UserError(
         f"{path.name} holds no edges. Give a label image together with the matrix of its regions."
     )
 
 
-FORMATS = (
-    Format("Edge list, matrix or positions", (*TEXT_ENDINGS, ".xlsx", ".arff"), _read_table_file),
-    Format("NumPy and MATLAB", ARRAY_ENDINGS, _read_array_file),
-    Format("Matrix Market", (".mtx",), read_matrix_market),
-    Format("GraphML", (".graphml",), read_graphml),
-    Format("GEXF", (".gexf",), read_gexf),
-    Format("GML", (".gml",), read_gml),
-    Format("Pajek", (".net",), read_pajek),
-    Format("BrainNet edges", (".edge",), _read_table_file),
-    Format(
-        "BrainNet nodes",
-        (".node",),
-        lambda path, decisions: read_layout(read_brainnet_nodes(path), decisions),
-    ),
-    Format("Tractogram", TRACTOGRAM_ENDINGS, read_tractogram),
-    Format("NIfTI label image, as a node file", (NIFTI_ENDING,), _refuse_image),
-)
-READ_ENDINGS = (*(suffix for entry in FORMATS for suffix in entry.endings), ".gz")
+READERS: Mapping[str, Reader] = {
+    **dict.fromkeys(TABLE_ENDINGS, _read_table_file),
+    **dict.fromkeys(ARRAY_ENDINGS, read_array_file),
+    ".mtx": read_matrix_market,
+    ".graphml": read_graphml,
+    ".gexf": read_gexf,
+    ".gml": read_gml,
+    ".net": read_pajek,
+    ".edge": _read_table_file,
+    ".node": lambda path, decisions: read_layout(read_brainnet_nodes(path), decisions),
+    **dict.fromkeys(TRACTOGRAM_ENDINGS, read_tractogram),
+    NIFTI_ENDING: _refuse_image,
+}
+READ_ENDINGS = (*READERS, ".gz")
 
 
 def read(paths: Paths, options: ReadOptions = _DEFAULTS, *, nodes_file: Path | str | None = None) -> Reading:
@@ -126,7 +104,7 @@ def read(paths: Paths, options: ReadOptions = _DEFAULTS, *, nodes_file: Path | s
     companions = [file for file in dict.fromkeys(files + described) if file != main]
     report(f"Reading {main.name}")
     decisions = Decisions(options)
-    found = _format(main).reader(main, decisions)
+    found = _reader(main)(main, decisions)
     declared = found.meaning
     from_edge_list = isinstance(found, Draft) and not found.listed_nodes
     report("Checking the edges")
@@ -136,14 +114,11 @@ def read(paths: Paths, options: ReadOptions = _DEFAULTS, *, nodes_file: Path | s
     if options.frame and "frame" not in decisions.decided:
         raise UserError(f"{main.name} does not hold tracks (id, time, x, y), so it has no frames.")
     sheets = {plain(name) for name in decisions.choices.get("variable", ())}
-    if (
-        ending(main) == ".xlsx"
-        and sheets >= _PAIRED_SHEETS
-        and plain(decisions.decided["variable"]) == "edges"
-    ):
+    has_node_sheet = ending(main) == ".xlsx" and sheets >= _PAIRED_SHEETS
+    if has_node_sheet and plain(decisions.decided["variable"]) == "edges":
         companions.append(main)
     tables = [
-        read_nodes(file, network, options.decimal, from_edge_list=from_edge_list) for file in companions
+        read_node_table(file, network, options.decimal, from_edge_list=from_edge_list) for file in companions
     ]
     network = join_nodes(
         network.with_details(notes=tuple(decisions.notes)), tables, from_edge_list=from_edge_list
@@ -172,16 +147,19 @@ def read(paths: Paths, options: ReadOptions = _DEFAULTS, *, nodes_file: Path | s
 
 
 def read_network(paths: Paths, *, nodes_file: Path | str | None = None, **options: Any) -> Network:
-    """The network in these files. `options` are the fields of `ReadOptions`, such as meaning="drives"."""
+    """The `Network` in a file, or in several of which one holds the edges and the rest describe the nodes.
+
+    `nodes_file` names a node file outright. `options` are the fields of `ReadOptions`, such as
+    meaning="drives". Raises `DecisionNeeded`, which names an option, where the file leaves it in doubt.
+    """
     return read(paths, ReadOptions(**options), nodes_file=nodes_file).network
 
 
-def _format(path: Path) -> Format:
-    for entry in FORMATS:
-        if ending(path) in entry.endings:
-            return entry
+def _reader(path: Path) -> Reader:
+    if ending(path) in READERS:
+        return READERS[ending(path)]
     if path.is_dir() or not re.fullmatch(r"\.[a-z]\w{0,7}", ending(path)):
-        return FORMATS[0]  # SNAP and KONECT files often have no ending
+        return _read_table_file  # SNAP and KONECT files often have no ending
     advice = (
         "Save it as .xlsx or .csv" if ending(path) in (".xls", ".ods") else f"Use {', '.join(READ_ENDINGS)}"
     )
@@ -222,7 +200,7 @@ def _likeness(path: Path) -> int:
         shape = next(iter(read_arrays(path).values())).shape
         if len(shape) < 2 or (len(shape) == 2 and shape[1] <= 3):
             return 2 + _hint(path) if len(shape) == 2 else 0
-    if _format(path) is not FORMATS[0]:
+    if _reader(path) is not _read_table_file or ending(path) == ".edge":
         return 4
     if _hint(path) < 0:
         return 1 if re.search("pos|coord", path.name, re.IGNORECASE) else 0
@@ -252,12 +230,8 @@ def _hint(path: Path) -> int:
 
 def _with_grid(network: Network) -> Network:
     """A matrix saved with its voxels' positions, but without their grid."""
-    if (
-        network.grid
-        or network.directed
-        or network.node_count < _FEWEST_VOXELS
-        or not (grid := grid_of(network))
-    ):
+    may_be_voxels = not (network.grid or network.directed) and network.node_count >= _FEWEST_VOXELS
+    if not may_be_voxels or not (grid := grid_of(network)):
         return network
     note = "Read as a voxel graph, as the nodes are neighbouring cells of a regular grid."
     return network.with_details(grid=grid, notes=(*network.notes, note))

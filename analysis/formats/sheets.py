@@ -14,9 +14,8 @@ from analysis.errors import UserError
 from analysis.formats.cells import Texts, cell_text, shortened, unescaped
 from analysis.formats.delimited import SAMPLE_ROWS, Grid, split_text
 from analysis.formats.files import check_cells, check_text_packing, open_binary, open_zip, read_text
-from analysis.formats.headings import title_rows
-from analysis.formats.options import DecisionNeeded
-from analysis.text import listed
+from analysis.formats.headers import title_rows
+from analysis.formats.options import choose_variable
 
 _EXCEL_ROWS = 2**20
 
@@ -37,9 +36,10 @@ def read_sheet(path: Path, sheet: str | None) -> tuple[Grid, str, tuple[str, ...
             page.reset_dimensions()  # some programs write wrong ones
             ranks[page.title] = _rank([row for row in _rows(page, SAMPLE_ROWS) if row])
         filled = [name for name in ranks if ranks[name]]
-        sheet = _chosen_sheet(
-            path, sheet, [name for name in filled if ranks[name] == max(ranks.values())], filled
-        )
+        if not filled:
+            raise UserError(f"{path.name} is empty.")
+        tables = {name: name for name in filled if ranks[name] == max(ranks.values())}
+        sheet = choose_variable(path.name, "sheet", sheet, tables, filled)
         rows = _rows(book[sheet], _EXCEL_ROWS)
     return _sheet_grid(rows), sheet, tuple(filled)
 
@@ -54,19 +54,6 @@ def _is_pasted_text(rows: list[list[str]]) -> bool:
     return max(map(len, rows), default=0) == 1 and all(
         re.search("[,;\t]", row[0]) for row in rows[-3:] if row
     )
-
-
-def _chosen_sheet(path: Path, sheet: str | None, tables: list[str], every: list[str]) -> str:
-    if not tables:
-        raise UserError(f"{path.name} is empty.")
-    if sheet is None and len(tables) == 1:
-        return tables[0]
-    for name in every:
-        if sheet is not None and name.strip().casefold() == sheet.strip().casefold():
-            return name
-    problem = "has several sheets" if sheet is None else f"has no sheet “{sheet}”"
-    message = f"{path.name} {problem}. Choose one of: {listed(tables, 12)}."
-    raise DecisionNeeded(message, "variable", {name: name for name in tables})
 
 
 def _rows(page: Any, most: int) -> list[list[str]]:

@@ -19,7 +19,7 @@ from analysis.formats import cells as cell
 from analysis.formats.cells import Texts
 from analysis.formats.delimited import SAMPLE_ROWS, Grid, split_text
 from analysis.formats.files import ending, parsing, read_text
-from analysis.formats.headings import TOTAL_NAMES, has_header, plain
+from analysis.formats.headers import TOTAL_NAMES, has_header, plain
 from analysis.formats.options import DecisionNeeded
 from analysis.formats.sheets import read_arff, read_sheet
 from analysis.text import counted, listed
@@ -72,6 +72,12 @@ class Table:
         if place is None:
             raise UserError(f"{self.name} has no column “{column}”. It has: {listed(self.columns, 12)}.")
         return place
+
+    def typed_column(self, typed: str) -> int:
+        """The place of a column that the user gave by its name, or by its number from 1."""
+        name = typed.strip()
+        is_number = name.isdecimal() and 1 <= int(name) <= len(self.columns) and self.find(name) is None
+        return int(name) - 1 if is_number else self.index(name)
 
     def text(self, column: Column) -> Texts:
         return self.cells[:, self.index(column)]

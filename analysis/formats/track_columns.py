@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.errors import UserError
 from analysis.formats.cells import is_whole
-from analysis.formats.headings import axis_columns, plain
+from analysis.formats.headers import axis_columns, plain
 from analysis.formats.options import DecisionNeeded
 from analysis.formats.tables import Table
 from analysis.text import listed
@@ -48,15 +48,8 @@ def question(table: Table, problem: str, offers: list[list[int]] | None = None) 
 
 
 def _chosen(table: Table, chosen: str) -> list[int]:
-    names = [
-        name.strip() for name in re.split("[,;]" if re.search("[,;]", chosen) else r"\s+", chosen.strip())
-    ]
-    places = [
-        int(name) - 1
-        if name.isdecimal() and 1 <= int(name) <= len(table.columns) and table.find(name) is None
-        else table.index(name)
-        for name in names
-    ]
+    names = re.split("[,;]" if re.search("[,;]", chosen) else r"\s+", chosen.strip())
+    places = [table.typed_column(name) for name in names]
     if len(places) not in (4, 5) or len(set(places)) < len(places):
         raise UserError(f"Tracks need 4 or 5 different columns (id, time, x, y, perhaps z), not “{chosen}”.")
     return places
@@ -79,8 +72,12 @@ def _named_axes(table: Table) -> list[list[int]]:
         return [axes]
     sets = []
     for key in keys:
-        for form in ["{}" + key[1:]] * key.startswith("x") + [key[:-1] + "{}"] * key.endswith("x"):
-            if form.format("y") in keys and not _NOT_A_PLACE.match(form.format("")):
+        for form in ("{}" + key[1:], key[:-1] + "{}"):
+            if (
+                form.format("x") == key
+                and form.format("y") in keys
+                and not _NOT_A_PLACE.match(form.format(""))
+            ):
                 sets.append([keys.index(form.format(axis)) for axis in "xyz" if form.format(axis) in keys])
     return sets
 

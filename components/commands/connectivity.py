@@ -71,6 +71,6 @@ def estimate(given: Namespace) -> None:
         links = pd.DataFrame({"Source": names[sources], "Target": names[targets], result.quantity: weights})
         strongest = table_text(links.sort_values(result.quantity, ascending=False), STRONGEST)
         lines = [f"{name:13}{value}" for name, value in facts.items() if value != "–"]
-        return "\n".join(lines + ["", strongest] * bool(len(links)))
+        return "\n".join([*lines, "", strongest] if len(links) else lines)
 
     emit(given, fields, text, result.notes)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import io, sparse
 
-from analysis.eeg.recorders import read_eeglab
+from analysis.eeg.readers import read_eeglab
 from analysis.errors import UserError
 from analysis.formats import DecisionNeeded, read_arrays, read_network
 

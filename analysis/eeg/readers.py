@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from analysis.arrays import Floats
-from analysis.eeg.companions import companion, data_file
+from analysis.eeg.data_files import companion, data_file
 from analysis.eeg.recording import Recording
 from analysis.errors import UserError
 from analysis.formats.files import open_binary, parsing, stem, unpacked_file

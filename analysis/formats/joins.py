@@ -13,9 +13,7 @@ from analysis.arrays import Ints
 from analysis.errors import UserError
 from analysis.formats.cells import loosely
 from analysis.formats.draft import unique_labels
-from analysis.formats.files import ending
-from analysis.formats.headings import GROUP_NAMES, ID_NAMES, counts_up
-from analysis.formats.nifti import NIFTI_ENDING, centroid_table
+from analysis.formats.headers import GROUP_NAMES, ID_NAMES, counts_up
 from analysis.formats.node_tables import key_column, label_column, node_columns, read_node_table
 from analysis.formats.tables import Table
 from analysis.limits import check_size
@@ -26,16 +24,7 @@ from analysis.text import counted, listed
 def attach_nodes(network: Network, paths: Path | str | Sequence[Path | str]) -> Network:
     """The same nodes with the labels, positions and attributes of these files, and notes on the join."""
     files = [paths] if isinstance(paths, Path | str) else paths
-    return join_nodes(network, [read_nodes(Path(path), network) for path in files])
-
-
-def read_nodes(
-    path: Path, network: Network, decimal: str | None = None, *, from_edge_list: bool = False
-) -> Table:
-    """A node file as a table. A label image gives the centroids of its regions."""
-    if ending(path) == NIFTI_ENDING:
-        return centroid_table(path, network)
-    return read_node_table(path, network, decimal, from_edge_list=from_edge_list)
+    return join_nodes(network, [read_node_table(Path(path), network) for path in files])
 
 
 def read_partition(path: Path | str, network: Network) -> tuple[NDArray[Any], tuple[str, ...]]:
@@ -96,19 +85,17 @@ def _join(
             notes.append(f"Added {counted(len(extra), 'node')} that only {table.name} lists.")
     rows = _rows(table, names, known, notes)
     positions, attributes = node_columns(table, {key, label})
-    details: dict[str, Any] = {
-        "attributes": {
-            **network.attributes,
-            **{name: _at(values, rows) for name, values in attributes.items()},
-        }
-    }
+    joined = {**network.attributes, **{name: _at(values, rows) for name, values in attributes.items()}}
     if positions is not None:
-        details["positions"] = _at(positions, rows)
+        network = network.with_details(positions=_at(positions, rows))
     if label is not None:
-        details["labels"] = unique_labels(_at(table.text(label), rows).tolist(), network.labels, notes)
-    taken = [kind for kind in ("labels", "positions") if kind in details] + list(attributes)
+        labels = unique_labels(_at(table.text(label), rows).tolist(), network.labels, notes)
+        network = network.with_details(labels=labels)
+    taken = [kind for kind, own in (("labels", label), ("positions", positions)) if own is not None] + list(
+        attributes
+    )
     summary = f"From {table.name}: {listed(taken, 8)}." if taken else f"{table.name} adds no details."
-    return network.with_details(**details, notes=(*network.notes, *table.notes, summary, *notes)), ids
+    return network.with_details(attributes=joined, notes=(*network.notes, *table.notes, summary, *notes)), ids
 
 
 def _has_other_ids(table: Table, key: int, labels: Sequence[str]) -> bool:

@@ -30,8 +30,9 @@ def data_file(header: Path, named: str, endings: tuple[str, ...]) -> tuple[Path,
             f"{header.name} is only a header, and its samples, {name or header.stem + endings[0]}, are not "
             "with it. Drop the files together, or keep them in one folder."
         )
-    renamed = _plain(found.name) != _plain(name)
-    return found, [f"Read the samples from {found.name}, though the header names {name}."] * renamed
+    if _plain(found.name) == _plain(name):
+        return found, []
+    return found, [f"Read the samples from {found.name}, though the header names {name}."]
 
 
 def _plain(name: str) -> str:
