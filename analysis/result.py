@@ -33,9 +33,9 @@ class Result(Generic[T]):
 
     @classmethod
     def of(cls, function: Callable[..., T], *arguments: Any, **options: Any) -> "Result[T]":
-        """Call a function on networks and settings."""
+        """Call a function on networks or files, and settings."""
         given = inspect.signature(function).bind(*arguments, **options).arguments
-        names = [value.name for value in given.values() if isinstance(value, Network)]
+        names = [value.name for value in given.values() if isinstance(value, Network | Path)]
         return cls(function(*arguments, **options), names, list(settings_in(function, given)))
 
     def title(self, what: str, *shown: str) -> str:

@@ -4,8 +4,9 @@ from argparse import Namespace
 from pathlib import Path
 
 from analysis.consensus.methods import METHODS, Allocation, ConsensusParameters, allocate
-from analysis.formats import write_network
+from analysis.formats import renaming_notes, write_network
 from analysis.network import Network
+from analysis.result import Result
 from components.commands.arguments import Commands, add_network, add_parameters, network_from, new_command
 from components.commands.output import emit, table_text
 
@@ -20,10 +21,12 @@ def add_command(commands: Commands) -> None:
 def lead(given: Namespace) -> None:
     parameters = ConsensusParameters.from_mapping(vars(given))
     network = network_from(given)
-    result = allocate(network, parameters.method, parameters.eigenvectors)
+    found = Result.of(allocate, network, **vars(parameters))
+    result = found.value
+    notes = [*network.notes, *result.notes]
     if given.out:
         write_network(network, given.out, extra={"allocation": result.shares})
-    notes = [*network.notes, *result.notes]
+        notes += renaming_notes(network, ["allocation"])
     fields: dict[str, object] = {
         "labels": network.labels,
         "method": result.method,
@@ -32,7 +35,7 @@ def lead(given: Namespace) -> None:
     }
     if result.upper_bound is not None:
         fields |= {"upper_bound": result.upper_bound, "gap": result.gap}
-    emit(given, fields | {"notes": notes}, lambda: _text(network, result), notes)
+    emit(given, found, fields, lambda: _text(network, result), notes)
 
 
 def _text(network: Network, result: Allocation) -> str:

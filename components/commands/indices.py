@@ -6,7 +6,9 @@ from typing import Any
 
 from analysis.communities.methods import CommunityParameters
 from analysis.experiments.spark_networks import Divided, Sides, SparkParameters, divide
+from analysis.node_table import USERS
 from analysis.parallel import workers
+from analysis.result import Result
 from analysis.spark.indices import indices_of_walk, walk_on
 from analysis.spark.nulls import NULL_MODELS, NullComparison, null_indices
 from analysis.spark.partitions import compare_with_minimum_cut
@@ -22,15 +24,13 @@ from components.commands.arguments import (
 )
 from components.commands.output import emit, table_text
 
-ATTRIBUTE = "attribute:"
-
 
 def add_command(commands: Commands) -> None:
     parser = new_command(commands, "indices", "Compute the SPARK indices for a partition.", compute)
     parser.add_argument(
         "--partition",
         default="fiedler",
-        metavar=f"FILE|fiedler|hemispheres|community|{ATTRIBUTE}NAME",
+        metavar=f"FILE|fiedler|hemispheres|community|{USERS}NAME",
         help="A file has the columns node and group. Default: fiedler.",
     )
     parser.add_argument(
@@ -51,7 +51,8 @@ def compute(given: Namespace) -> None:
     parameters = SparkParameters.from_mapping(vars(given))
     ensemble = parameters.for_nulls(given.nulls) if given.nulls else None
     network = network_from(given)
-    divided = divide(network, _sides(given), parameters)
+    found = Result.of(divide, network, _sides(given), parameters)
+    divided = found.value
     walk = walk_on(divided.network, parameters)
     result = indices_of_walk(walk, divided.network.labels, divided.in_a)
     notes = [*network.notes, *divided.notes, *result.notes]
@@ -61,7 +62,6 @@ def compute(given: Namespace) -> None:
         "labels": result.labels,
         **vectors,
         "undefined": result.undefined,
-        "notes": notes,
     }
     lines = [
         f"{key:27}" + (f"undefined: {result.undefined[key]}" if value is None else f"{value:.8g}")
@@ -77,7 +77,7 @@ def compute(given: Namespace) -> None:
     if minimum:
         differing = counted(len(minimum["differing"]), "node")
         lines.append(f"The minimum cut differs on {differing}: cosine similarity {minimum['cosine']:.4g}.")
-    emit(given, fields, lambda: "\n".join(lines), notes)
+    emit(given, found, fields, lambda: "\n".join(lines), notes)
 
 
 def _sides(given: Namespace) -> Sides:
@@ -86,8 +86,8 @@ def _sides(given: Namespace) -> Sides:
         return Sides(
             partition.lower(), given.side_a, communities=CommunityParameters.from_mapping(vars(given))
         )
-    if partition.startswith(ATTRIBUTE):
-        return Sides("attribute", given.side_a, attribute=partition.removeprefix(ATTRIBUTE))
+    if partition.startswith(USERS):
+        return Sides("attribute", given.side_a, attribute=partition.removeprefix(USERS))
     return Sides("file", given.side_a, file=Path(partition))
 
 

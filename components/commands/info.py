@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from analysis.result import Result
 from analysis.text import listed
 from components.commands.arguments import Commands, add_network, network_from, new_command
 from components.commands.output import emit
@@ -22,7 +23,6 @@ def describe(given: Namespace) -> None:
         "has_positions": network.positions is not None,
         "attributes": list(network.attributes),
         "labels": network.labels,
-        "notes": network.notes,
     }
     lines = [
         f"{network.name}: {network.summary()}",
@@ -31,4 +31,4 @@ def describe(given: Namespace) -> None:
         f"Attributes: {listed(list(network.attributes), 10) or 'none'}",
         f"Labels: {listed(network.labels, 10)}",
     ]
-    emit(given, fields, lambda: "\n".join(lines), network.notes)
+    emit(given, Result(network, [network.name]), fields, lambda: "\n".join(lines), network.notes)

@@ -8,10 +8,12 @@ import numpy as np
 from analysis.brain.mapping import community_image, largest_entries
 from analysis.brain.measures import CoreParameters
 from analysis.communities.methods import CommunityParameters, find_communities
+from analysis.communities.node_measures import measure_nodes
 from analysis.errors import UserError
 from analysis.formats.files import ending
 from analysis.formats.nifti import NIFTI_ENDING
 from analysis.generators.voxels import grid_of
+from analysis.result import Result
 from analysis.text import counted
 from components.commands.arguments import Commands, add_network, add_parameters, network_from, new_command
 from components.commands.output import emit
@@ -33,11 +35,10 @@ def write(given: Namespace) -> None:
     atlas = next((path for path in sources if ending(path) == NIFTI_ENDING), None)
     if ending(given.out) != NIFTI_ENDING:
         raise UserError(f"{given.out.name} must end in .nii or .nii.gz.")
-    if atlas and atlas.resolve() == given.out.resolve():
-        raise UserError(f"That would overwrite the atlas, {atlas.name}. Choose another name for --out.")
     network = network_from(given)
     network = network.with_details(grid=grid_of(network))
-    result = find_communities(network, **vars(parameters))
+    computed = Result.of(find_communities, network, **vars(parameters))
+    result = computed.value
     labels = (
         np.where(largest_entries(result) > threshold, result.community, 0)
         if given.cores
@@ -48,8 +49,11 @@ def write(given: Namespace) -> None:
     voxels = np.count_nonzero(image.values)
     found = f"{counted(result.count, 'community', 'communities')} in {counted(voxels, 'voxel')}"
     fields = {"file": str(given.out), "communities": result.count, "voxels": voxels, "method": result.method}
+    if given.json:
+        fields |= {"labels": network.labels, **measure_nodes(network, result).computed()}
     emit(
         given,
+        computed,
         fields,
         lambda: f"Wrote {given.out}: {found}.",
         [*network.notes, result.description, *result.notes],

@@ -7,6 +7,7 @@ from pathlib import Path
 from analysis.errors import UserError
 from analysis.formats import csv_text
 from analysis.parallel import workers
+from analysis.result import Result
 from components.commands.arguments import Commands, add_scheduler, new_command
 from components.commands.output import emit, note
 
@@ -56,4 +57,9 @@ def reproduce(given: Namespace) -> None:
     report = given.out / "report.html"
     report.write_text(document.document("The papers' results, reproduced", parts), encoding="utf-8")
     lines = [f"{name}: {found['agreement']}. {found['measurement']}" for name, found in summary.items()]
-    emit(given, {"report": str(report), "results": summary}, lambda: "\n".join([*lines, f"Wrote {report}"]))
+    emit(
+        given,
+        Result(report),
+        {"report": str(report), "results": summary},
+        lambda: "\n".join([*lines, f"Wrote {report}"]),
+    )

@@ -16,6 +16,7 @@ from analysis.communities.result import Communities
 from analysis.communities.splitting import describe_way, needs_splitting, ways_to_split
 from analysis.communities.tables import community_table, node_frame
 from analysis.errors import UserError
+from analysis.formats import renaming_notes
 from analysis.text import counted
 from analysis.workspace.exporting import Export, write_with_measures
 from analysis.workspace.results import TaskResult
@@ -45,7 +46,7 @@ from components.widgets.page import (
 )
 from components.widgets.repeat import Lines
 from components.widgets.selection import SelectionStore
-from components.widgets.session import workspace
+from components.widgets.session import notify, workspace
 from components.widgets.tables import TableCard
 
 FORMATS = {
@@ -173,8 +174,8 @@ class CommunityView:
         colour = view.get("colour") or "community"
         return [
             *self.settings.layout(view, **slider),
-            section("Result", self.summary.holding(), self.splits.layout(), self.offers.holding()),
             select_control(self.colour.inputs.component_id, "Colour by", {colour: ""}, colour),
+            section("Result", self.summary.holding(), self.splits.layout(), self.offers.holding()),
         ]
 
     def axes_tool(self, view: View) -> dmc.MultiSelect:
@@ -297,7 +298,9 @@ def _look_for_splits(result: TaskResult[Level]) -> Task[Any] | None:
 
 
 def _export(result: TaskResult[Level], ending: str) -> Action[Export]:
-    network = StoredNetwork(result.reference)
+    network, nodes = StoredNetwork(result.reference), result.value.nodes
+    if any(column.is_users for column in nodes):
+        notify(*renaming_notes(result.network, nodes.computed()))
     return download(
         result.title(""), ending if ending in FORMATS else ".csv", write_with_measures, network, result.task
     )

@@ -20,12 +20,11 @@ def jobs() -> Jobs:
     return flask.g.jobs
 
 
-def notify(message: str, *, problem: bool = False) -> None:
-    """Show a passing message. A problem stays until it is closed or replaced."""
-    shown: dict[str, Any] = {"action": "show", "id": message, "message": message}
-    shown |= {"color": "red", "autoClose": 15_000} if problem else {"color": "teal"}
-    shown |= {"closeButtonProps": {"aria-label": "Close"}, "withBorder": True}
-    set_props(MESSAGES, {"sendNotifications": [shown]})
+def notify(*messages: str, problem: bool = False) -> None:
+    """Show passing messages. A problem stays until it is closed or replaced."""
+    look: dict[str, Any] = {"color": "red", "autoClose": 15_000} if problem else {"color": "teal"}
+    look |= {"action": "show", "closeButtonProps": {"aria-label": "Close"}, "withBorder": True}
+    set_props(MESSAGES, {"sendNotifications": [look | {"id": text, "message": text} for text in messages]})
 
 
 def go_to(address: str) -> None:
