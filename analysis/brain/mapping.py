@@ -16,12 +16,12 @@ from analysis.communities.levels import Level, level_of
 from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.communities.result import Communities
 from analysis.communities.survey import Survey
+from analysis.core.node_table import Column
 from analysis.errors import UserError
 from analysis.formats import attach_nodes
 from analysis.formats.nifti import ATLAS_VALUE, LabelImage, read_label_image
 from analysis.generators.voxels import grid_around, grid_of, voxel_indices
 from analysis.network import Network
-from analysis.node_table import Column
 from analysis.notes import SYNTHETIC, code_of
 from analysis.progress import report
 from analysis.text import listed

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from analysis.arrays import Ints
 from analysis.communities.levels import Level
 from analysis.communities.modularity import with_singletons
+from analysis.core.node_table import MOST_CATEGORIES, USERS, attribute_columns
 from analysis.errors import UserError
 from analysis.formats.cells import cell_text
 from analysis.network import Network
-from analysis.node_table import MOST_CATEGORIES, USERS, attribute_columns
 from analysis.text import counted, listed
 
 

@@ -9,8 +9,8 @@ from analysis.communities.modularity import modularity
 from analysis.communities.node_measures import measure_nodes
 from analysis.communities.result import Communities
 from analysis.communities.survey import Survey
+from analysis.core.node_table import Column, NodeTable
 from analysis.network import Network
-from analysis.node_table import Column, NodeTable
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ import numpy as np
 from analysis.arrays import Floats
 from analysis.communities.modularity import membership, with_singletons
 from analysis.communities.result import Communities
+from analysis.core.node_table import Column, NodeTable, attribute_columns
 from analysis.network import Network
-from analysis.node_table import Column, NodeTable, attribute_columns
 from analysis.spectra.laplacians import reciprocal
 from analysis.spectra.pagerank import pagerank
 

@@ -3,10 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
+from analysis.core.result import Result
 from analysis.experiments.spark_tables import classify_table
 from analysis.formats import csv_text
 from analysis.formats.features import FeatureOptions
-from analysis.result import Result
 from analysis.spark.classifier import ClassifierParameters
 from analysis.text import counted
 from components.commands.arguments import Commands, add_parameters, naming_the_flag, new_command

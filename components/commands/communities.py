@@ -10,8 +10,8 @@ from analysis.communities.modularity import modularity
 from analysis.communities.node_measures import measure_nodes
 from analysis.communities.splitting import describe_way, needs_splitting, ways_to_split
 from analysis.communities.tables import community_table
+from analysis.core.result import Result
 from analysis.formats import renaming_notes, write_network
-from analysis.result import Result
 from analysis.text import counted
 from components.commands.arguments import Commands, add_network, add_parameters, network_from, new_command
 from components.commands.output import emit, table_text

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from analysis.core.result import Result, settings_in
 from analysis.eeg.bands import parse_bands, usual_band
 from analysis.eeg.options import ConnectivityParameters, FileOptions
 from analysis.eeg.overview import steps_table
@@ -15,7 +16,6 @@ from analysis.eeg.sources import connectivity_of
 from analysis.errors import UserError
 from analysis.formats import write_network
 from analysis.formats.options import Decisions
-from analysis.result import Result, settings_in
 from components.commands.arguments import Commands, add_parameters, naming_the_flag, new_command
 from components.commands.output import emit, table_text
 

@@ -4,9 +4,9 @@ from argparse import Namespace
 from pathlib import Path
 
 from analysis.consensus.methods import METHODS, Allocation, ConsensusParameters, allocate
+from analysis.core.result import Result
 from analysis.formats import renaming_notes, write_network
 from analysis.network import Network
-from analysis.result import Result
 from components.commands.arguments import Commands, add_network, add_parameters, network_from, new_command
 from components.commands.output import emit, table_text
 

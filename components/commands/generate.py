@@ -3,9 +3,9 @@
 from argparse import Namespace
 from pathlib import Path
 
+from analysis.core.result import Result
 from analysis.formats import WRITE_ENDINGS, write_network
 from analysis.generators.catalogue import GENERATORS
-from analysis.result import Result
 from components.commands.arguments import Commands, add_parameters, new_command
 from components.commands.output import emit
 

@@ -10,9 +10,9 @@ from analysis.brain.cohort import identify
 from analysis.brain.measures import MEASURES, CompareParameters
 from analysis.brain.naming import subject_names
 from analysis.brain.scans import Scan
+from analysis.core.result import Result
 from analysis.formats import ReadOptions
 from analysis.parallel import workers
-from analysis.result import Result
 from components.commands.arguments import (
     Commands,
     add_parameters,

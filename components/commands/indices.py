@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from analysis.communities.methods import CommunityParameters
+from analysis.core.node_table import USERS
+from analysis.core.result import Result
 from analysis.experiments.spark_networks import Divided, Sides, SparkParameters, divide
-from analysis.node_table import USERS
 from analysis.parallel import workers
-from analysis.result import Result
 from analysis.spark.indices import indices_of_walk, walk_on
 from analysis.spark.nulls import NULL_MODELS, NullComparison, null_indices
 from analysis.spark.partitions import compare_with_minimum_cut

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from analysis.result import Result
+from analysis.core.result import Result
 from analysis.text import listed
 from components.commands.arguments import Commands, add_network, network_from, new_command
 from components.commands.output import emit

@@ -9,11 +9,11 @@ from analysis.brain.mapping import community_image, largest_entries
 from analysis.brain.measures import CoreParameters
 from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.communities.node_measures import measure_nodes
+from analysis.core.result import Result
 from analysis.errors import UserError
 from analysis.formats.files import ending
 from analysis.formats.nifti import NIFTI_ENDING
 from analysis.generators.voxels import grid_of
-from analysis.result import Result
 from analysis.text import counted
 from components.commands.arguments import Commands, add_network, add_parameters, network_from, new_command
 from components.commands.output import emit

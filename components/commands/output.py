@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.result import Result
+from analysis.core.result import Result
 
 
 def emit(

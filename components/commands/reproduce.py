@@ -4,10 +4,10 @@ import re
 from argparse import Namespace
 from pathlib import Path
 
+from analysis.core.result import Result
 from analysis.errors import UserError
 from analysis.formats import csv_text
 from analysis.parallel import workers
-from analysis.result import Result
 from components.commands.arguments import Commands, add_scheduler, new_command
 from components.commands.output import emit, note
 

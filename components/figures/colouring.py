@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from analysis.arrays import Bools, Ints
-from analysis.node_table import Column
+from analysis.core.node_table import Column
 from components.figures.style import (
     GROUP_COLOURS,
     MUTED,

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from analysis.core.node_table import Column
 from analysis.experiments.spark_examples import RANDOM, Contrasts, Portrait
 from analysis.generators.two_cluster import BLOCKS
-from analysis.node_table import Column
 from analysis.spark.classifier import Classification
 from analysis.spark.definitions import INDICES, PRESETS
 from analysis.spark.significance import LEVEL

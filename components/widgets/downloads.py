@@ -6,7 +6,7 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import ClientsideFunction, Input, Output, clientside_callback, dcc, html
 
-from analysis.result import Result
+from analysis.core.result import Result
 from analysis.workspace.exporting import Export, export
 from analysis.workspace.tasks import Action
 from components.widgets.callbacks import Panel, Source, callback

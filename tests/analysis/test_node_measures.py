@@ -4,7 +4,7 @@ import pytest
 from scipy import sparse
 
 from analysis import Network, find_communities, generate, node_table
-from analysis.node_table import attribute_columns
+from analysis.core.node_table import attribute_columns
 
 
 @pytest.mark.parametrize(
@@ -13,7 +13,7 @@ from analysis.node_table import attribute_columns
         Network.from_networkx(nx.les_miserables_graph()),
         Network.from_networkx(nx.gnm_random_graph(60, 50, seed=0)),
         Network.from_matrix(sparse.random_array((60, 60), density=0.04, rng=np.random.default_rng(0))),
-        generate("brain", nodes=600, streamlines=60),
+        generate("brain", nodes=1_000, streamlines=1_000),
     ],
 )
 def test_measures_match_networkx_and_their_definitions(network):

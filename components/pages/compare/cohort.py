@@ -10,8 +10,8 @@ from dash import Input, Output, html
 from analysis.brain.cohort import Identification, identify
 from analysis.brain.measures import CompareParameters
 from analysis.brain.naming import pair_up
+from analysis.core.result import Result
 from analysis.formats import ReadOptions
-from analysis.result import Result
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.figures.scans import cohort_figure

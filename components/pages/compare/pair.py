@@ -11,8 +11,8 @@ from analysis.brain.measures import MATCHINGS, CompareParameters, measure_title
 from analysis.brain.naming import NODES
 from analysis.brain.pairs import ScanPair, compare_scans
 from analysis.brain.scans import Scan
+from analysis.core.result import Result
 from analysis.formats import ReadOptions
-from analysis.result import Result
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.figures.scans import pair_figure

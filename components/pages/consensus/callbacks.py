@@ -9,8 +9,8 @@ from dash.exceptions import PreventUpdate
 
 from analysis.consensus.comparison import Comparison, compare_methods
 from analysis.consensus.methods import METHODS
+from analysis.core.result import Result
 from analysis.experiments import allocations as studies
-from analysis.result import Result
 from analysis.text import counted, listed
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task

@@ -7,7 +7,7 @@ from dash import Input, Output, html
 
 from analysis.communities.categories import CategoryComparison, compare_with_column
 from analysis.communities.levels import Level
-from analysis.result import Result
+from analysis.core.result import Result
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.pages.explore import layout as page

@@ -10,7 +10,7 @@ from dash.exceptions import PreventUpdate
 from analysis.communities.agreement import RIVALS, Agreement, StabilityParameters, compare_partitions
 from analysis.communities.levels import Level
 from analysis.communities.methods import CommunityParameters
-from analysis.result import Result
+from analysis.core.result import Result
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.figures.colouring import by_value

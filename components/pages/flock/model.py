@@ -9,9 +9,9 @@ from dash import Input, Output, html
 
 from analysis.consensus.comparison import Leadership, leadership
 from analysis.consensus.methods import ConsensusParameters
+from analysis.core.result import Result
 from analysis.experiments.flocks import Sweep, measured_thickness, same_birds, sweep
 from analysis.generators.examples import recipe
-from analysis.result import Result
 from analysis.text import counted
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task

@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 from dash import Input, Output, html
 
 from analysis.consensus.recording import Recording, RecordingParameters, follow_file
+from analysis.core.result import Result
 from analysis.formats import ReadOptions
-from analysis.result import Result
 from analysis.text import counted
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task

@@ -6,7 +6,7 @@ from dash import ClientsideFunction, Input, Output, clientside_callback, ctx, dc
 from dash import State as Current
 from dash.exceptions import PreventUpdate
 
-from analysis.result import Result
+from analysis.core.result import Result
 from analysis.workspace.results import TaskResult
 from components.figures.teaching import enlarged
 from components.pages.learn import layout as page

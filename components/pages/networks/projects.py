@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import Output, html
 
-from analysis.result import Result
+from analysis.core.result import Result
 from analysis.text import counted
 from analysis.workspace.exporting import write_project
 from analysis.workspace.project import Opened, open_uploaded_project

@@ -6,8 +6,8 @@ import pandas as pd
 import plotly.graph_objects as go
 from dash import Input
 
+from analysis.core.result import Result
 from analysis.experiments.spark_networks import Profile, Sides, SparkParameters, profile_networks
-from analysis.result import Result
 from analysis.spark.definitions import INDICES
 from analysis.spark.nulls import NULL_MODELS
 from analysis.spark.significance import LEVEL

@@ -8,9 +8,9 @@ import pandas as pd
 import plotly.graph_objects as go
 from dash import Input, Output, html
 
+from analysis.core.result import Result
 from analysis.experiments.spark_tables import BUILT_IN_TABLES, classify_table, column_names
 from analysis.formats.features import FeatureOptions
-from analysis.result import Result
 from analysis.spark.classifier import Classification, ClassifierParameters
 from analysis.text import counted
 from analysis.workspace.results import TaskResult

@@ -10,10 +10,10 @@ import plotly.graph_objects as go
 from dash import Input, Output, State, html
 from dash.exceptions import PreventUpdate
 
+from analysis.core.result import Result
 from analysis.errors import UserError
 from analysis.experiments import spark_examples as examples
 from analysis.experiments.spark_examples import StudyParameters
-from analysis.result import Result
 from analysis.spark.definitions import INDICES, PRESETS
 from analysis.spark.significance import LEVEL
 from analysis.workspace.tasks import Task
