@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 
 SPAWN = multiprocessing.get_context("spawn")  # a fork can hang inside OpenBLAS
 SECONDS_WORTH_NEW_PROCESSES = 2.0
+MOST_PROCESSES = 61 if os.name == "nt" else 1024  # Windows can wait for no more
 
 _executor: ContextVar[Executor | None] = ContextVar("executor", default=None)
 
@@ -31,7 +32,7 @@ def workers(scheduler: str | None = None, processes: int | None = None) -> Itera
         executor = None
         if scheduler:
             executor = _cluster_executor(scheduler, stack)
-        elif others := (processes or os.cpu_count() or 1) - 1:  # this process works too
+        elif others := min((processes or os.cpu_count() or 1) - 1, MOST_PROCESSES):  # this process works too
             executor = stack.enter_context(ProcessPoolExecutor(others, SPAWN, end_with_parent))
         stack.callback(_executor.reset, _executor.set(executor))
         yield

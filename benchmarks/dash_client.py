@@ -3,7 +3,8 @@
 import json
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 import requests
@@ -70,9 +71,12 @@ class DashClient:
         return request if status["state"] == "done" else {"refusal": status["message"]}
 
     def explore(self, reference: str, eigenvectors: int = 3) -> dict[str, Any]:
-        return self.job(
-            "explore-survey", {"explore-network.value": reference, "explore-eigenvectors.value": eigenvectors}
-        )
+        chosen = {"explore-network.value": reference, "explore-eigenvectors.value": eigenvectors}
+        return self.job("explore-survey", self._explore_controls | chosen)
+
+    @cached_property
+    def _explore_controls(self) -> dict[str, Any]:
+        return dict(_properties(self.page("/explore")))
 
     def import_network(self, name: str, content: bytes) -> str:
         """Upload a file, keep it, and give its reference."""
@@ -92,3 +96,13 @@ class DashClient:
         self.call(
             "library.children", {'{"network":["ALL"],"type":"library-delete"}.submit_n_clicks': [clicked]}
         )
+
+
+def _properties(layout: Any) -> Iterator[tuple[str, Any]]:
+    """Each "id.property" in a page, with the value that it starts with."""
+    if isinstance(layout, dict):
+        if isinstance(layout.get("id"), str):
+            yield from ((f"{layout['id']}.{name}", value) for name, value in layout.items())
+        layout = list(layout.values())
+    for part in layout if isinstance(layout, list) else ():
+        yield from _properties(part)

@@ -56,7 +56,7 @@ class Server:
         )
         os.close(descriptor)
         deadline = time.monotonic() + 120
-        while not (found := re.search(r"is at (http://\S+)/", self.log)):
+        while not (found := re.search(r"is at (http://[^/]+)/", self.log)):
             if self.process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"The server did not start: {self.log}")
             time.sleep(0.005)

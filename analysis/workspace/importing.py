@@ -1,6 +1,6 @@
 """Bringing networks into a workspace. These run as tasks."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from analysis.formats import DecisionNeeded, Reading, ReadOptions, read
 from analysis.workspace.store import Entry, Workspace
@@ -15,6 +15,13 @@ class Question:
     choices: dict[str, str]
 
 
+@dataclass(frozen=True)
+class KeptAgain(Entry):
+    """The entry of a network that was in the workspace already."""
+
+    former_name: str
+
+
 def preview(workspace: Workspace, upload: str, options: ReadOptions) -> Reading | Question:
     try:
         return read(workspace.uploads[upload].paths, options)
@@ -23,10 +30,14 @@ def preview(workspace: Workspace, upload: str, options: ReadOptions) -> Reading 
 
 
 def keep_reading(workspace: Workspace, upload: str, reading: Reading, name: str) -> Entry:
-    """Store what the preview showed. The files themselves are then no longer needed."""
-    entry = workspace.add(reading.network.with_details(name=name.strip()[:200] or reading.network.name))
+    """Store what the preview showed, and remove the files. A `name` also renames one that is kept already."""
+    network = reading.network.with_details(name=name.strip()[:200] or reading.network.name)
+    before = workspace.entry(network.fingerprint)
+    entry = workspace.add(network)
+    if name.strip():
+        entry = workspace.rename(entry.reference, name)
     workspace.uploads.remove(upload)
-    return entry
+    return KeptAgain(**asdict(entry), former_name=before.name) if before else entry
 
 
 def keep_generated(workspace: Workspace, recipe: str) -> Entry:

@@ -138,21 +138,21 @@ class Workspace:
     def verify(self, reference: str) -> bool:
         """Whether the network's whole file can be read. If not, it is known to be damaged from now on."""
         path = self.network_path(reference)
+        if not path.is_file():
+            return False
+        is_sound, mark = _is_readable(FileVersion.of(path)), path.with_suffix(".damaged")
         with suppress(OSError):
-            is_sound = _is_readable(FileVersion.of(path))
-            mark = path.with_suffix(".damaged")
             mark.unlink(missing_ok=True) if is_sound else mark.touch()
-            return is_sound
-        return False
+        return is_sound
 
     def holds(self, key: str) -> bool:
         """Whether a network or an upload is stored under this key."""
         return self.network_path(key).exists() or (self.uploads.folder / key / "upload.json").exists()
 
-    def rename(self, reference: str, name: str) -> None:
+    def rename(self, reference: str, name: str) -> Entry:
         if not name.strip():
             raise UserError("A network needs a name.")
-        self.list_entry(replace(self._kept(reference), name=name.strip()[:200]))
+        return self.list_entry(replace(self._kept(reference), name=name.strip()[:200]))
 
     def delete(self, reference: str) -> None:
         """Delete a network and all that was derived from it. This needs no room on the disk."""
@@ -252,9 +252,11 @@ class Workspace:
         return self.folder / "settings.json"
 
     def _write_settings(self, settings: dict[str, Any]) -> None:
-        path = self._settings_path
+        path, text = self._settings_path, json.dumps(settings)
+        if sound_settings(json.loads(text)) != json.loads(text):
+            raise ValueError("these settings would be read back as damaged")
         with replacing(path, durable=False) as file:
-            file.write(json.dumps(sound_settings(json.loads(json.dumps(settings)))).encode())
+            file.write(text.encode())
             file.flush()
             if _has_damage(path):
                 path.rename(path.with_name(f"settings-damaged-{secrets.token_hex(4)}.json"))

@@ -1,8 +1,15 @@
-"""Whose workspace a request belongs to."""
+"""The folder that a server keeps work in: its owner's workspace, or one for each visitor."""
 
+import logging
+import os
 import re
 import secrets
-from dataclasses import dataclass
+import shutil
+import stat
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -16,7 +23,13 @@ VISITOR_BYTES = 500 * 2**20
 VISITOR_JOBS = 16
 VISITOR_JOB_SECONDS = 15 * 60
 VISITOR_JOB_BYTES = 6 * 2**30
+MOST_VISITORS = 200
 FORMAT = 1
+_OUR_NAMES = (
+    r"networks|uploads|cache|visitors|(settings.*|workspace)\.json|\w+\.lock|open\.html|tmp.*\.unfinished"
+)
+
+_enrolling = threading.Lock()
 
 
 def default_folder() -> Path:
@@ -33,24 +46,69 @@ def is_token(text: str) -> bool:
 
 @dataclass(frozen=True)
 class Workspaces:
-    """One workspace for the person at the machine or, if `shared`, one for each browser's secret token."""
+    """One workspace for the person at the machine or, if `shared`, one for each browser's secret token.
+
+    A visitor's folder is deleted after `expire_days` without a request, and never if that is None.
+    """
 
     folder: Path
     shared: bool = False
     visitor_bytes: int = VISITOR_BYTES
+    most_visitors: int = MOST_VISITORS
+    class_code: str | None = None
+    expire_days: float | None = None
+    owner_token: str = field(default_factory=new_token)
 
     def prepare(self) -> None:
-        """Make the folder, refuse one from a newer version, and clear away what a crash left unfinished."""
+        """Make the folder and close it to other accounts. Refuse one from a newer version."""
         self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        stamp = self.folder / "workspace.json"
-        found = (read_json(stamp) or {}).get("format", FORMAT)
-        if found > FORMAT:
-            raise UserError(
-                f"The workspace {self.folder} is from a newer Eigenscope. Upgrade, or use --workspace."
-            )
-        write_json(stamp, {"format": FORMAT})
-        for folder in (self.folder, *self.folder.glob("visitors/*")):
+        match read_json(stamp := self.folder / "workspace.json"):
+            case {"format": int(found)} if found > FORMAT:
+                raise UserError(
+                    f"The workspace {self.folder} is from a newer Eigenscope. Upgrade, or use --workspace."
+                )
+        with suppress(OSError):  # on a full disk, the server must start so that things can be deleted
+            write_json(stamp, {"format": FORMAT})
+        # A folder that holds other things too, such as a home folder, is not ours to close.
+        names = list(self.folder.iterdir())
+        ours = [path for path in names if re.fullmatch(_OUR_NAMES, path.name)]
+        is_all_ours = ours == names and not self.folder.stat().st_mode & stat.S_ISVTX
+        try:
+            for path in [self.folder, *ours] if is_all_ours else ours:
+                path.chmod(0o700 if path.is_dir() else 0o600)
+        except OSError as error:
+            logging.getLogger("eigenscope").warning("Other accounts may be able to read your work: %s", error)
+        self.tidy()
+
+    def tidy(self) -> None:
+        """Delete the folders that have expired, and what a crash or a cancelled job left unfinished."""
+        Workspace(self.folder).clear_unfinished()
+        for folder in self._visitors():
+            with suppress(OSError):
+                if self.expire_days and folder.stat().st_mtime < time.time() - self.expire_days * 24 * 3600:
+                    shutil.rmtree(folder)
             Workspace(folder).clear_unfinished()
+
+    def note_visit(self, token: str) -> bool:
+        """Record that this visitor is still here. False if they have no folder."""
+        try:
+            os.utime(self.of(token).folder)
+        except FileNotFoundError:
+            return False
+        return True
+
+    def has_room(self) -> bool:
+        return len(self._visitors()) < self.most_visitors
+
+    def enrol(self, token: str) -> bool:
+        """Give this visitor a folder. False if there is no room for another."""
+        with _enrolling:
+            if self.has_room():
+                self.of(token).folder.mkdir(parents=True, exist_ok=True)
+            return self.of(token).folder.exists()
+
+    def _visitors(self) -> list[Path]:
+        return list(self.folder.glob("visitors/" + "[0-9a-f]" * 24))
 
     def of(self, token: str) -> Workspace:
         if not self.shared:

@@ -1,6 +1,7 @@
 """The command line. Each module here that defines `add_command` is the command of that name."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
@@ -12,6 +13,9 @@ from components.discovery import defined_in
 
 def run(arguments: Sequence[str]) -> int:
     """The exit status: 0, or 2 after a refusal. With no command, the dashboard is served."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a code page such as cp1252 has no Greek letters
+            stream.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser("eigenscope", description="See who leads a network and how it divides.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):

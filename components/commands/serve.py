@@ -1,18 +1,21 @@
 """`eigenscope serve`."""
 
-import errno
 import logging
+import os
 import signal
+import socket
 import sys
 import threading
+import time
 import webbrowser
 from argparse import Namespace
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
 
 from analysis.errors import UserError
 from analysis.limits import MAX_FILE_BYTES
 from analysis.workspace.visitors import (
+    MOST_VISITORS,
     VISITOR_BYTES,
     VISITOR_JOB_BYTES,
     VISITOR_JOB_SECONDS,
@@ -24,6 +27,7 @@ from components.commands.arguments import Commands, add_scheduler, new_command
 from components.commands.output import note
 
 USUAL_PORT = 8050
+TIDY_SECONDS = 600
 
 
 def add_command(commands: Commands) -> None:
@@ -40,6 +44,20 @@ def add_command(commands: Commands) -> None:
     parser.add_argument(
         "--visitor-mb", type=int, default=VISITOR_BYTES // 2**20, help="With --host: each one's disk."
     )
+    parser.add_argument(
+        "--max-visitors", type=int, default=MOST_VISITORS, metavar="N", help="With --host: how many may join."
+    )
+    parser.add_argument(
+        "--class-code",
+        metavar="CODE",
+        help="With --host: ask new visitors for this. Or set EIGENSCOPE_CLASS_CODE.",
+    )
+    parser.add_argument(
+        "--expire-days",
+        type=float,
+        metavar="DAYS",
+        help="With --host: delete a visitor's work when idle this long.",
+    )
     parser.add_argument("--no-browser", action="store_true", help="Don't open a browser.")
     parser.add_argument(
         "--workspace", type=Path, default=default_folder(), metavar="DIR", help="Where work is kept."
@@ -49,40 +67,100 @@ def add_command(commands: Commands) -> None:
 
 def serve(given: Namespace) -> None:
     from analysis.workspace.jobs import Jobs
-    from components.server.dashboard import build_dashboard
 
-    shared = given.host is not None or bool(given.allow_host)
-    host = given.host or "127.0.0.1"
-    workspaces = Workspaces(given.workspace.resolve(), shared, given.visitor_mb * 2**20)
+    workspaces = _workspaces(given)
+    os.umask(0o077)  # what the server and its workers write is for this account alone
     workspaces.prepare()
-    jobs = Jobs(given.scheduler, *((VISITOR_JOBS, VISITOR_JOB_SECONDS, VISITOR_JOB_BYTES) if shared else ()))
-    app = build_dashboard(workspaces, jobs, [host, *given.allow_host])
-    largest = min(MAX_FILE_BYTES, workspaces.visitor_bytes) if shared else MAX_FILE_BYTES
-    server = _listen(app.server, host, given.port, largest)
-    port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
-    name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    address = f"http://{name}:{port}/"
-    note(f"Eigenscope is at {address} and keeps your work in {workspaces.folder}. Ctrl+C stops it.")
-    if not given.no_browser:
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    warm_up = threading.Timer(2, jobs.warm_up)  # after the first page, which should have the cores
-    warm_up.start()
+    threading.Thread(target=_keep_tidy, args=[workspaces], daemon=True).start()
+    host = given.host or "127.0.0.1"
+    sockets = _listen(host, given.port)
+    limits = (VISITOR_JOBS, VISITOR_JOB_SECONDS, VISITOR_JOB_BYTES) if workspaces.shared else ()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    try:
+    with closing(Jobs(given.scheduler, *limits)) as jobs:
+        jobs.warm_up()  # first, so that a worker loads its libraries while this process loads the pages
+        from waitress import create_server
+
+        from components.server.dashboard import build_dashboard
+
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
+        largest = min(MAX_FILE_BYTES, workspaces.visitor_bytes) if workspaces.shared else MAX_FILE_BYTES
+        server = create_server(
+            build_dashboard(workspaces, jobs, [host, *given.allow_host]).server,
+            sockets=sockets,
+            threads=32,
+            connection_limit=400,
+            max_request_body_size=largest + 1,
+            outbuf_overflow=2**26,  # or large scripts would go through files, which a full disk refuses
+        )
+        name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+        _announce(f"http://{name}:{sockets[0].getsockname()[1]}/", workspaces, not given.no_browser)
         server.run()
-    finally:
-        warm_up.cancel()
-        jobs.close()
 
 
-def _listen(application: Any, host: str, port: int | None, largest_upload: int) -> Any:
-    from waitress import create_server
+def _workspaces(given: Namespace) -> Workspaces:
+    shared = given.host is not None or bool(given.allow_host)
+    if not shared and (given.class_code or given.expire_days):
+        raise UserError("--class-code and --expire-days are for a shared server. Add --host.")
+    if not all(
+        value is None or value > 0 for value in (given.visitor_mb, given.max_visitors, given.expire_days)
+    ):
+        raise UserError("--visitor-mb, --max-visitors and --expire-days must be above 0.")
+    code = (given.class_code or os.environ.get("EIGENSCOPE_CLASS_CODE", "")).strip()
+    return Workspaces(
+        given.workspace.resolve(),
+        shared,
+        given.visitor_mb * 2**20,
+        given.max_visitors,
+        code,
+        given.expire_days,
+    )
 
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
-    settings = {"threads": 12, "connection_limit": 400, "max_request_body_size": largest_upload + 1}
+
+def _keep_tidy(workspaces: Workspaces) -> None:
+    while True:
+        time.sleep(TIDY_SECONDS)
+        with suppress(OSError):
+            workspaces.tidy()
+
+
+def _listen(host: str, port: int | None) -> list[socket.socket]:
+    """Bound here, because waitress sets SO_REUSEADDR, with which Windows lets two servers share a port."""
+    sockets: list[socket.socket] = []
+    wanted = USUAL_PORT if port is None else port
     try:
-        return create_server(application, host=host, port=USUAL_PORT if port is None else port, **settings)
+        for family, kind, _, _, address in dict.fromkeys(
+            socket.getaddrinfo(host, 0, type=socket.SOCK_STREAM)
+        ):
+            sockets.append(bound := socket.socket(family, kind))
+            bound.setsockopt(
+                socket.SOL_SOCKET, getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR), 1
+            )
+            bound.bind((address[0], wanted, *address[2:]))
+            bound.listen()
+            wanted = bound.getsockname()[1]
     except (OSError, ValueError, OverflowError) as error:
-        if port is None and getattr(error, "errno", None) == errno.EADDRINUSE:
-            return _listen(application, host, 0, largest_upload)
+        for bound in sockets:
+            bound.close()
+        if port is None:
+            return _listen(host, 0)
         raise UserError(f"Can't listen on {host}, port {port or USUAL_PORT}: {error}") from None
+    return sockets
+
+
+def _announce(address: str, workspaces: Workspaces, opens_browser: bool) -> None:
+    from components.server.accounts import can_tell_accounts
+
+    with_token = f"{address}?token={workspaces.owner_token}"
+    needs_token = not workspaces.shared and not can_tell_accounts()
+    address = with_token if needs_token else address
+    words = f"Eigenscope is at {address} and keeps your work in {workspaces.folder}. Ctrl+C stops it."
+    if not workspaces.shared and not needs_token:
+        words += f"\nIf your browser is refused, open {with_token}"
+    note(words)
+    if opens_browser:
+        if needs_token:  # other accounts can read a browser's command line, so the token goes in a file
+            page = workspaces.folder / "open.html"
+            with suppress(OSError):
+                page.write_text(f'<meta http-equiv="refresh" content="0;url={address}">')
+            address = page.as_uri()
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -1,18 +1,23 @@
-"""Who may talk to the server, and whose workspace they get."""
+"""What every request must pass, and the headers of every answer."""
 
 import ipaddress
+import logging
+import mimetypes
 import socket
 from collections.abc import Collection
 from urllib.parse import urlsplit
 
 import flask
+from pydantic_core import from_json
+from werkzeug import Response
 
+from analysis.limits import MAX_FILE_BYTES
 from analysis.workspace.jobs import Jobs
-from analysis.workspace.visitors import Workspaces, is_token, new_token
+from analysis.workspace.visitors import Workspaces
+from components.server.admission import admit_owner, admit_visitor, keep_visitor, refusal
 
-COOKIE = "eigenscope_visitor"
-COOKIE_SECONDS = 400 * 24 * 3600
 MOST_CALLBACK_BYTES = 16 * 2**20
+LARGER_BODIES = {"files.report": 100 * 2**20, "files.receive_file": MAX_FILE_BYTES}
 # Plotly's WebGL code builds functions at run time, and Dash starts itself from an inline script.
 CONTENT_POLICY = (
     "default-src 'self' data: blob:; script-src 'self' blob: 'unsafe-inline' 'unsafe-eval'; "
@@ -33,6 +38,10 @@ def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 
 
 def install(server: flask.Flask, workspaces: Workspaces, jobs: Jobs, hosts: Collection[str]) -> None:
+    """Guard `server`, and give each request its workspace. `hosts` are further names to answer to."""
+    # Windows takes types from its registry, and under "nosniff" a wrong one stops every script.
+    for ending, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(kind, ending)
     names = {host.lower() for host in hosts}
     if workspaces.shared:
         machine = socket.gethostname().lower()
@@ -44,30 +53,40 @@ def install(server: flask.Flask, workspaces: Workspaces, jobs: Jobs, hosts: Coll
         return is_loopback(host) or host in names or (workspaces.shared and _address(host) is not None)
 
     @server.before_request
-    def admit() -> flask.Response | None:
+    def admit() -> Response | None:
         request = flask.request
         if not is_ours(urlsplit(f"//{request.host}").hostname or ""):
-            return _refusal("This server does not answer to that name. Start it with --allow-host NAME.")
+            return refusal("This server does not answer to that name. Start it with --allow-host NAME.")
         if request.origin is not None and request.origin.partition("://")[2] != request.headers.get("Host"):
-            return _refusal("Requests from other sites are refused.")
-        token = request.cookies.get(COOKIE, "")
-        flask.g.token = token if is_token(token) else new_token()
-        flask.g.workspace, flask.g.jobs = workspaces.of(flask.g.token), jobs
-        if workspaces.shared and request.method != "GET" and token != flask.g.token:
-            return _refusal("This server needs its cookie to keep your work apart. Reload the page.")
+            return refusal("Requests from other sites are refused.")
+        if answer := admit_visitor(workspaces) if workspaces.shared else admit_owner(workspaces.owner_token):
+            return answer
+        flask.g.workspace, flask.g.jobs = workspaces.of(flask.g.get("token", "")), jobs
         return None
+
+    @server.url_value_preprocessor
+    def allow_large(endpoint: str | None, _: object) -> None:
+        flask.request.max_content_length = LARGER_BODIES.get(endpoint or "")
+
+    @server.before_request
+    def check_json() -> None:
+        if flask.request.is_json and flask.request.method == "POST":  # an upload may be a JSON file
+            from_json(flask.request.get_data())  # which refuses deep nesting
+
+    def refuse_shape(error: Exception) -> Response:
+        """Callbacks' own errors never get here, so with a body of JSON the body is the likely cause."""
+        if not flask.request.is_json:
+            raise error
+        logging.getLogger("eigenscope").warning("A request had the wrong shape", exc_info=error)
+        return refusal("This request is not in the form that the pages send. Reload the page.", 400)
+
+    for failure in (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, AssertionError):
+        server.register_error_handler(failure, refuse_shape)
+    server.after_request(keep_visitor)
 
     @server.after_request
     def finish(response: flask.Response) -> flask.Response:
-        # Only a page sets the cookie: its many parallel requests would each start another visitor.
-        if workspaces.shared and "token" in flask.g and response.mimetype == "text/html":
-            response.set_cookie(COOKIE, flask.g.token, COOKIE_SECONDS, httponly=True, samesite="Lax")
-            response.cache_control.no_store = True
         response.headers["Content-Security-Policy"] = CONTENT_POLICY
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Referrer-Policy"] = "same-origin"
         return response
-
-
-def _refusal(message: str) -> flask.Response:
-    return flask.Response(message, 403, mimetype="text/plain")

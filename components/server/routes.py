@@ -3,6 +3,7 @@
 from functools import cache
 
 import flask
+from pydantic import TypeAdapter
 
 from analysis.communities.methods import find_communities
 from analysis.errors import UserError
@@ -14,8 +15,6 @@ from analysis.workspace.uploads import plain_name
 from components.figures.thumbnail import thumbnail_svg
 from components.server.report import page_report
 from components.widgets.session import workspace
-
-MOST_REPORT_BYTES = 100 * 2**20
 
 blueprint = flask.Blueprint("files", __name__)
 
@@ -29,7 +28,7 @@ def refuse(error: Exception) -> flask.Response:
 @blueprint.post("/uploads/check")
 def check_sizes() -> str:
     """Asked before sending, so that a file past the limits is refused at once."""
-    sizes = flask.request.get_json()
+    sizes = TypeAdapter(list[tuple[str, int]]).validate_python(flask.request.get_json())
     for name, size in sizes:
         _check_file(name, size)
     workspace().check_room(sum(size for _, size in sizes))
@@ -42,10 +41,9 @@ def receive_file(key: str) -> str:
     name, size = request.args.get("name", ""), request.content_length or 0
     try:
         _check_file(name, size)
-        workspace().check_room(size)
-        request.max_content_length = MAX_FILE_BYTES
-        workspace().uploads.receive(key, name, request.stream)
-    except UserError:
+        with workspace().room_for(size):
+            workspace().uploads.receive(key, name, request.stream)
+    except (UserError, OSError):
         workspace().uploads.abandon(key)
         raise
     return ""
@@ -53,7 +51,7 @@ def receive_file(key: str) -> str:
 
 @blueprint.post("/uploads/<key>")
 def finish_upload(key: str) -> str:
-    return workspace().uploads.finish(key, flask.request.args.get("kind", "network")).key
+    return workspace().uploads.finish(key, flask.request.args.get("kind", "network")[:40]).key
 
 
 def _check_file(name: str, size: int) -> None:
@@ -64,14 +62,14 @@ def _check_file(name: str, size: int) -> None:
 @blueprint.get("/downloads/<key>")
 def download(key: str) -> flask.Response:
     name = plain_name(flask.request.args.get("name", ""))
-    if not (path := workspace().results.file(key)).exists():
+    path = workspace().results.file(key)
+    if key not in workspace().results or not path.exists():
         raise UserError("That download is no longer stored. Ask for it again.")
     return flask.send_file(path, as_attachment=True, download_name=name)
 
 
 @blueprint.post("/report")
 def report() -> flask.Response:
-    flask.request.max_content_length = MOST_REPORT_BYTES
     return flask.Response(
         page_report(workspace(), flask.request.get_json()), mimetype="application/octet-stream"
     )

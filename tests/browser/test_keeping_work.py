@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -99,8 +98,10 @@ def test_a_killed_worker_and_a_server_killed_while_saving_lose_nothing(dash_br, 
     visitor.open("/explore?network=" + kept.fingerprint)
 
     visitor.driver.get(f"{server.url}/explore?network={recipe('flock', nodes=200_000)}")
-    progress = until(lambda: next(server.workspace.glob("cache/*.progress"), None))
-    psutil.Process(json.loads(progress.read_text())["worker"]).kill()
+    visitor.sees("#explore-survey", "Cancel")
+    for worker in psutil.Process(server.process.pid).children():
+        if "spawn_main" in " ".join(worker.cmdline()):
+            worker.kill()
     visitor.sees("#explore-survey", "The worker process stopped")
     visitor.choose("#explore-network", "Kept")
     visitor.sees("#explore-summary", "100 nodes")
