@@ -7,6 +7,7 @@ then starts again when a place is free.
 
 import atexit
 import os
+import pickle
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -27,7 +28,7 @@ PATIENCE_SECONDS = 0.5
 SHORT_SECONDS = 3.0
 GRACE_SECONDS = 1.5  # about what a new worker costs, so a cancelled task may run this long
 SILENCE_SECONDS = 90  # a hidden tab asks once a minute, and a closed one never says goodbye
-OUTCOME_SECONDS = 3600
+OUTCOME_SECONDS = 900
 SPARE_WORKERS = 2
 
 WAITING = Status("waiting", "Waiting for a worker")
@@ -46,6 +47,7 @@ class _Job:
 
     workspace: Workspace
     task: Task[Any]
+    request: bytes
     status: Status = WAITING
     since: float = field(default_factory=monotonic)
     is_long: bool = False
@@ -125,7 +127,7 @@ class Jobs:
                         f"You have {len(own)} computations under way, which is this server's limit. "
                         "Wait for one, or cancel it."
                     )
-                job = self._jobs[workspace, task.key] = _Job(workspace, task)
+                job = self._jobs[workspace, task.key] = _Job(workspace, task, pickle.dumps((workspace, task)))
                 self._unfinished.append(job)
             job.watchers[watcher] = monotonic()
             job.withdrawn.discard(watcher)
@@ -250,7 +252,7 @@ class Jobs:
             job.status, job.since = Status("running", "Working"), monotonic()
             self._last_served[job.workspace] = job.since
             with suppress(OSError):  # a dead worker is noticed when it is next heard
-                worker.connection.send((job.workspace, job.task))
+                worker.connection.send_bytes(job.request)
 
     def _make_way(self) -> None:
         """For a new job that is held up, put back the latest one that runs long without a place."""

@@ -98,19 +98,22 @@ class Task(Generic[T]):
         # An argument may also name a network or an upload by a path, as a scan does.
         lineage = Lineage({*map(network_key, self.sources), *keys_in(self.arguments)})
         held = set(filter(workspace.holds, lineage.sources))
-        arguments = _mapped(self.arguments, resolved)
-        with tracing(lineage):
-            value = self.function(*arguments)
-        downloads = [key for key in lineage.downloads if results.file(key).exists()]
-        for key in downloads:
-            results.write(key, None, lineage.sources, [key])
-        results.write(self.key, value, lineage.sources, downloads, self)
-        # Checked after writing, so that a deletion at any moment leaves nothing. An action may be its cause.
-        deleted = [source for source in held if not workspace.holds(source)]
-        if deleted and self.reusable and not isinstance(self, Action):
+        try:
+            arguments = _mapped(self.arguments, resolved)
+            with tracing(lineage):
+                value = self.function(*arguments)
+            downloads = [key for key in lineage.downloads if results.file(key).exists()]
+            for key in downloads:
+                results.write(key, None, lineage.sources, [key])
+            results.write(self.key, value, lineage.sources, downloads, self)
+        finally:  # after writing, so that a deletion at any moment leaves nothing
+            deleted = {source for source in held if not workspace.holds(source)}
             for source in deleted:
                 results.remove_derived(source)
-            raise UserError("What this was computed from has been deleted.")
+        if deleted:
+            if self.reusable and not isinstance(self, Action):
+                raise UserError("What this was computed from has been deleted.")
+            results.write(self.key, value, lineage.sources - deleted, task=self)  # an action may delete
         return value
 
 

@@ -170,5 +170,11 @@ def test_time_and_memory_are_limited(held, tmp_path):
     jobs.close()
 
 
+def test_a_task_that_cannot_travel_does_not_stop_the_others(jobs, tmp_path):
+    with pytest.raises(TypeError, match="pickle"):
+        jobs.start(Workspace(tmp_path), Action(list, (number for number in range(3))))
+    assert result(jobs, Workspace(tmp_path), Task(abs, -1)) == 1
+
+
 def test_a_job_from_before_a_restart_says_so(jobs, tmp_path):
     assert "restarted" in jobs.status(Workspace(tmp_path), "a" * 24).message
