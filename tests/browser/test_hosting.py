@@ -244,3 +244,14 @@ def test_the_library_lists_damage_shows_its_rows_and_asks_by_the_current_name(da
     assert "“Renamed”" in question.text
     question.dismiss()
     assert visitor.console_errors() == []
+
+
+def test_a_damaged_download_is_not_served(start_server):
+    server = start_server()
+    results = Workspace(server.workspace).results
+    results.folder.mkdir(exist_ok=True)
+    results.file(KEY).write_text("1,2")
+    results.write(KEY, None, downloads=[KEY])
+    assert requests.get(f"{server.url}/downloads/{KEY}").text == "1,2"
+    results.file(KEY).write_text("1,3")
+    assert "Ask for it again" in requests.get(f"{server.url}/downloads/{KEY}").text
