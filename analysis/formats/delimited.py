@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
@@ -18,6 +17,7 @@ from analysis.progress import report
 
 SAMPLE_ROWS = 200
 _BLOCK_CELLS = 2**15
+_WIDEST_LIST = 8
 _SAMPLE_LINES = 2**17
 _SAMPLE_CHARACTERS = 2**20
 # A line that starts with # or %, unless that is a spreadsheet's error value; or a Markdown fence.
@@ -65,7 +65,7 @@ def split_text(text: str, *, spaces: bool = True) -> Grid:
     titles = [" ".join(filter(None, row)) for row in rows[:start] if any(row)]
     rows = [row for row in rows[start:] if any(row)]
     if not rows:
-        raise UserError("The file holds no data, only comments or blank lines.")
+        raise UserError("The file holds no data: it starts with only comments or blank lines.")
     if start:
         text = "\n" * start + text.split("\n", start)[-1]
     width = usual_width(rows)
@@ -152,6 +152,7 @@ def _without_comments(text: str, separator: str) -> tuple[str, list[str]]:
     )
     first_data = re.search(r"^[ \t]*[^#%\s]", head, re.MULTILINE)
     awaits_header = bool(rows) and not any(map(is_known_header, rows[:3]))
+    header_end = len(head[: first_data.start()].rstrip()) if first_data and awaits_header else -1
     comments = []
 
     def replacement(match: re.Match[str]) -> str:
@@ -159,11 +160,12 @@ def _without_comments(text: str, separator: str) -> tuple[str, list[str]]:
         if line.startswith('"'):
             return line
         bare = line.lstrip(" \t#%")
-        if first_data and awaits_header and not head[match.end() : first_data.start()].strip():
+        if match.start() < header_end <= match.end():
             names = _cells(bare, separator)
-            if match.start() < first_data.start() and len(names) == width > 1 and is_known_header(names):
+            if len(names) == width > 1 and is_known_header(names):
                 return bare
-        cells = _cells(line, separator)
+        may_be_data = tags_are_names or (separator != " " and separator in line)
+        cells = _cells(line, separator) if may_be_data else [""]
         is_corner = cells[0] == "#" and separator != " " and all(cells)
         if len(cells) == width and ((tags_are_names and _is_tag(cells[0])) or (is_corner and width > 1)):
             return line
@@ -182,20 +184,18 @@ def _is_tag(cell: str) -> bool:
 
 
 def _parse(text: str, separator: str, width: int) -> Texts:
-    import pandas as pd
-
     lines = text.count("\n") + 1
     check_cells(lines, width)
     if lines * width > max(2**24, 8 * len(text)):
         raise UserError(f"The table has {lines:,} lines, and nearly all lack most of its {width:,} columns.")
     cells = np.empty((lines, width), dtype=object)
     rows, done, has_guards = _rows(text, separator, width), 0, "'" in text
-    while block := list(chain.from_iterable(islice(rows, 1 + _BLOCK_CELLS // width))):
-        # Equal cells are cleaned once, and share their memory.
-        codes, spellings = pd.factorize(np.array(block, dtype=object))
-        cleaned = map(str.strip, spellings)
-        values = np.array(list(map(unescaped, cleaned) if has_guards else cleaned), dtype=object)
-        cells[done : done + len(block) // width] = values[codes].reshape(-1, width)
+    while block := list(map(str.strip, chain.from_iterable(islice(rows, 1 + _BLOCK_CELLS // width)))):
+        if has_guards:
+            block = list(map(unescaped, block))
+        if width > _WIDEST_LIST:  # a matrix repeats its zeros, which can share their memory
+            block = list(map(dict[str, str]().setdefault, block, block))
+        cells.reshape(-1)[done * width : done * width + len(block)] = block
         done += len(block) // width
         report("Reading rows", done / lines)
     return cells[:done]
@@ -203,14 +203,11 @@ def _parse(text: str, separator: str, width: int) -> Texts:
 
 def _rows(text: str, separator: str, width: int) -> Iterator[list[str]]:
     """Each with `width` cells. A last line of NUL, which no text holds, shows that every quotation closed."""
-    line = 0
-    with suppress(csv.Error):  # a cell has run on for a hundred thousand characters
+    line, end = 0, ["\0"]
+    try:
         for line, row in enumerate(_reader(text.removesuffix("\n") + "\n\0", separator), 1):
-            if row and row[-1][-1:] == "\0":
-                if row == ["\0"]:
-                    return
-                line -= 1
-                break
+            if row == end:
+                return
             if len(row) > width and any(map(str.strip, row[width:])):
                 raise UserError(
                     f"Line {line:,} (“{shortened(separator.join(row))}”) has more cells than the "
@@ -218,4 +215,6 @@ def _rows(text: str, separator: str, width: int) -> Iterator[list[str]]:
                     "the separator."
                 )
             yield row if len(row) == width else (row + [""] * width)[:width]
-    raise UserError(f"Line {line + 1:,} opens a quotation mark that never closes, or has an endless cell.")
+    except csv.Error:  # a cell has run on for a hundred thousand characters
+        line += 1
+    raise UserError(f"Line {line:,} opens a quotation mark that never closes, or has an endless cell.")

@@ -17,7 +17,7 @@ from analysis.errors import UserError
 
 CHUNK_BYTES = 2**22
 MOST_TEXT_PACKING = 100
-SMALL_TEXT_BYTES = 2**25
+SMALL_TEXT_BYTES = 2**23
 MOST_COLUMNS = 250_000
 
 

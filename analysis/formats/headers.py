@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from statistics import multimode
 
 from analysis.formats.cells import is_missing, is_number, is_whole, is_word, loosely, mostly_numbers
+from analysis.formats.files import MOST_COLUMNS
 
 Row = Sequence[str]
 
@@ -24,6 +26,7 @@ _KNOWN = {*WEIGHT_NAMES, *ID_NAMES, *LABEL_NAMES, *GROUP_NAMES} - {"w"}
 _MOST_TITLE_ROWS = 30
 
 
+@lru_cache(MOST_COLUMNS)
 def plain(name: str) -> str:
     """A column name without case, spaces, punctuation or a unit in brackets."""
     return re.sub(r"\s*[(\[].*[)\]]$|[\W_]", "", loosely(name))
