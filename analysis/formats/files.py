@@ -118,11 +118,14 @@ def read_text(path: Path) -> tuple[str, list[str]]:
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # the refusal below says the same
     with open_binary(path, is_text=True) as file:
         decoded = UnicodeDammit(file.read(), user_encodings=["utf-8", "windows-1252"])
-    text, notes = decoded.unicode_markup, []
-    if text is None or "\0" in text or decoded.contains_replacement_characters:
+    text, notes, is_windows = decoded.unicode_markup, [], decoded.original_encoding == "windows-1252"
+    is_unicode = (
+        str(decoded.original_encoding).startswith("utf") and not decoded.contains_replacement_characters
+    )
+    if text is None or "\0" in text or not (is_unicode or is_windows):
         raise UserError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    if not (encoding := str(decoded.original_encoding)).startswith("utf"):
-        notes.append(f"Read {path.name} as {encoding.title()} text. If names look wrong, save it as UTF-8.")
+    if is_windows:
+        notes.append(f"Read {path.name} as Windows-1252 text. If names look wrong, save it as UTF-8.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), notes
 
 

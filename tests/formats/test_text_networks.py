@@ -320,3 +320,8 @@ def test_any_way_of_saving_gives_the_same_network(saved, seed):
     order = [network.labels.index(name) for name in names]
     assert network.node_count == size
     np.testing.assert_array_equal(network.adjacency.toarray()[np.ix_(order, order)], matrix)
+
+
+def test_other_code_pages_are_refused_and_not_guessed(opened):
+    with pytest.raises(UserError, match="Save it as UTF-8"):
+        opened("東京、港,大阪\n大阪,京都\n".encode("shift_jis"))
