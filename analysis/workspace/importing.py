@@ -1,6 +1,8 @@
 """Bringing networks into a workspace. These run as tasks."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 
 from analysis.formats import DecisionNeeded, Reading, ReadOptions, read
 from analysis.workspace.store import Entry, Workspace
@@ -22,9 +24,9 @@ class KeptAgain(Entry):
     former_name: str
 
 
-def preview(workspace: Workspace, upload: str, options: ReadOptions) -> Reading | Question:
+def preview(paths: Sequence[Path], options: ReadOptions) -> Reading | Question:
     try:
-        return read(workspace.uploads[upload].paths, options)
+        return read(paths, options)
     except DecisionNeeded as question:
         return Question(str(question), question.option, question.choices)
 

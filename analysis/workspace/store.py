@@ -188,44 +188,6 @@ class Workspace:
         """Whether the network is stored or built already."""
         return self.entry(reference) is not None or digest(reference, code_version()) in self.results
 
-    def is_small(self, reference: str) -> bool:
-        """Whether one eigensolve on this network is quicker than handing it to a worker."""
-        if is_recipe(reference) and not self.entry(reference):
-            nodes = getattr(recipe_parameters(reference), "nodes", 0)
-            return nodes <= SMALL_NODES and self.network(reference).edge_count <= SMALL_EDGES
-        entry = self._kept(reference)
-        return entry.nodes <= SMALL_NODES and entry.edges <= SMALL_EDGES
-
-    def damaged(self) -> list[Damage]:
-        """What can't be read. Damage deep inside a large network shows only once it has been opened."""
-        found = []
-        for key in self._network_keys():
-            with suppress(OSError):
-                if self.network_path(key).stat().st_size <= CHECKED_AT_A_GLANCE_BYTES:
-                    self.verify(key)
-            if not self.entry(key):
-                entry = self._listed(key)
-                found.append(Damage("network", key, entry.name if entry else f"networks/{key}"))
-        found += [
-            Damage("upload", key, listed(names, 3) or key) for key, names in self.uploads.damaged().items()
-        ]
-        files = [*self.folder.glob("settings-damaged-*.json"), *filter(_has_damage, [self._settings_path])]
-        return found + [Damage("settings", path.name, path.name) for path in files]
-
-    def remove_damaged(self, kind: str, key: str) -> None:
-        """Remove what `damaged` lists under this kind and key. Settings that can be read stay in force."""
-        if not any((damage.kind, damage.key) == (kind, key) for damage in self.damaged()):
-            return
-        if kind == "network":
-            self.delete(key)
-        elif kind == "upload":
-            self.uploads.remove(key)
-        elif key == self._settings_path.name:
-            with self._lock("settings"):
-                write_json(self._settings_path, self.settings())
-        else:
-            (self.folder / key).unlink(missing_ok=True)
-
     def clear_unfinished(self, older_than: float = 3600) -> None:
         """Only old leftovers go, because another server may be using this folder."""
         patterns = [f"{folder}tmp*{UNFINISHED}" for folder in ("", "networks/", "cache/**/")]

@@ -17,6 +17,7 @@ from platformdirs import user_data_path
 from analysis.errors import UserError
 from analysis.files import read_json, write_json
 from analysis.versions import digest
+from analysis.workspace.selections import migrate_selection
 from analysis.workspace.store import Workspace
 
 VISITOR_BYTES = 500 * 2**20
@@ -78,6 +79,8 @@ class Workspaces:
                 path.chmod(0o700 if path.is_dir() else 0o600)
         except OSError as error:
             logging.getLogger("eigenscope").warning("Other accounts may be able to read your work: %s", error)
+        for folder in (self.folder, *self._visitors()):
+            migrate_selection(Workspace(folder))
         self.tidy()
 
     def tidy(self) -> None:

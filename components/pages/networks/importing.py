@@ -13,7 +13,7 @@ from analysis.text import listed
 from analysis.workspace.importing import Question, keep_reading, preview
 from analysis.workspace.results import TaskResult
 from analysis.workspace.store import Entry
-from analysis.workspace.tasks import Action, Task
+from analysis.workspace.tasks import Action, StoredFiles, Task
 from analysis.workspace.uploads import Upload
 from components.pages.networks.library import open_entry
 from components.scripting import changed
@@ -118,7 +118,7 @@ def collect_answers(
         return None, False, "", ""
     if ctx.triggered_id == DROPZONE.dropped.component_id:
         options = {}
-    elif answers and (result := READING.read(read)).argument("upload") == upload:
+    elif answers and (result := READING.read(read)).given(StoredFiles).reference == upload:
         shown = _shown(result.value, result.given(ReadOptions))
         given = {
             id["name"]: SETTINGS[id["name"]].checked(value) for id, value in zip(ids, values, strict=True)
@@ -143,7 +143,7 @@ def read_files(answers: Answers | None) -> Task[Reading | Question] | None:
     if not answers:
         return None
     options = ReadOptions.from_mapping(answers["options"])
-    return Task(preview, workspace(), answers["upload"], options, reads=[answers["upload"]])
+    return Task(preview, StoredFiles(answers["upload"]), options)
 
 
 def _shown(
@@ -171,7 +171,7 @@ def _shown(
 )
 def show_preview(read: str | None, answers: Answers | None) -> tuple[Any, bool, str]:
     """A preview stays while other answers are tried on the same files, since it holds their controls."""
-    if not answers or not read or (result := READING.read(read)).argument("upload") != answers["upload"]:
+    if not answers or not read or (result := READING.read(read)).given(StoredFiles).reference != answers["upload"]:
         return None, True, ""
     outcome, controls = result.value, []
     for name, (value, choices) in _shown(outcome, result.given(ReadOptions)).items():
@@ -202,7 +202,7 @@ def _question(text: str) -> html.P:
 
 @KEEPING.runs(Input(ACCEPT, "n_clicks"), READING.held, State(NAME, "value"), on_load=False)
 def keep(_: int, result: TaskResult[Reading], name: str | None) -> Action[Entry]:
-    return Action(keep_reading, workspace(), result.argument("upload"), result.task, name or "")
+    return Action(keep_reading, workspace(), result.given(StoredFiles).reference, result.task, name or "")
 
 
 callback(KEEPING, on_load=False)(lambda result: open_entry(result.value))
