@@ -21,15 +21,13 @@ from analysis.cache import CACHE_BYTES, KEY, Cache, checked_key, current_lineage
 from analysis.errors import UserError
 from analysis.files import UNFINISHED, FileVersion, folder_bytes, read_json, replacing, write_json
 from analysis.formats import native
-from analysis.generators.examples import build, is_recipe, recipe_parameters, recipe_title
+from analysis.generators.examples import build, is_recipe, recipe_title
 from analysis.network import Network
 from analysis.text import listed
 from analysis.versions import code_version, digest
 from analysis.workspace.settings import sound_settings
 from analysis.workspace.uploads import Uploads
 
-SMALL_NODES = 2_500
-SMALL_EDGES = 100_000
 CHECKED_AT_A_GLANCE_BYTES = 4 * 2**20
 _DAMAGED = "That network is damaged. Upload its file again to repair it, or remove it on the Networks page."
 
@@ -187,6 +185,36 @@ class Workspace:
     def is_at_hand(self, reference: str) -> bool:
         """Whether the network is stored or built already."""
         return self.entry(reference) is not None or digest(reference, code_version()) in self.results
+
+    def damaged(self) -> list[Damage]:
+        """What can't be read. Damage deep inside a large network shows only once it has been opened."""
+        found = []
+        for key in self._network_keys():
+            with suppress(OSError):
+                if self.network_path(key).stat().st_size <= CHECKED_AT_A_GLANCE_BYTES:
+                    self.verify(key)
+            if not self.entry(key):
+                entry = self._listed(key)
+                found.append(Damage("network", key, entry.name if entry else f"networks/{key}"))
+        found += [
+            Damage("upload", key, listed(names, 3) or key) for key, names in self.uploads.damaged().items()
+        ]
+        files = [*self.folder.glob("settings-damaged-*.json"), *filter(_has_damage, [self._settings_path])]
+        return found + [Damage("settings", path.name, path.name) for path in files]
+
+    def remove_damaged(self, kind: str, key: str) -> None:
+        """Remove what `damaged` lists under this kind and key. Settings that can be read stay in force."""
+        if not any((damage.kind, damage.key) == (kind, key) for damage in self.damaged()):
+            return
+        if kind == "network":
+            self.delete(key)
+        elif kind == "upload":
+            self.uploads.remove(key)
+        elif key == self._settings_path.name:
+            with self._lock("settings"):
+                write_json(self._settings_path, self.settings())
+        else:
+            (self.folder / key).unlink(missing_ok=True)
 
     def clear_unfinished(self, older_than: float = 3600) -> None:
         """Only old leftovers go, because another server may be using this folder."""

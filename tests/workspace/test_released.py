@@ -1,12 +1,15 @@
 """Work that the first release stored."""
 
 import json
+import pickle
 import zipfile
 
+import numpy as np
 import pytest
 
 from analysis.workspace.project import open_project
-from analysis.workspace.selections import current_selection_key, selection_of
+from analysis.workspace.selections import Selection, current_selection_key, selection_of
+from analysis.workspace.store import Workspace
 from analysis.workspace.visitors import Workspaces
 
 
@@ -47,3 +50,16 @@ def test_a_released_workspace_opens_whole(released, tmp_path):
     workspaces.prepare()
     assert_holds(workspaces.of(""), listed)
     assert workspaces.of("").settings() == settings
+
+
+def test_a_selection_stored_as_a_bare_pickle_is_kept(tmp_path):
+    workspace, key = Workspace(tmp_path), "a" * 24
+    workspace.remember(selection=key)
+    workspace.results.folder.mkdir()
+    stored = Selection("classic:karate", np.array([3, 5]))
+    (workspace.results.folder / f"{key}.result").write_bytes(pickle.dumps(stored, 5))
+    Workspaces(tmp_path).prepare()
+    assert selection_of(workspace, "classic:karate", current_selection_key(workspace)).nodes.tolist() == [
+        3,
+        5,
+    ]

@@ -171,7 +171,11 @@ def _shown(
 )
 def show_preview(read: str | None, answers: Answers | None) -> tuple[Any, bool, str]:
     """A preview stays while other answers are tried on the same files, since it holds their controls."""
-    if not answers or not read or (result := READING.read(read)).given(StoredFiles).reference != answers["upload"]:
+    if (
+        not answers
+        or not read
+        or (result := READING.read(read)).given(StoredFiles).reference != answers["upload"]
+    ):
         return None, True, ""
     outcome, controls = result.value, []
     for name, (value, choices) in _shown(outcome, result.given(ReadOptions)).items():
