@@ -98,6 +98,6 @@
     const layout = { ...plot.layout, title, margin, paper_bgcolor: "white", font: { color: "#1d2129" } };
     const size = { width: plot.clientWidth, height: plot.clientHeight + TITLE_PIXELS, scale: format === "png" ? 3 : 1 };
     const href = await Plotly.toImage({ data: plot.data, layout }, { format, ...size });
-    window.saveAs(href, `${name.slice(0, 150)}.${format}`);
+    window.saveFile(href, `${name.slice(0, 150)}.${format}`);
   });
 })();

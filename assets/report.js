@@ -25,11 +25,11 @@
   // Plotly hangs its own working data on a figure, under names that start with an underscore.
   const plain = (name, value) => (name.startsWith("_") ? undefined : ArrayBuffer.isView(value) ? [...value] : value);
 
-  window.saveAs = (href, download) => Object.assign(document.createElement("a"), { href, download }).click();
+  window.saveFile = (href, download) => Object.assign(document.createElement("a"), { href, download }).click();
   window.dash_clientside = window.dash_clientside || {};
   window.dash_clientside.downloads = {
     fetch(address) {
-      if (address) window.saveAs(address, "");
+      if (address) window.saveFile(address, "");
     },
 
     async report() {
@@ -51,7 +51,7 @@
       if (!response.ok) return window.showProblem(await response.text());
       const file = await response.blob();
       const { title } = new DOMParser().parseFromString(await file.slice(0, 2000).text(), "text/html");
-      window.saveAs(URL.createObjectURL(file), `${title}.html`);
+      window.saveFile(URL.createObjectURL(file), `${title}.html`);
     },
   };
 })();
