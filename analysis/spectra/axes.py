@@ -305,7 +305,7 @@ class _Problem:
                 sharing = sharing[~self.blocks.reach_another(owners[sharing])]
             left = left[~same]
             for entry in sorted(
-                sharing, key=lambda entry: (*self._precedence(owners[entry]), indices[entry])
+                sharing, key=lambda entry: (*self._precedence(int(owners[entry])), indices[entry])
             ):
                 found = values[entry] if values[entry].imag else values[entry].real
                 yield _Mode(found, owners[entry], indices[entry], is_null or sharing.size > 1)
@@ -354,7 +354,8 @@ def _with_null(pairs: Eigenpairs, null: Floats, left_null: Floats, norm: float) 
     others = np.delete(pairs.vectors, np.abs(null @ pairs.vectors[:, :zeros]).argmax(), axis=1)
     others -= np.outer(null, left_null @ others / (left_null @ null))
     vectors = np.column_stack([null, others / np.linalg.norm(others, axis=0)])
-    return Eigenpairs(np.append(0, pairs.values[1:]), vectors)
+    values = np.where(pairs.values.real > 0, pairs.values, 0)  # negative only by rounding
+    return Eigenpairs(np.append(0, values[1:]), vectors)
 
 
 def _connections(network: Network) -> Sparse:

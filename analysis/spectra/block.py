@@ -115,7 +115,7 @@ class Block:
     def value_above(self, count: int) -> float:
         """A value with about `count` eigenvalues of a symmetric block below it, or more."""
         values, counts = self.density
-        return float(values[min(np.searchsorted(np.cumsum(counts), count) + 1, values.size - 1)])
+        return float(values[min(int(np.searchsorted(np.cumsum(counts), count)) + 1, values.size - 1)])
 
     def height(self, lowest: float, line: float) -> float:
         """No eigenvalue left of `line` has a larger imaginary part. `lowest` is the first eigenvalue.

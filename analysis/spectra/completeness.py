@@ -116,7 +116,7 @@ def direction_below(
         if np.linalg.norm(residual) <= MISS_PROBABILITY:
             return None
         improved = outside(known, precondition(residual)) if precondition else residual
-        if not (energy := residual @ improved) > 0:
+        if not (energy := float(residual @ improved)) > 0:
             break
         direction = improved + energy / previous * direction
         image = operator(direction) - line * direction

@@ -47,7 +47,7 @@ def stationary_by_elimination(rates: Sparse) -> Floats:
 def _fronts(links: Sparse, starts: Ints) -> list[Ints]:
     """For each group: its own nodes, then the later ones that it is linked to when its turn comes."""
     fronts, stored = [], 0
-    inherited = defaultdict(list)
+    inherited: dict[int, list[Ints]] = defaultdict(list)
     for group, (start, end) in enumerate(pairwise(starts)):
         neighbours = links.indices[links.indptr[start] : links.indptr[end]]
         linked = np.unique(np.concatenate([neighbours, *inherited.pop(group, [])]))
@@ -67,7 +67,7 @@ def _group_of(node: int, starts: Ints) -> int:
 def _eliminated(rates: Sparse, starts: Ints, fronts: list[Ints]) -> Iterator[tuple[Ints, Floats]]:
     """For each panel: its nodes followed by later ones, and the weights that give the former from those."""
     columns = rates.T.tocsr()
-    inherited = defaultdict(list)
+    inherited: dict[int, list[tuple[Ints, Floats]]] = defaultdict(list)
     for group, ((start, end), nodes) in enumerate(zip(pairwise(starts), fronts, strict=True)):
         count = end - start
         front = np.zeros((nodes.size, nodes.size))

@@ -12,7 +12,7 @@ from analysis.spectra.multigrid import Multigrid, balanced
 from analysis.spectra.products import product_with
 from analysis.spectra.search import line_to_clear
 
-SPARE_PAIRS = (0, 1, 2, 4, 8, 16)
+SPARE_PAIRS = (0, 1, 3, 8, 20)
 USUAL_SLACK = 1.1
 """A flock's eigenvalues are about this many times those of its balanced symmetric part."""
 

@@ -11,7 +11,7 @@ from scipy.sparse import csgraph
 from analysis import Network, generate
 from analysis.communities.cdi import communities_on
 from analysis.network import as_network
-from analysis.spectra import lowest
+from analysis.spectra import linear, lowest
 from analysis.spectra.axes import eigenvector_axes
 from analysis.spectra.laplacians import normalized_laplacian
 from analysis.spectra.lowest import lowest_eigenpairs
@@ -62,8 +62,6 @@ def test_mixed_swarms_mills_and_rings_match_a_dense_solver(seed):
     upper = np.flatnonzero(values.imag >= 0)
     chosen = upper[np.argsort(values[upper].real * (-1 if matrix == "adjacency" else 1))][:count]
     vectors = vectors[:, chosen]
-    if matrix == "adjacency":
-        vectors = vectors.conj()  # the real part is the same
     vectors = vectors / vectors[np.abs(vectors).argmax(axis=0), np.arange(count)]
     coordinates = (vectors / np.linalg.norm(vectors, axis=0)).real
 
@@ -78,7 +76,7 @@ def test_mixed_swarms_mills_and_rings_match_a_dense_solver(seed):
 
 
 def blockwise_eigenvalues(network, matrix):
-    """The distinct eigenvalues in the order of the axes, a strong component at a time."""
+    """The eigenvalues in the order of the axes, a strong component at a time."""
     dense, sign = dense_matrix(network, matrix), -1 if matrix == "adjacency" else 1
     count, component = csgraph.connected_components(network.following, connection="strong")
     blocks = (dense[np.ix_(component == number, component == number)] for number in range(count))
@@ -108,11 +106,7 @@ def blockwise_eigenvalues(network, matrix):
 def test_each_hard_family(family, arguments, matrix):
     network = Network.from_matrix(family(*arguments))
     expected = blockwise_eigenvalues(network, matrix)
-    scale = (
-        network.adjacency.min(explicit=True).clip(max=1)
-        if family is hard.faint_flock and matrix != "normalized"
-        else 1
-    )
+    scale = 1 if matrix == "normalized" else min(network.adjacency.max(), 1)
     if matrix != "adjacency":
         expected = np.append(0, expected[np.abs(expected) > 1e-10 * scale])
     axes = eigenvector_axes(network, matrix, 3)
@@ -151,6 +145,32 @@ def test_a_long_path(matrix):
     assert not axes.repeated.any()
 
 
+def test_a_crowd_behind_a_lone_eigenvalue():
+    rim = 6_000
+    expected = 1 - 2 / 3 * np.cos(2 * np.pi * (np.arange(2, 7) // 2) / rim)
+    axes = eigenvector_axes(as_network(nx.wheel_graph(rim + 1)), "normalized", 6)
+    np.testing.assert_allclose(axes.eigenvalues, [0, *expected], rtol=0, atol=1e-12)
+    assert axes.repeated[1:].all()
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("family", [hard.hubs, hard.directed_hubs])
+def test_hubs_without_lu(family, weighted, monkeypatch):
+    monkeypatch.setattr(lowest, "LARGEST_FILLED_LU", 0)
+    monkeypatch.setattr(linear, "WIDEST_AFFORDABLE_LEVEL", 0)
+    network = Network.from_matrix(family(800, 2, weighted))
+    expected = blockwise_eigenvalues(network, "laplacian")
+    found = eigenvector_axes(network, "laplacian", 3).eigenvalues
+    np.testing.assert_allclose(found[1:], expected[np.abs(expected) > 1e-9][:2], atol=1e-9)
+
+
+def weakly_joined_cliques():
+    graph = nx.caveman_graph(80, 6)
+    ends = 6 * np.array(nx.barabasi_albert_graph(80, 3, 0).edges) + [0, 1]
+    graph.add_edges_from(ends.tolist(), weight=1e-6)
+    return graph
+
+
 def with_heavy_tails(graph, sigma):
     for (source, target), weight in zip(
         graph.edges, np.random.default_rng(0).lognormal(0, sigma, len(graph.edges)), strict=True
@@ -169,6 +189,7 @@ def with_heavy_tails(graph, sigma):
         nx.balanced_tree(5, 4),
         nx.windmill_graph(150, 5),
         nx.hypercube_graph(9),
+        weakly_joined_cliques(),
         nx.barabasi_albert_graph(700, 1, 0),
         nx.planted_partition_graph(6, 100, 0.1, 0.005, 0),
         with_heavy_tails(nx.barabasi_albert_graph(700, 3, 0), 4),

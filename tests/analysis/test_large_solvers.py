@@ -16,6 +16,7 @@ from analysis.spectra.laplacians import laplacian
 from analysis.spectra.preconditioned import Preconditioned
 from analysis.spectra.strategies import Powers
 from analysis.spectra.walk import Walk
+from tests import hard_networks
 from tests.oracles import dense_eigenvalues, dense_influence, plain_assignment
 
 
@@ -56,6 +57,17 @@ def test_davidson_with_multigrid(network, count):
     pairs = Preconditioned(block_of(network)).lowest(count)
     expected = dense_eigenvalues(network, "laplacian", count)
     np.testing.assert_allclose(pairs.values[:count], expected, atol=1e-10 * network.adjacency.max())
+
+
+@pytest.mark.parametrize("weight", [1, 3, 10])
+def test_multigrid_never_passes_over_a_rotating_mode(weight, monkeypatch):
+    monkeypatch.setattr(Block, "circulates", False)
+    adjacency = hard_networks.flock_with_ring(600, 70 * weight).tolil()
+    adjacency[600:, 600:] *= weight**2
+    network = Network.from_matrix(adjacency)
+    expected = dense_eigenvalues(network, "laplacian", 4)
+    assert expected.imag.max() > 3 * expected.real.max()
+    np.testing.assert_allclose(eigenvector_axes(network, "laplacian", 4).eigenvalues, expected, atol=1e-9)
 
 
 @pytest.mark.parametrize(("k", "k_min"), [(10, None), (10, 6), (60, None)])

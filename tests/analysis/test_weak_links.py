@@ -20,7 +20,7 @@ def rates_of(adjacency, matrix):
 
 
 def gth_influence(adjacency, matrix="laplacian"):
-    """Textbook GTH on a dense matrix. A node with no way out when its turn comes stands for a closed group."""
+    """Textbook GTH on a dense matrix. A node with no way out at its turn stands for a closed group."""
     rates = rates_of(adjacency, matrix)
     size = len(rates)
     walkers, left, roots = np.ones(size, rates.dtype), np.ones(size, bool), []
