@@ -65,7 +65,11 @@ def small_flock() -> None:
 
 def large_flocks() -> None:
     ours = measure(_cdi, "flock", 100_000)
-    stock = {"eigs(sigma=-1e-4)": {"sigma": -1e-4}, 'eigs(which="SR")': {"which": "SR"}}
+    stock = {
+        "eigs(sigma=-1e-4)": {"sigma": -1e-4},
+        'eigs(which="SR")': {"which": "SR"},
+        'eigs(which="SR", ncv=40, tol=1e-10)': {"which": "SR", "ncv": 40, "tol": 1e-10},
+    }
     compare(
         "CDI, 100,000 birds",
         ours,

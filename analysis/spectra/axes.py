@@ -122,7 +122,8 @@ def eigenvector_axes(network: Network, matrix: Matrix, count: int, *, solver: So
     cut_short, modes = len(vectors) < len(modes), modes[: len(vectors)]
     values = np.array([mode.value for mode in modes], dtype=complex)
     coordinates = np.column_stack([oriented(problem.unscaled(vector)).real for vector in vectors])
-    coordinates[:, 0] = coordinates[:, 0].clip(min=0)  # a Perron vector is negative only by rounding
+    # A Perron vector is negative only by rounding, or where it mixes clusters that tie.
+    coordinates[:, 0] = oriented(coordinates[:, 0].clip(min=0))
     return Axes(
         matrix,
         0 - values.conj() if matrix == "adjacency" else values,

@@ -53,11 +53,8 @@ class Preconditioned:
             if count == 1 and not margin:
                 return self._restored(known)
             line = line_to_clear(known.values, count, block.norm, margin)
-            if (
-                not block.symmetric
-                and found.values[-1].real < USUAL_SLACK * line
-                and line > found.values[0].real
-            ):
+            would_fail = found.values[0].real < line and found.values[-1].real < USUAL_SLACK * line
+            if would_fail and not block.symmetric:
                 continue
             if (lower := self._below(line, known)) is None:
                 return self._restored(known.through_ties(count, block.norm, margin))

@@ -19,6 +19,7 @@ from tests import hard_networks as hard
 from tests.oracles import dense_matrix
 
 MATRICES = ["laplacian", "normalized", "adjacency"]
+RING_STEPS = [[1], [1, 2, -1], [1, 1, -1], [1, 2, 3, -1, -2]]
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +37,7 @@ def mixture(seed):
     rng = np.random.default_rng(seed)
     makers = [
         lambda: hard.mill(rng.integers(80, 160), seed),
-        lambda: ring(rng.integers(20, 90), [[1], [1, 2], [1, 2, -1]][rng.integers(3)]) * rng.uniform(0.5, 4),
+        lambda: ring(rng.integers(20, 90), RING_STEPS[rng.integers(4)]) * rng.uniform(0.5, 4),
         lambda: hard.mill_and_swarm(rng.integers(120, 180), seed),
     ]
     parts = [
