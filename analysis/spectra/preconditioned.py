@@ -12,7 +12,7 @@ from analysis.spectra.multigrid import Multigrid, balanced
 from analysis.spectra.products import product_with
 from analysis.spectra.search import line_to_clear
 
-SPARE_PAIRS = (0, 1, 2, 4, 8, 16)
+SPARE_PAIRS = (0, 1, 3, 8, 20)
 USUAL_SLACK = 1.1
 """A flock's eigenvalues are about this many times those of its balanced symmetric part."""
 
@@ -53,11 +53,8 @@ class Preconditioned:
             if count == 1 and not margin:
                 return self._restored(known)
             line = line_to_clear(known.values, count, block.norm, margin)
-            if (
-                not block.symmetric
-                and found.values[-1].real < USUAL_SLACK * line
-                and line > found.values[0].real
-            ):
+            would_fail = found.values[0].real < line and found.values[-1].real < USUAL_SLACK * line
+            if would_fail and not block.symmetric:
                 continue
             if (lower := self._below(line, known)) is None:
                 return self._restored(known.through_ties(count, block.norm, margin))
