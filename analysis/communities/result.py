@@ -289,7 +289,7 @@ def axis_notes(axes: Axes, asked: int) -> list[str]:
     if axes.repeated.any():
         which = listed([str(axis + 1) for axis in np.flatnonzero(axes.repeated)], most=8)
         notes.append(
-            f"The axes are not unique: the eigenvalue of axis {which} is repeated. "
-            "Another valid choice could give other communities."
+            f"The axes are not unique: the eigenvalue of axis {which} is repeated, "
+            "or too near another to tell apart. Another valid choice could give other communities."
         )
     return notes
