@@ -9,19 +9,20 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import KDTree
 
+from analysis.anatomy.hemispheres import side_warnings
 from analysis.arrays import Floats, Ints, Sparse
 from analysis.brain.anatomy import Anatomy, anatomy_for
 from analysis.communities.levels import Level, level_of
 from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.communities.result import Communities
 from analysis.communities.survey import Survey
+from analysis.core.node_table import Column
 from analysis.errors import UserError
 from analysis.formats import attach_nodes
 from analysis.formats.nifti import ATLAS_VALUE, LabelImage, read_label_image
-from analysis.formats.sides import side_warnings
 from analysis.generators.voxels import grid_around, grid_of, voxel_indices
 from analysis.network import Network
-from analysis.node_table import Column
+from analysis.notes import SYNTHETIC, code_of
 from analysis.progress import report
 from analysis.text import listed
 
@@ -81,7 +82,7 @@ def largest_entries(communities: Communities) -> Floats:
 
 def is_synthetic(network: Network) -> bool:
     """A phantom that was saved and read again has a file as its origin, but keeps its note."""
-    return any(note.startswith("Synthetic") for note in network.notes)
+    return any(code_of(note) == SYNTHETIC for note in network.notes)
 
 
 def has_3d_positions(network: Network) -> bool:
@@ -122,7 +123,10 @@ def _strongest(network: Network) -> Sparse:
 
 
 def community_image(network: Network, community: Ints, atlas: Path | str | None = None) -> LabelImage:
-    """Each node's community in its voxel, in its region of `atlas`, or else in a ball round its position."""
+    """Each node's community in its voxel, in its region of `atlas`, or else in a ball round its position.
+
+    `community` has one whole number a node, 0 for none. The image's `to_bytes` gives a NIfTI file.
+    """
     if grid := grid_of(network):
         assert network.positions is not None
         values = np.zeros(grid.shape, dtype=np.int32)

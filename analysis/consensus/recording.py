@@ -13,8 +13,8 @@ from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters, cdi
 from analysis.communities.result import tie_name
 from analysis.communities.rising import TIE
 from analysis.errors import UserError
-from analysis.formats.sightings import Tracks
-from analysis.formats.tracks import read_tracks
+from analysis.formats.track_files import read_tracks
+from analysis.formats.tracks import Tracks
 from analysis.generators.neighbours import nearest_neighbours
 from analysis.network import label_order
 from analysis.parallel import parallel_map

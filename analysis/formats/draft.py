@@ -13,7 +13,8 @@ from analysis.arrays import Floats, Ints, Sparse
 from analysis.errors import UserError
 from analysis.formats.options import Decisions
 from analysis.limits import check_size
-from analysis.network import SYMMETRY_TOLERANCE, Meaning, Network, VoxelGrid
+from analysis.network import Meaning, Network, VoxelGrid, check_square, is_symmetric, numbered
+from analysis.notes import DIRECTION, Note
 from analysis.text import counted, listed
 
 
@@ -36,17 +37,12 @@ class Draft:
     positions: Floats | None = None
     attributes: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     grid: VoxelGrid | None = None
+    name: str = "the matrix"
 
     @classmethod
     def of_matrix(cls, matrix: Any, labels: Sequence[str] | None = None, **details: Any) -> "Draft":
-        rows, columns = matrix.shape
-        if rows != columns:
-            raise UserError(f"An adjacency matrix must be square, and this one is {rows:,} × {columns:,}.")
-        check_size(rows)
-        if matrix.dtype.kind not in "biuf":
-            raise UserError(
-                f"Weights must be real numbers, and this matrix holds {matrix.dtype.name} values."
-            )
+        check_square(matrix)
+        rows = matrix.shape[0]
         if sparse.issparse(matrix):
             entries = matrix.tocoo()
             sources, targets, weights = entries.row, entries.col, entries.data
@@ -61,10 +57,6 @@ class Draft:
         kept = ("directed", "meaning", "positions", "attributes", "grid")
         details = {name: getattr(network, name) for name in kept}
         return cls.of_matrix(network.adjacency, network.labels, **details)
-
-
-def numbered(count: int) -> list[str]:
-    return [str(number) for number in range(1, count + 1)]
 
 
 def unique_labels(names: Sequence[str], ids: Sequence[str], notes: list[str]) -> list[str]:
@@ -107,10 +99,6 @@ def build(draft: Draft, decisions: Decisions) -> Network:
     )
 
 
-def is_symmetric(matrix: Any) -> bool:
-    return not matrix.size or bool(abs(matrix - matrix.T).max() <= SYMMETRY_TOLERANCE * abs(matrix).max())
-
-
 def _usable_entries(draft: Draft, notes: list[str]) -> tuple[Ints, Ints, Floats]:
     rows, columns, weights = draft.sources, draft.targets, draft.weights
     between, missing = rows != columns, np.isnan(weights)
@@ -123,7 +111,7 @@ def _usable_entries(draft: Draft, notes: list[str]) -> tuple[Ints, Ints, Floats]
     for entry in np.flatnonzero(between & np.isinf(weights))[:1]:
         raise UserError(
             f"The weight from {draft.labels[rows[entry]]} to {draft.labels[columns[entry]]} "
-            f"(row {rows[entry] + 1:,}, column {columns[entry] + 1:,} of the matrix) is infinite. "
+            f"(row {rows[entry] + 1:,}, column {columns[entry] + 1:,} of {draft.name}) is infinite. "
             "Give it a finite weight, or leave it empty for no edge."
         )
     kept = between & ~missing & (weights != 0)
@@ -166,7 +154,9 @@ def _direction(
         directed, reason = True, "but no edge is returned, so the network may be undirected"
     found = "directed" if directed else "undirected"
     direction = decisions.settle("direction", found)
-    decisions.notes.append(f"Read as {direction}, {reason if direction == found else 'as chosen'}.")
+    decisions.notes.append(
+        Note(f"Read as {direction}, {reason if direction == found else 'as chosen'}.", DIRECTION)
+    )
     return bool(direction == "directed")
 
 

@@ -8,18 +8,22 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from analysis.arrays import Numbers
 from analysis.errors import UserError
 from analysis.formats import native
 from analysis.formats.arrays import read_arrays
 from analysis.formats.cells import shortened
-from analysis.formats.draft import Draft, is_symmetric, numbered, unique_labels
+from analysis.formats.draft import Draft, unique_labels
 from analysis.formats.files import check_cells, ending, open_binary, open_zip, parsing, read_text
-from analysis.formats.headings import LABEL_NAMES, plain
+from analysis.formats.headers import LABEL_NAMES, plain
 from analysis.formats.layouts import read_layout
+from analysis.formats.matlab import Arrays
 from analysis.formats.node_tables import array_table
-from analysis.formats.options import DecisionNeeded, Decisions
+from analysis.formats.options import DecisionNeeded, Decisions, choose_variable
+from analysis.formats.track_files import frame_of_arrays
 from analysis.limits import check_size
-from analysis.network import MEANINGS, Network
+from analysis.network import MEANINGS, Network, is_symmetric, numbered
+from analysis.notes import VARIABLE, Note
 from analysis.text import listed
 
 _POSITION_NAME = re.compile(r"coord|^pos$|position|xyz|^xy$|centroid|^locs?$|^mni", re.IGNORECASE)
@@ -32,18 +36,26 @@ def read_array_file(path: Path, decisions: Decisions) -> Draft | Network:
                 network = native.load(file)
                 decisions.notes += network.notes
                 return network
-    arrays = read_arrays(path)
+    arrays, options = read_arrays(path), decisions.options
+    if (options.k or options.frame) and (frame := frame_of_arrays(path, arrays, decisions)):
+        return frame
+    try:
+        return _read_variable(path, arrays, decisions)
+    except UserError as refusal:
+        if isinstance(refusal, DecisionNeeded) or not (frame := frame_of_arrays(path, arrays, decisions)):
+            raise
+        return frame
+
+
+def _read_variable(path: Path, arrays: Arrays, decisions: Decisions) -> Draft | Network:
     name = _variable(path, arrays, decisions)
     array = arrays[name]
+    is_matrix = decisions.options.layout in (None, "matrix") and not decisions.options.k
     if array.ndim == 3:
         draft = _slice(name, array, decisions)
     elif sparse.issparse(array) or array.shape[1] > 4:
         draft = Draft.of_matrix(array)
-    elif (
-        array.shape[0] == array.shape[1]
-        and decisions.options.layout in (None, "matrix")
-        and not decisions.options.k
-    ):
+    elif is_matrix and array.shape[0] == array.shape[1]:
         draft = Draft.of_matrix(array)
         if len(array) in (2, 3):
             decisions.record("layout", "matrix")
@@ -81,7 +93,7 @@ def _check_entries(content: bytes, indices: int, kind: str) -> None:
         raise ValueError(f"the line “{shortened(odd[0].decode())}” is not a plain {kind} entry")
 
 
-def _variable(path: Path, arrays: dict[str, Any], decisions: Decisions) -> str:
+def _variable(path: Path, arrays: Arrays, decisions: Decisions) -> str:
     if native.FACTS in arrays and "adjacency" in arrays:
         return "adjacency"
     numeric = {
@@ -104,23 +116,10 @@ def _variable(path: Path, arrays: dict[str, Any], decisions: Decisions) -> str:
             f"It holds: {listed(held, 8) or 'nothing'}."
         )
     given = None if ending(path) == ".npy" else decisions.options.variable
-    if given is None:
-        matches = likely
-    else:
-        usable = list(dict.fromkeys(square + tables))
-        matches = (
-            [given]
-            if given in usable
-            else [name for name in usable if f".{name}".lower().endswith(f".{given}".lower())]
-        )
-    if len(matches) != 1:
-        problem = "holds several matrices" if given is None else f"has no single matrix called “{given}”"
-        message = f"{path.name} {problem}. Choose one of: {listed(list(choices.values()), 15)}."
-        raise DecisionNeeded(message, "variable", choices)
-    name = matches[0]
+    name = choose_variable(path.name, "matrix", given, choices, square + tables)
     if len(arrays) > 1:
         decisions.record("variable", name, choices | {name: f"{name} ({_shape(arrays[name])})"})
-        decisions.notes.append(f"Read the variable “{name}”.")
+        decisions.notes.append(Note(f"Read the variable “{name}”.", VARIABLE))
     return name
 
 
@@ -132,9 +131,20 @@ def _shape(array: Any) -> str:
     return " × ".join(map(str, array.shape)) or "1"
 
 
-def _slice(name: str, stack: Any, decisions: Decisions) -> Draft:
-    axis = 2 if stack.shape[0] == stack.shape[1] else 0
-    count = stack.shape[axis]
+def slices_of(stack: Numbers) -> Numbers:
+    """As slice × row × column. Slices lie along the last axis, unless only the last two are equally long."""
+    return np.moveaxis(stack, 2, 0) if stack.shape[0] == stack.shape[1] else stack
+
+
+def direction_question(name: str) -> str:
+    return (
+        f"{name} doesn't say which way its edges go. PDC and DTF tools write the target in the row and the "
+        "source in the column. The wrong choice swaps drivers and followers. Say what the rows are."
+    )
+
+
+def _slice(name: str, stack: Numbers, decisions: Decisions) -> Draft:
+    count = len(slices_of(stack))
     choices = {number: f"Slice {number}" for number in range(1, count + 1)}
     question = (
         f"“{name}” is a stack of {count:,} matrices ({_shape(stack)}). Choose a slice from 1 to {count:,}."
@@ -142,23 +152,18 @@ def _slice(name: str, stack: Any, decisions: Decisions) -> Draft:
     number = decisions.settle("slice", 1 if count == 1 else None, choices, question)
     if number > count:
         raise DecisionNeeded(f"There is no slice {number:,}. {question}", "slice", choices)
-    decisions.notes.append(
-        f"Read slice {number:,} of {count:,}, along the {'last' if axis else 'first'} axis."
-    )
-    matrix = np.take(stack, number - 1, axis=axis).astype(float)
+    axis = "last" if stack.shape[0] == stack.shape[1] else "first"
+    decisions.notes.append(f"Read slice {number:,} of {count:,}, along the {axis} axis.")
+    matrix = slices_of(stack)[number - 1].astype(float)
     draft = Draft.of_matrix(matrix)
     draft.ordered = False  # in a stack, one triangle is as likely to be a one-way influence
     between = np.nan_to_num(matrix, posinf=0, neginf=0) * (1 - np.eye(len(matrix)))
     if not is_symmetric(between) and decisions.options.direction != "undirected":
-        question = (
-            f"“{name}” doesn't say which way its edges go. PDC and DTF tools write the target in the row and "
-            "the source in the column, which needs transposing. Say whether the rows are sources or targets."
-        )
-        decisions.settle("transpose", None, question=question)
+        decisions.settle("transpose", None, question=direction_question(f"“{name}”"))
     return draft
 
 
-def _add_companions(draft: Draft, name: str, arrays: dict[str, Any], notes: list[str]) -> None:
+def _add_companions(draft: Draft, name: str, arrays: Arrays, notes: list[str]) -> None:
     """Labels, positions and declarations in the variables beside the matrix."""
     size = len(draft.labels)
     ours = native.FACTS in arrays
@@ -180,13 +185,13 @@ def _add_companions(draft: Draft, name: str, arrays: dict[str, Any], notes: list
     if key := "labels" if ours and "labels" in texts else next(iter(named or distinct), None):
         names = [text.strip() for text in _strings(vectors.pop(key))]
         draft.labels = unique_labels(names, numbered(size), notes)
-        notes.append(f"Took the labels from “{key}”.")
+        notes.append(Note(f"Took the labels from “{key}”.", VARIABLE))
     shapes = {key: array for key, array in others.items() if array.ndim == 2 and array.dtype.kind in "iuf"}
     for key, array in shapes.items():
         points = array if len(array) == size else array.T
         if points.shape in ((size, 2), (size, 3)) and _POSITION_NAME.search(key.rpartition(".")[2]):
             draft.positions = points
-            notes.append(f"Took the positions from “{key}”.")
+            notes.append(Note(f"Took the positions from “{key}”.", VARIABLE))
             break
     if ours:
         fields = [key for key in vectors if key.startswith("attributes.")]

@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from analysis.arrays import Floats, Ints
+from analysis.conversion import is_whole_column
 from analysis.errors import UserError
 from analysis.formats import cells as cell
 from analysis.formats.cells import Texts
 from analysis.formats.delimited import SAMPLE_ROWS, Grid, split_text
 from analysis.formats.files import ending, parsing, read_text
-from analysis.formats.headings import TOTAL_NAMES, has_header, plain
+from analysis.formats.headers import TOTAL_NAMES, has_header, plain
 from analysis.formats.options import DecisionNeeded
 from analysis.formats.sheets import read_arff, read_sheet
 from analysis.text import counted, listed
@@ -71,6 +72,12 @@ class Table:
         if place is None:
             raise UserError(f"{self.name} has no column “{column}”. It has: {listed(self.columns, 12)}.")
         return place
+
+    def typed_column(self, typed: str) -> int:
+        """The place of a column that the user gave by its name, or by its number from 1."""
+        name = typed.strip()
+        is_number = name.isdecimal() and 1 <= int(name) <= len(self.columns) and self.find(name) is None
+        return int(name) - 1 if is_number else self.index(name)
 
     def text(self, column: Column) -> Texts:
         return self.cells[:, self.index(column)]
@@ -221,14 +228,19 @@ def _footer_rows(cells: Texts) -> int:
 
 
 def csv_text(frame: pd.DataFrame) -> str:
-    """The frame, without its index, as CSV in which no label is a formula. `read_table` undoes the guard."""
+    """The frame as CSV, without its index, and with no ".0" in a column of whole numbers.
+
+    No label is left as a formula; `read_table` undoes that guard.
+    """
     import pandas as pd
 
     safe = frame.copy(deep=False)
     safe.columns = pd.Index([cell.escaped(str(name)) for name in frame.columns])
     texts = list(safe.columns)
     for place, kind in enumerate(frame.dtypes):
-        if not pd.api.types.is_numeric_dtype(kind):
+        if is_whole_column(frame.iloc[:, place].to_numpy()):
+            safe.isetitem(place, frame.iloc[:, place].astype("Int64"))
+        elif not pd.api.types.is_numeric_dtype(kind):
             codes, values = pd.factorize(frame.iloc[:, place].astype(str))
             guarded = [cell.escaped(value) for value in values]
             safe.isetitem(place, np.array([*guarded, ""], dtype=object)[codes])

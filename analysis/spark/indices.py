@@ -135,9 +135,14 @@ def _flows(walk: Walk, in_a: Bools) -> dict[str, float | str]:
 
 
 def _spectral(walk: Walk) -> dict[str, float | str]:
-    second = walk.second_modulus
-    return {
-        "algebraic_connectivity": walk.fiedler.value,
+    found: dict[str, float | str] = {"algebraic_connectivity": walk.fiedler.value}
+    try:
+        second = walk.second_modulus
+    except UserError as refusal:
+        return found | dict.fromkeys(
+            ("spectral_gap", "relaxation_time", "inverse_second_eigenvalue"), str(refusal)
+        )
+    return found | {
         "spectral_gap": 1 - second,
         "relaxation_time": 1 / (1 - second),
         "inverse_second_eigenvalue": 1 / second if second > 1e-12 else "The walk's second eigenvalue is 0.",

@@ -1,6 +1,7 @@
 """A network's indices beside those of null networks."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -124,7 +125,8 @@ def _null_row(
     seed: np.random.SeedSequence,
 ) -> Floats:
     null = NULL_MODELS[model].draw(network, np.random.default_rng(seed))
-    try:
-        return indices_of_walk(walk_on(null, parameters), network.labels, in_a).as_row()
-    except (UserError, np.linalg.LinAlgError):
-        return np.full(len(INDICES), np.nan)
+    with suppress(UserError, np.linalg.LinAlgError):
+        found = indices_of_walk(walk_on(null, parameters), network.labels, in_a)
+        if found["spectral_gap"] is not None:  # missing only where the solver refused it
+            return found.as_row()
+    return np.full(len(INDICES), np.nan)

@@ -14,7 +14,7 @@ from analysis.arrays import Floats, Numbers, Sparse
 from analysis.errors import UserError
 from analysis.spectra.block import RESIDUAL_LIMIT, Block
 from analysis.spectra.krylov import NoConvergence, Operator, arnoldi
-from analysis.spectra.laplacians import normalized_laplacian, transition_matrix
+from analysis.spectra.laplacians import normalized_laplacian, rescaled, transition_matrix
 from analysis.spectra.lowest import (
     LARGEST_DENSE,
     LARGEST_DENSE_FALLBACK,
@@ -25,26 +25,45 @@ from analysis.spectra.lowest import (
     wants_sparse,
 )
 from analysis.spectra.products import product_with
+from analysis.spectra.sensitivity import unconfirmed
+from analysis.spectra.stationary import stationary
 
 CHANCE = 1e-6
 ACCURACY = 1e-10
+AGREEMENT = 1e-7
+"""Between two solves. Rounding splits a defective double eigenvalue by 1e-8."""
 POWERS = (16, 64, 256, 1024, 4096, 16384)
 ARNOLDI_STEPS = 70
 SMALLEST_MESH = 2_000
 SLOW_MODES = (4, 16, 64)
 
 
+class FarFromNormal(UserError):
+    """A steady drift lets rounding alone move the eigenvalues, so that a small residual proves nothing."""
+
+
 def second_modulus(links: Sparse, solver: Solver) -> float:
     """Of the walk on a strongly connected, aperiodic graph: the largest modulus other than that of its 1."""
     size = links.shape[0]
-    if wants_sparse(solver, size, LARGEST_DENSE_SYMMETRIC) and not (links != links.T).nnz:
+    if not (links != links.T).nnz:
+        if not wants_sparse(solver, size, LARGEST_DENSE_SYMMETRIC):
+            return float(np.abs(1 - np.linalg.eigvalsh(normalized_laplacian(links).toarray())[1:]).max())
         with suppress(UserError):
             return _reversible(links, solver)
     walk = transition_matrix(links)
     if wants_sparse(solver, size, SMALLEST_MESH):
         with suppress(NoConvergence, UserError):
             return _on_mesh(Block((sparse.eye_array(size) - walk).T.tocsr(), symmetric=False), solver)
-    return spectral_radius(without_constant(product_with(walk)), size, solver)
+    try:
+        return spectral_radius(without_constant(product_with(walk)), size, solver)
+    except FarFromNormal:
+        # Scaling by the root of the stationary distribution takes the drift out.
+        root = np.sqrt(stationary(walk))
+        if not root.min() > 1e-150:
+            raise
+    root /= np.linalg.norm(root)
+    balanced = product_with(rescaled(walk, root, 1 / root))
+    return spectral_radius(lambda x: balanced(x) - np.multiply.outer(root, root @ x), size, solver)
 
 
 def without_constant(walk: Operator) -> Operator:
@@ -79,10 +98,11 @@ def _on_mesh(block: Block, solver: Solver) -> float:
     if not block.extent.is_spread_out:
         raise NoConvergence
     for count in SLOW_MODES:
-        slow = lowest_of_block(block, count, solver).values[1:]
+        pairs = lowest_of_block(block, count, solver)
+        slow = pairs.values[1:]
         slowest = slow[np.abs(1 - slow).argmax()]
         radius = float(abs(1 - slowest))
-        if radius < 0.5:
+        if radius < 0.5 or unconfirmed(block, pairs, solver).any():
             break
         distance = np.sqrt(max(0.0, 2 * slow.real.max() - (1 - radius**2)))
         if distance > max(1.5 * abs(slowest), 1e-3) and _none_beyond(block, radius, distance):
@@ -114,25 +134,47 @@ def _none_beyond(block: Block, radius: float, distance: float) -> bool:
 
 
 def spectral_radius(operator: Operator, size: int, solver: Solver) -> float:
-    """Of an operator that takes a vector or columns, and whose norm is about 1."""
+    """Of an operator that takes a vector or columns, and whose norm is about 1.
+
+    An eigenvalue that rounding has moved has a small residual too, but a second solve moves it elsewhere.
+    """
+    radii = None
     if wants_sparse(solver, size, LARGEST_DENSE):
         with suppress(NoConvergence):
-            return _radius_from_powers(operator, size)
+            radius, is_piled_up = _radius_from_powers(operator, size, seed=0)
+            radii = radius, _radius_from_powers(operator, size, seed=1)[0] if is_piled_up else radius
+    if radii is None:
         refuse_if_too_large_for_dense(size, solver)
-    return float(np.abs(np.linalg.eigvals(operator(np.eye(size)))).max())
+        matrix = operator(np.eye(size))
+        radii = _dense_radius(matrix), _dense_radius(matrix.T)
+    if abs(radii[0] - radii[1]) <= AGREEMENT:
+        return radii[0]
+    with suppress(NoConvergence):
+        if size <= LARGEST_DENSE_FALLBACK and not _radius_from_powers(operator, size, seed=0)[0]:
+            return 0.0  # rounding scatters a defective 0 widely, while products reach it exactly
+    raise FarFromNormal(
+        f"The walk drifts so steadily through {size:,} nodes that rounding hides its second eigenvalue."
+    )
 
 
-def _radius_from_powers(operator: Operator, size: int) -> float:
-    """A power spreads the moduli apart, for products that are cheaper than Arnoldi steps."""
+def _dense_radius(matrix: Floats) -> float:
+    return float(np.abs(np.linalg.eigvals(matrix)).max())
+
+
+def _radius_from_powers(operator: Operator, size: int, seed: int) -> tuple[float, bool]:
+    """The radius, and whether its mode is piled up on few nodes, as it is where the walk drifts.
+
+    A power spreads the moduli apart, for products that are cheaper than Arnoldi steps.
+    """
     highest = max(POWERS[1], size**2 / 500) if size <= LARGEST_DENSE_FALLBACK else max(POWERS[-2], size)
-    vector: Floats = np.random.default_rng(0).standard_normal(size)
+    vector: Floats = np.random.default_rng(seed).standard_normal(size)
     growth: list[float] = []
     for power in (power for power in POWERS if power <= highest):
         # Plain steps give the scale, and let the transients of a matrix far from normal die away.
         for _ in range(2 * power):
             vector = operator(vector)
             if (length := np.linalg.norm(vector)) < 1e-14:
-                return 0.0
+                return 0.0, False
             vector /= length
             growth.append(np.log(length))
         with suppress(NoConvergence):
@@ -140,7 +182,7 @@ def _radius_from_powers(operator: Operator, size: int) -> float:
     raise NoConvergence
 
 
-def _radius_from_power(operator: Operator, power: int, start: Floats, growth: Floats) -> float:
+def _radius_from_power(operator: Operator, power: int, start: Floats, growth: Floats) -> tuple[float, bool]:
     """Arnoldi on a power, from the unit vector that steps with this log `growth` have made of a normal one.
 
     Its last vector is χ(power)·start / ∏h, where χ has the Ritz values as its roots and h is the
@@ -169,7 +211,8 @@ def _radius_from_power(operator: Operator, power: int, start: Floats, growth: Fl
             mode = vectors[:, top] @ basis[:-1]
             image = raised(mode.real) + (1j * raised(mode.imag) if mode.imag.any() else 0)
             if np.linalg.norm(image - values[top] * mode) <= power * RESIDUAL_LIMIT * abs(values[top]):
-                return radius
+                heights = np.abs(mode - np.median(mode.real) - 1j * np.median(mode.imag))
+                return radius, bool(np.median(heights) < 1e-4 * heights.max())
             break
     raise NoConvergence
 

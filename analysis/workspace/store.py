@@ -21,15 +21,13 @@ from analysis.cache import CACHE_BYTES, KEY, Cache, checked_key, current_lineage
 from analysis.errors import UserError
 from analysis.files import UNFINISHED, FileVersion, folder_bytes, read_json, replacing, write_json
 from analysis.formats import native
-from analysis.generators.examples import build, is_recipe, recipe_parameters, recipe_title
+from analysis.generators.examples import build, is_recipe, recipe_title
 from analysis.network import Network
 from analysis.text import listed
 from analysis.versions import code_version, digest
 from analysis.workspace.settings import sound_settings
 from analysis.workspace.uploads import Uploads
 
-SMALL_NODES = 2_500
-SMALL_EDGES = 100_000
 CHECKED_AT_A_GLANCE_BYTES = 4 * 2**20
 _DAMAGED = "That network is damaged. Upload its file again to repair it, or remove it on the Networks page."
 
@@ -138,21 +136,21 @@ class Workspace:
     def verify(self, reference: str) -> bool:
         """Whether the network's whole file can be read. If not, it is known to be damaged from now on."""
         path = self.network_path(reference)
+        if not path.is_file():
+            return False
+        is_sound, mark = _is_readable(FileVersion.of(path)), path.with_suffix(".damaged")
         with suppress(OSError):
-            is_sound = _is_readable(FileVersion.of(path))
-            mark = path.with_suffix(".damaged")
             mark.unlink(missing_ok=True) if is_sound else mark.touch()
-            return is_sound
-        return False
+        return is_sound
 
     def holds(self, key: str) -> bool:
         """Whether a network or an upload is stored under this key."""
         return self.network_path(key).exists() or (self.uploads.folder / key / "upload.json").exists()
 
-    def rename(self, reference: str, name: str) -> None:
+    def rename(self, reference: str, name: str) -> Entry:
         if not name.strip():
             raise UserError("A network needs a name.")
-        self.list_entry(replace(self._kept(reference), name=name.strip()[:200]))
+        return self.list_entry(replace(self._kept(reference), name=name.strip()[:200]))
 
     def delete(self, reference: str) -> None:
         """Delete a network and all that was derived from it. This needs no room on the disk."""
@@ -187,14 +185,6 @@ class Workspace:
     def is_at_hand(self, reference: str) -> bool:
         """Whether the network is stored or built already."""
         return self.entry(reference) is not None or digest(reference, code_version()) in self.results
-
-    def is_small(self, reference: str) -> bool:
-        """Whether one eigensolve on this network is quicker than handing it to a worker."""
-        if is_recipe(reference) and not self.entry(reference):
-            nodes = getattr(recipe_parameters(reference), "nodes", 0)
-            return nodes <= SMALL_NODES and self.network(reference).edge_count <= SMALL_EDGES
-        entry = self._kept(reference)
-        return entry.nodes <= SMALL_NODES and entry.edges <= SMALL_EDGES
 
     def damaged(self) -> list[Damage]:
         """What can't be read. Damage deep inside a large network shows only once it has been opened."""
@@ -252,9 +242,11 @@ class Workspace:
         return self.folder / "settings.json"
 
     def _write_settings(self, settings: dict[str, Any]) -> None:
-        path = self._settings_path
+        path, text = self._settings_path, json.dumps(settings)
+        if sound_settings(json.loads(text)) != json.loads(text):
+            raise ValueError("these settings would be read back as damaged")
         with replacing(path, durable=False) as file:
-            file.write(json.dumps(sound_settings(json.loads(json.dumps(settings)))).encode())
+            file.write(text.encode())
             file.flush()
             if _has_damage(path):
                 path.rename(path.with_name(f"settings-damaged-{secrets.token_hex(4)}.json"))

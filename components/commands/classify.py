@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from analysis.errors import UserError
+from analysis.core.result import Result
 from analysis.experiments.spark_tables import classify_table
 from analysis.formats import csv_text
 from analysis.formats.features import FeatureOptions
@@ -28,12 +28,11 @@ def add_command(commands: Commands) -> None:
 
 
 def run(given: Namespace) -> None:
-    if given.out and given.out.resolve() == given.table.resolve():
-        raise UserError(f"--out would write over {given.table.name}, the table itself. Choose another name.")
     options = FeatureOptions.from_mapping(vars(given))
     parameters = ClassifierParameters.from_mapping(vars(given))
     with naming_the_flag():
-        result = classify_table(given.table, options, given.ignore, given.use, parameters)
+        found = Result.of(classify_table, given.table, options, given.ignore, given.use, parameters)
+    result = found.value
     if given.out:
         given.out.write_text(csv_text(result.row_table()), encoding="utf-8", newline="")
     fields = {
@@ -42,8 +41,7 @@ def run(given: Namespace) -> None:
         "confusion": result.scores.confusion,
         "classes": result.classes,
         "features": result.table.features,
-        "notes": result.notes,
     }
     features = counted(len(result.table.features), "feature")
     heading = f"“{result.classes[0]}” against “{result.classes[1]}”, by {features}"
-    emit(given, fields, lambda: f"{heading}\n{table_text(result.score_table())}", result.notes)
+    emit(given, found, fields, lambda: f"{heading}\n{table_text(result.score_table())}", result.notes)

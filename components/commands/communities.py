@@ -7,9 +7,11 @@ from typing import Any
 from analysis.communities.categories import categories_of, compare_with_categories
 from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.communities.modularity import modularity
+from analysis.communities.node_measures import measure_nodes
 from analysis.communities.splitting import describe_way, needs_splitting, ways_to_split
 from analysis.communities.tables import community_table
-from analysis.formats import write_network
+from analysis.core.result import Result
+from analysis.formats import renaming_notes, write_network
 from analysis.text import counted
 from components.commands.arguments import Commands, add_network, add_parameters, network_from, new_command
 from components.commands.output import emit, table_text
@@ -27,18 +29,21 @@ def find(given: Namespace) -> None:
     parameters = CommunityParameters.from_mapping(vars(given))
     network = network_from(given)
     categories = categories_of(network, given.compare_with) if given.compare_with else None
-    result = find_communities(network, **vars(parameters))
+    found = Result.of(find_communities, network, **vars(parameters))
+    result = found.value
+    measures = measure_nodes(network, result).computed() if given.out or given.json else {}
     notes = [*network.notes, *result.notes]
     if needs_splitting(result):
         notes += [f"To split it, try {describe_way(*way)}." for way in ways_to_split(network, parameters)]
     if given.out:
-        write_network(network, given.out, extra=result.node_attributes())
+        write_network(network, given.out, extra=measures)
+        notes += renaming_notes(network, measures)
     quality = modularity(network, result.community)
     comparison = None if categories is None else compare_with_categories(result.community, categories)
     fields: dict[str, Any] = {
         "labels": network.labels,
         "method": result.method,
-        "community": result.community,
+        **measures,
         "has_leaders": result.has_leaders,
         "leaders": result.leader_labels,
         "tied_leaders": result.tied_leaders,
@@ -47,8 +52,6 @@ def find(given: Namespace) -> None:
             for labels in result.tied_most_influential
         ],
         "modularity": quality,
-        "distance": result.distance,
-        "influence": result.influence,
         "matrix": result.axes.matrix,
         "eigenvalues": result.eigenvalues,
         "notes": [result.description, *notes],
@@ -58,8 +61,8 @@ def find(given: Namespace) -> None:
         fields["comparison"] = {"ami": comparison.ami, "ari": comparison.ari, "overlaps": overlaps}
 
     def text() -> str:
-        found = counted(result.count, "community", "communities")
-        lines = [f"{found} among {network.summary()}. {result.leadership}", result.description]
+        count = counted(result.count, "community", "communities")
+        lines = [f"{count} among {network.summary()}. {result.leadership}", result.description]
         if result.count and network.edge_count:
             lines += [f"Modularity: {quality:z.3f}", table_text(community_table(result))]
         if comparison:
@@ -67,4 +70,4 @@ def find(given: Namespace) -> None:
             lines += ["", f"Beside “{given.compare_with}”: {comparison.summary()}", overlaps_text]
         return "\n".join(lines)
 
-    emit(given, fields, text, notes)
+    emit(given, found, fields, text, notes)

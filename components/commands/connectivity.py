@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from analysis.core.result import Result, settings_in
 from analysis.eeg.bands import parse_bands, usual_band
 from analysis.eeg.options import ConnectivityParameters, FileOptions
 from analysis.eeg.overview import steps_table
 from analysis.eeg.simulated import EXAMPLES
-from analysis.eeg.sources import Source, connectivity_of
+from analysis.eeg.sources import connectivity_of
 from analysis.errors import UserError
 from analysis.formats import write_network
 from analysis.formats.options import Decisions
@@ -42,12 +43,9 @@ def estimate(given: Namespace) -> None:
     if band and band not in (known.name for known in parse_bands(parameters.bands)):
         with suppress(UserError):  # then it is a band's name, not its edges
             parameters, band = replace(parameters, bands=band), None
-    place = given.recording if given.recording in EXAMPLES else Path(given.recording)
-    if given.out and given.out.resolve() == Path(place).resolve():
-        raise UserError(f"--out would overwrite {place}. Choose another name.")
     with naming_the_flag():
         result = connectivity_of(
-            Source(place, FileOptions.from_mapping(vars(given))), parameters, Decisions()
+            given.recording, parameters, Decisions(FileOptions.from_mapping(vars(given)))
         )
     band = band or usual_band(result.networks)
     network, steps = result[band], result.steps
@@ -64,7 +62,6 @@ def estimate(given: Namespace) -> None:
         "epochs_recorded": steps and steps.screening.fates.size,
         "sampling_rate": steps and steps.rate,
         "largest_root": steps and steps.largest_root,
-        "notes": result.notes,
     }
 
     def text() -> str:
@@ -74,6 +71,7 @@ def estimate(given: Namespace) -> None:
         links = pd.DataFrame({"Source": names[sources], "Target": names[targets], result.quantity: weights})
         strongest = table_text(links.sort_values(result.quantity, ascending=False), STRONGEST)
         lines = [f"{name:13}{value}" for name, value in facts.items() if value != "–"]
-        return "\n".join(lines + ["", strongest] * bool(len(links)))
+        return "\n".join([*lines, "", strongest] if len(links) else lines)
 
-    emit(given, fields, text, result.notes)
+    settings = list(settings_in(ConnectivityParameters, vars(parameters)))
+    emit(given, Result(network, [network.name], settings), fields, text, result.notes)

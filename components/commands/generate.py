@@ -3,6 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
+from analysis.core.result import Result
 from analysis.formats import WRITE_ENDINGS, write_network
 from analysis.generators.catalogue import GENERATORS
 from components.commands.arguments import Commands, add_parameters, new_command
@@ -28,4 +29,10 @@ def write(given: Namespace) -> None:
     network = generator.build(generator.parameters.from_mapping(vars(given)))
     files = [str(path) for path in write_network(network, given.out)]
     fields = {"files": files, "nodes": network.node_count, "edges": network.edge_count}
-    emit(given, fields, lambda: f"Wrote {', '.join(files)}: {network.summary()}.", network.notes)
+    emit(
+        given,
+        Result(network, [network.name]),
+        fields,
+        lambda: f"Wrote {', '.join(files)}: {network.summary()}.",
+        network.notes,
+    )

@@ -1,6 +1,7 @@
 """`eigenscope identify`."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 import platformdirs
@@ -9,6 +10,7 @@ from analysis.brain.cohort import identify
 from analysis.brain.measures import MEASURES, CompareParameters
 from analysis.brain.naming import subject_names
 from analysis.brain.scans import Scan
+from analysis.core.result import Result
 from analysis.formats import ReadOptions
 from analysis.parallel import workers
 from components.commands.arguments import (
@@ -49,9 +51,16 @@ def run(given: Namespace) -> None:
     )
     names, warnings = subject_names(given.first, given.second)
     with workers(given.scheduler), naming_the_flag():
-        found = identify(
-            first, second, parameters, names, given.cache, [given.measure] if given.measure else MEASURES
+        result = Result.of(
+            identify,
+            first,
+            second,
+            parameters,
+            names,
+            given.cache,
+            [given.measure] if given.measure else MEASURES,
         )
+    found, result = result.value, replace(result, sources=[scan.name for scan in (*first, *second)])
     measures = {
         measure: {
             "scores": scores,
@@ -67,7 +76,8 @@ def run(given: Namespace) -> None:
     heading = f"{found.title(found.lead)}: {hits} of {len(names)} subjects identified"
     emit(
         given,
-        fields | {"measures": measures, "notes": notes},
+        result,
+        fields | {"measures": measures},
         lambda: f"{heading}\n{table_text(found.table())}",
         notes,
     )

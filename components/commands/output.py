@@ -6,20 +6,31 @@ import re
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from analysis.core.result import Result
+
 
 def emit(
-    given: Namespace, fields: Mapping[str, Any], text: Callable[[], str], notes: Iterable[str] = ()
+    given: Namespace,
+    result: Result[Any],
+    fields: Mapping[str, Any],
+    text: Callable[[], str],
+    notes: Sequence[str] = (),
 ) -> None:
-    """Print `fields` as JSON if that was asked for, and otherwise `text()`."""
+    """Print `text()` or, if JSON was asked for, `fields` with the notes and what `result` is of."""
     for line in notes:
         note(f"Note: {line}")
-    print(json.dumps(_plain(fields), allow_nan=False) if given.json else _printable(text()))
+    about = {
+        "sources": result.sources,
+        "settings": {one.name: one.value for one in result.settings},
+        "notes": notes,
+    }
+    print(json.dumps(_plain({**about, **fields}), allow_nan=False) if given.json else _printable(text()))
 
 
 def note(message: str) -> None:

@@ -98,6 +98,36 @@ def test_second_modulus_of_a_large_circulant(steps):
     assert walk_of(network).second_modulus == pytest.approx(ALPHA * moduli.max(), abs=1e-10)
 
 
+def drifting(size, forward):
+    """A path that is walked `forward` with this chance, with one odd cycle at its far end."""
+    matrix = np.diag(np.full(size - 1, forward), 1) + np.diag(np.full(size - 1, 1 - forward), -1)
+    matrix[-1, -3] = 0.3
+    return matrix
+
+
+@pytest.mark.parametrize("size, forward", [(110, 0.7), (200, 0.6), (200, 0.9), (250, 0.99)])
+def test_a_steady_drift_does_not_move_the_second_modulus(size, forward, monkeypatch):
+    monkeypatch.undo()
+    matrix = drifting(size, forward)
+    scale = np.sqrt(forward / (1 - forward)) ** np.arange(size)
+    balanced = scale[:, None] * matrix / matrix.sum(axis=1, keepdims=True) / scale
+    expected = np.sort(np.abs(linalg.eigvals(balanced)))[-2]
+    assert walk_of(matrix).second_modulus == pytest.approx(ALPHA * expected, abs=1e-7)
+
+
+def test_the_other_indices_stand_where_the_second_modulus_is_refused(monkeypatch):
+    monkeypatch.undo()
+    result = spark_indices(drifting(500, 0.95))
+    assert "drifts" in result.undefined["relaxation_time"] and result["algebraic_connectivity"] > 0
+
+
+def test_a_defective_zero_is_exact():
+    """After five steps on a de Bruijn graph, the start is forgotten."""
+    nodes = np.arange(32).repeat(2)
+    links = sparse.csr_array((np.ones(64), (nodes, (2 * nodes + np.tile([0, 1], 32)) % 32)))
+    assert Walk(links, ALPHA).second_modulus == 0
+
+
 def test_a_slow_mode_that_oscillates_is_left_to_the_powers():
     step = ring(300, [1, 3] * 200 + [2]) / 401
     block = modulus.Block(sparse.csr_array(sparse.eye_array(300) - step.T), symmetric=False)

@@ -69,9 +69,11 @@ def draw_outlines(shown: Shown, *drawn: Any) -> go.Figure:
 def list_communities(shown: Shown, core: CoreParameters) -> pd.DataFrame:
     table, found, seen = community_rows(shown), shown.communities, showing(shown, "", core, [], [])
     if seen.brain.nodes.grid:
-        table.insert(3, "Core", np.bincount(found.community[seen.core], minlength=found.count + 1)[1:])
+        table = table.iloc[:, :3].assign(
+            Core=np.bincount(found.community[seen.core], minlength=found.count + 1)[1:]
+        )
         table.attrs["help"]["Core"] = "Nodes with an entry above the threshold on some axis."
-    return table
+    return table.iloc[:, :4]
 
 
 @callback(
