@@ -118,9 +118,18 @@ class Part:
         ones = np.ones(np.count_nonzero(outside))
         inverse = Inverse(self.laplacian[outside][:, outside] - sparse.diags_array(rate * ones))
         if (lifetime := inverse.lifetimes()) is None:
+            self._admit_traps(outside, rate)
             raise OutOfReach
         self.lifetime[outside], self.traffic[outside] = lifetime, lifetime * inverse.left(ones)
         return inverse
+
+    def _admit_traps(self, outside: Bools, rate: float) -> None:
+        """Where walkers that stop at this `rate` often do so before they meet a working node."""
+        matrix, ones = self.laplacian[outside][:, outside], np.ones(np.count_nonzero(outside))
+        damped = Inverse(matrix + sparse.diags_array(rate + 1e-10 * matrix.diagonal()))
+        stopping, traffic = np.zeros((2, self.nodes.size))
+        stopping[outside], traffic[outside] = rate * damped.right(ones), damped.left(ones)
+        self._admit(traffic * stopping, stopping > 0.4)
 
 
 def _with_detours(direct: Sparse, leaving: Sparse, inverse: Inverse, returning: sparse.csc_array) -> Sparse:

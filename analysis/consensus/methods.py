@@ -276,7 +276,8 @@ class Allocator:
 
     def _among(self, groups: Ints, heads: Ints) -> _Choice:
         """Algorithm 2. If the heads miss a closed group, nothing improves on its start of 1/rank."""
-        shares, notes = np.zeros(self.network.node_count), []
+        shares: Floats = np.zeros(self.network.node_count)
+        notes = []
         shares[heads] = 1 / np.arange(1, heads.size + 1)
         shares /= shares.sum()
         if not unled_groups(self.laplacian, shares):

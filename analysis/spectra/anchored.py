@@ -15,6 +15,7 @@ from analysis.spectra.laplacians import out_strengths, rescaled
 from analysis.spectra.linear import factorise
 
 ACCURACY = 1e-9
+NEGLIGIBLE = 1e-150
 MOST_ANCHORS = 1_000
 MOST_FACTORISATIONS = 60
 SOLVES_EACH = 6
@@ -30,13 +31,14 @@ def anchored_lowest(links: Sparse, row_sums: Floats) -> tuple[float, Floats]:
     excess = row_sums - low
     left: Floats = np.ones(row_sums.size)
     for _ in range(MOST_FACTORISATIONS):
-        inverse, right = AnchoredInverse(links, excess, anchors), np.ones(row_sums.size)
+        margin = 1e-3 * ACCURACY * abs(low) + NEGLIGIBLE  # so that the inverse can't overflow
+        inverse, right = AnchoredInverse(links, excess + margin, anchors), np.ones(row_sums.size)
         for _ in range(SOLVES_EACH):
             solved, left = inverse.right(right), inverse.left(left)
             ratios, right, left = right / solved, (solved / solved.max()).clip(1e-100), left / left.max()
-        low, excess = low + ratios.min(), ratios - ratios.min()
-        if excess.max() <= ACCURACY * abs(low) / 10:
-            return low, left * right / (left @ right)
+        low, excess = low - margin + ratios.min(), ratios - ratios.min()
+        if excess.max() <= ACCURACY * abs(low) / 10 + NEGLIGIBLE:
+            return max(low, float(row_sums.min())), left * right / (left @ right)
         links, left, anchors = rescaled(links, 1 / right, right), left * right, inverse.anchors
     raise NoConvergence
 

@@ -88,6 +88,12 @@ def test_a_faint_flock_is_no_slower_than_with_equal_shares(weight):
     assert best.rate >= 1 / 1200 and 0 <= best.gap <= 1e-5
 
 
+def test_a_path_full_of_traps_is_certified():
+    """With uneven weights each way, many stretches of the path hold on to their own opinion."""
+    best = allocate(reweighted(hard.path(600), 3))
+    assert best.rate > 2 / 600 and 0 <= best.gap <= 1e-5
+
+
 def test_on_heavy_edges_the_most_influential_node_takes_all():
     matrix = core(hard.faint_flock(300, 1))
     influence, best = dense_influence(as_network(matrix)), allocate(matrix * 1e12)
