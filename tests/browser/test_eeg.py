@@ -69,7 +69,7 @@ def test_files_that_need_answers(visitor, tmp_path):
     np.savetxt(tmp_path / "short.csv", np.random.default_rng(0).normal(size=(50, 3)), delimiter=",")
     visitor.open("/eeg?files=simulated-weak&counterparts=5")
     visitor.upload(DROPZONE, tmp_path / "stack.npy", tmp_path / "short.csv")
-    visitor.sees("#eeg-questions", "which way its links go")
+    visitor.sees("#eeg-questions", "which way its edges go")
     visitor.screenshot("eeg-questions")
     visitor.type(".option-sampling_rate input", 100)
     visitor.sees("#eeg-questions", "too short")

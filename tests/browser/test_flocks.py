@@ -49,7 +49,7 @@ def test_startling_a_bird(visitor):
     visitor.drag("flock-startle", (0.05, 0.1), (0.3, 0.1), (0.3, 0.6), (0.05, 0.6))
     visitor.sees("#flock-verdict", "birds reach")
     visitor.screenshot("flock-startle")
-    visitor.click("#flock-open-consensus")
+    visitor.click("#flock-open-consensus-flock")
     visitor.sees("#consensus-summary", f"Optimal rate {best.rate:.6g}")
     until(lambda: len(visitor.plot("consensus-errors", "plot?.data?.map(trace => trace.name) ?? []")) == 8)
     visitor.screenshot("consensus-methods")
@@ -78,7 +78,7 @@ def test_swifts_play_with_their_communities(visitor, real_data):
     assert all(len(set(drawn[community == number])) == 1 for number in set(community)) and len(set(drawn)) > 5
     visitor.screenshot("flock-swifts")
     until(lambda: "frame=91" in visitor.driver.current_url)
-    visitor.click("#flock-open-explore")
+    visitor.click("#flock-open-explore-tracks")
     visitor.sees("#explore-summary", f"{community.max()} communities")
 
 

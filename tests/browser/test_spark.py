@@ -53,11 +53,11 @@ def test_karate_club_through_every_tab(visitor, tmp_path):
 
     visitor.choose("#spark-partition", "Hemispheres")
     visitor.sees("#spark-cut", "The hemispheres can't be told")
-    (tmp_path / "sides.csv").write_text("node;group\n" + "".join(f"{n};{'xy'[n >= 10]}\n" for n in range(30)))
+    (tmp_path / "sides.csv").write_text("node;group\n" + "".join(f"{n};{'xy'[n >= 10]}\n" for n in range(1, 31)))
     visitor.choose("#spark-partition", "From a file")
     visitor.upload("#spark-partition-file-dropzone", tmp_path / "sides.csv")
     visitor.sees("#spark-cut-summary", "Left out 4 nodes")
-    visitor.choose("#spark-partition", "A CDI community")
+    visitor.choose("#spark-partition", "A community")
     until(
         lambda: (
             len(visitor.trace("spark-fiedler", "Side A", "x"))
@@ -72,7 +72,7 @@ def test_karate_club_through_every_tab(visitor, tmp_path):
 
     tab(visitor, "Random walk")
     visitor.click_point("spark-stationary", "Nodes", 16)
-    visitor.sees("#spark-walk-summary", "From node 16,")
+    visitor.sees("#spark-walk-summary", "From node 17,")
     third = np.linalg.matrix_power(dense_walk(network.adjacency, 0.95), 3)[16]
     level = 1 / 254  # a film's colours travel as bytes
     until(
@@ -99,7 +99,7 @@ def test_karate_club_through_every_tab(visitor, tmp_path):
         )
     )
     visitor.click("#spark-matrix-save")
-    saved = Path(visitor.browser.download_path) / "combinatorial-matrix.csv"
+    saved = Path(visitor.browser.download_path) / "Karate club - matrix - kind combinatorial.csv"
     until(saved.exists)
     np.testing.assert_allclose(pd.read_csv(saved, index_col=0), nx.laplacian_matrix(graph).toarray())
     visitor.screenshot("spark-laplacians-dark")
@@ -141,7 +141,7 @@ def test_groups_of_scalp_networks_by_name(dash_br, start_server):
     visitor.type("#spark-first-search", "after")
     visitor.type("#spark-second-search", "BEFORE")
     visitor.choose("#spark-partition", "Hemispheres")
-    until(lambda: "side=left" in visitor.driver.current_url)
+    until(lambda: "partition=hemispheres" in visitor.driver.current_url)
     visitor.driver.refresh()
     visitor.sees("#spark-group-summary", "p can't fall below 0.25")
     assert visitor.find("#spark-partition").get_attribute("value") == "Hemispheres"
