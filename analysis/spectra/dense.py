@@ -51,7 +51,11 @@ def dense_eigenpairs(matrix: Numbers, symmetric: bool, norm: float) -> Eigenpair
     """All eigenpairs of a small matrix."""
     if symmetric:
         return Eigenpairs(*np.linalg.eigh(matrix))
-    values, vectors = _with_repeats_resolved(matrix, *np.linalg.eig(matrix), norm)
+    values, vectors = np.linalg.eig(matrix)
+    # LAPACK scales the rows first, which spoils the vectors if one is nearly zero. The QZ algorithm does not.
+    if np.linalg.norm(matrix @ vectors - vectors * values, axis=0).max(initial=0) > 1e-13 * norm:
+        values, vectors = linalg.eig(matrix, np.eye(len(matrix)))
+    values, vectors = _with_repeats_resolved(matrix, values, vectors, norm)
     # Rounding can turn two equal real eigenvalues into a conjugate pair, which would count only once.
     for index in np.flatnonzero((values.imag != 0) & (np.abs(values.imag) <= tie_tolerance(0, norm))):
         part = vectors[:, index].real if values[index].imag > 0 else vectors[:, index].imag

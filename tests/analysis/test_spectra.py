@@ -162,3 +162,11 @@ def test_period():
     graph = nx.cycle_graph(12, nx.DiGraph)
     graph.add_edge(7, 0)
     assert period(as_network(graph).adjacency) == 4
+
+
+@pytest.mark.parametrize(("nodes", "k", "seed"), [(150, 25, 0), (150, 50, 2), (300, 50, 2), (300, 50, 3)])
+def test_a_nearly_zero_row_in_the_projected_matrix_does_not_spoil_the_influence(nodes, k, seed):
+    flock = generate("flock", nodes=nodes, k=k, seed=seed)
+    np.testing.assert_allclose(
+        eigenvector_axes(flock, "laplacian", 3).influence, dense_influence(flock), atol=1e-12
+    )

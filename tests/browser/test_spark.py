@@ -53,7 +53,9 @@ def test_karate_club_through_every_tab(visitor, tmp_path):
 
     visitor.choose("#spark-partition", "Hemispheres")
     visitor.sees("#spark-cut", "The hemispheres can't be told")
-    (tmp_path / "sides.csv").write_text("node;group\n" + "".join(f"{n};{'xy'[n >= 10]}\n" for n in range(1, 31)))
+    (tmp_path / "sides.csv").write_text(
+        "node;group\n" + "".join(f"{n};{'xy'[n >= 10]}\n" for n in range(1, 31))
+    )
     visitor.choose("#spark-partition", "From a file")
     visitor.upload("#spark-partition-file-dropzone", tmp_path / "sides.csv")
     visitor.sees("#spark-cut-summary", "Left out 4 nodes")
