@@ -7,7 +7,7 @@ import sys
 def main() -> int:
     gc.set_threshold(100_000)  # the usual 700 spends a fifth of the start-up on scanning new modules
     # Imported here, because every worker process imports this file again.
-    from components.commands import run
+    from components.cli import run
 
     return run(sys.argv[1:])
 

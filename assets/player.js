@@ -1,4 +1,4 @@
-// Plays the film in a figure's `meta` (components/figures/film.py). No frame calls the server.
+// Plays the film in a figure's `meta` (components/charts/film.py). No frame calls the server.
 (() => {
   const FRAME_MS = 80;
   const REST_MS = 250;

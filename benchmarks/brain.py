@@ -15,7 +15,7 @@ from scipy.sparse.linalg import eigsh
 from analysis import Network, cdi, generate, read_network
 from analysis.brain.mapping import map_communities
 from benchmarks.measuring import peak_bytes
-from components.figures.brain import Showing, communities_figure, outlines_figure, scatter_figure
+from components.charts.brain import Showing, communities_figure, outlines_figure, scatter_figure
 
 Result = TypeVar("Result")
 

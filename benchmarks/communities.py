@@ -12,7 +12,7 @@ import pandas as pd
 import analysis
 from analysis.communities.backbone import backbone
 from analysis.communities.leiden import leiden_groups
-from analysis.network import Network
+from analysis.core.network import Network
 
 LABELLED = (
     "karate dolphins football eurosis school cora cora-databases cora-networking news-3 news-5 news-dense"

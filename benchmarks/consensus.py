@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
 from analysis import allocate, generate
-from analysis.parallel import SPAWN
+from analysis.core.parallel import SPAWN
 from analysis.spectra.laplacians import laplacian
 from benchmarks.measuring import peak_bytes
 

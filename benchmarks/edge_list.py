@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from analysis.formats import read_network
+from analysis.io import read_network
 from benchmarks.measuring import peak_bytes
 
 EDGES_PER_NODE = 10

@@ -10,7 +10,7 @@ from typing import Any
 
 import pebble
 
-from analysis.parallel import SPAWN
+from analysis.core.parallel import SPAWN
 
 Work = Callable[[], Any]
 

@@ -10,7 +10,7 @@ from scipy.sparse import linalg
 
 from analysis import Network, generate, read_network, spark_indices, workers
 from analysis.communities.cdi import communities_on
-from analysis.experiments.spark_examples import StudyParameters, example_1
+from analysis.papers.spark_examples import StudyParameters, example_1
 from analysis.spectra.axes import Matrix, eigenvector_axes
 from analysis.spectra.laplacians import laplacian, normalized_laplacian
 from analysis.spectra.walk import Walk

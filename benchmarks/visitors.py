@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 
 from analysis import cdi, generate
-from analysis.formats import native
+from analysis.io import native
 from benchmarks.dash_client import DashClient
 from benchmarks.serving import Server
 

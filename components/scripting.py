@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import analysis
+from analysis.core.network import Network
 from analysis.generators.catalogue import GENERATORS
-from analysis.network import Network
 from analysis.workspace.store import Workspace
 from analysis.workspace.tasks import StoredNetwork, Task
 

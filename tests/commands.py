@@ -5,7 +5,7 @@ import json
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
-from components.commands import run
+from components.cli import run
 
 
 @dataclass

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from analysis.network import Network
+from analysis.core.network import Network
 
 FIXTURES = Path(__file__).parent / "fixtures"
 COMMUNITIES = json.loads((FIXTURES / "communities.json").read_text())

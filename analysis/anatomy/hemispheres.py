@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.anatomy.electrodes import channel_electrodes
-from analysis.errors import UserError
-from analysis.network import Network
-from analysis.text import counted, listed
+from analysis.core.errors import UserError
+from analysis.core.network import Network
+from analysis.core.text import counted, listed
 
 LEFT, RIGHT, NEITHER = "left", "right", ""
 MIDLINE_MM = 5

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Bools, Floats
 from analysis.brain.matching import mean_matches
 from analysis.brain.measures import (
     MATCHINGS,
@@ -22,12 +21,13 @@ from analysis.brain.measures import (
 )
 from analysis.brain.scans import Scan, ScanLike
 from analysis.brain.summaries import OpenSummary, Part, Summary, read_arrays, summarise
-from analysis.cache import Cache, keys_in
-from analysis.errors import UserError
-from analysis.parallel import parallel_map
-from analysis.progress import report
-from analysis.text import counted, listed
-from analysis.versions import code_version, digest
+from analysis.core.arrays import Bools, Floats
+from analysis.core.cache import Cache, keys_in
+from analysis.core.errors import UserError
+from analysis.core.parallel import parallel_map
+from analysis.core.progress import report
+from analysis.core.text import counted, listed
+from analysis.core.versions import code_version, digest
 
 FEWEST_USEFUL_COMMUNITIES = 3
 MOST_KEPT_PARTS = 100_000

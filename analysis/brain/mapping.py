@@ -10,21 +10,21 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from analysis.anatomy.hemispheres import side_warnings
-from analysis.arrays import Floats, Ints, Sparse
-from analysis.brain.anatomy import Anatomy, anatomy_for
+from analysis.anatomy.surfaces import Anatomy, anatomy_for
+from analysis.anatomy.voxel_grids import grid_around, grid_of, voxel_indices
 from analysis.communities.levels import Level, level_of
 from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.communities.result import Communities
 from analysis.communities.survey import Survey
+from analysis.core.arrays import Floats, Ints, Sparse
+from analysis.core.errors import UserError
+from analysis.core.network import Network
 from analysis.core.node_table import Column
-from analysis.errors import UserError
-from analysis.formats import attach_nodes
-from analysis.formats.nifti import ATLAS_VALUE, LabelImage, read_label_image
-from analysis.generators.voxels import grid_around, grid_of, voxel_indices
-from analysis.network import Network
-from analysis.notes import SYNTHETIC, code_of
-from analysis.progress import report
-from analysis.text import listed
+from analysis.core.notes import SYNTHETIC, code_of
+from analysis.core.progress import report
+from analysis.core.text import listed
+from analysis.io import attach_nodes
+from analysis.io.nifti import ATLAS_VALUE, LabelImage, read_label_image
 
 STRONGEST_EDGES = 2_000
 BALL_RADIUS_MM = 5

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from analysis.arrays import Bools, Floats, Ints, Sparse
-from analysis.errors import UserError
+from analysis.core.arrays import Bools, Floats, Ints, Sparse
+from analysis.core.errors import UserError
 
 THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9)
 _REACH = 2**20

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Floats, Ints, Sparse
 from analysis.brain.matching import Keys, common_nodes
 from analysis.communities.bisection import CORE_THRESHOLD
 from analysis.communities.cdi import MAX_EIGENVECTORS
 from analysis.communities.result import MATRICES
-from analysis.parameters import Parameters, parameter
+from analysis.core.arrays import Floats, Ints, Sparse
+from analysis.core.parameters import Parameters, parameter
 from analysis.spectra.axes import Matrix
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Floats, Ints
-from analysis.brain.anatomy import Anatomy, anatomy_for
+from analysis.anatomy.surfaces import Anatomy, anatomy_for
 from analysis.brain.cohort import cache_in, prepare, scores_between, summaries_of
 from analysis.brain.matching import Cores, best_pairs, matches_by_threshold, overlaps
 from analysis.brain.measures import MATCHINGS, MEASURES, CompareParameters
 from analysis.brain.scans import Scan, ScanLike
 from analysis.brain.summaries import OpenSummary
+from analysis.core.arrays import Floats, Ints
 
 _DEFAULTS = CompareParameters()
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from analysis.errors import UserError
-from analysis.formats import DecisionNeeded, ReadOptions, read
+from analysis.core.errors import UserError
+from analysis.core.network import Network
+from analysis.core.versions import digest
 from analysis.generators.phantom import BrainParameters, phantom, phantom_name
-from analysis.network import Network
-from analysis.versions import digest
+from analysis.io import DecisionNeeded, ReadOptions, read
 
 
 @dataclass(frozen=True)

@@ -8,20 +8,20 @@ import numpy as np
 from scipy import sparse
 
 from analysis.anatomy.hemispheres import side_warnings
-from analysis.arrays import Floats, Sparse
+from analysis.anatomy.voxel_grids import grid_of, voxel_sides
 from analysis.brain.mapping import has_3d_positions, is_synthetic, largest_entries
 from analysis.brain.matching import Cores, Keys, voxel_keys
 from analysis.brain.measures import CompareParameters
 from analysis.brain.scans import Scan
-from analysis.cache import Cache
 from analysis.communities.bisection import spectral_bisection
 from analysis.communities.cdi import communities_on
-from analysis.errors import UserError
-from analysis.generators.voxels import grid_of, voxel_sides
-from analysis.network import Network
-from analysis.notes import MEANING_ASSUMED, code_of
+from analysis.core.arrays import Floats, Sparse
+from analysis.core.cache import Cache
+from analysis.core.errors import UserError
+from analysis.core.network import Network
+from analysis.core.notes import MEANING_ASSUMED, code_of
+from analysis.core.versions import digest
 from analysis.spectra.axes import eigenvector_axes
-from analysis.versions import digest
 
 MOST_REGIONS_BY_ROW = 5_000
 Part: TypeAlias = Literal["nodes", "axes", "bisection", "edges"]

@@ -9,18 +9,18 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from analysis.arrays import Bools, Floats, Ints
 from analysis.communities.bisection import spectral_bisection
 from analysis.communities.kmeans import spectral_kmeans
 from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.communities.modularity import modularity, with_singletons
 from analysis.communities.result import Method
-from analysis.errors import UserError
+from analysis.core.arrays import Bools, Floats, Ints
+from analysis.core.errors import UserError
+from analysis.core.network import Network, NetworkLike, as_network
+from analysis.core.parallel import parallel_map
+from analysis.core.parameters import Parameters, parameter
+from analysis.core.progress import listening, report
 from analysis.generators.outdegree import seed_parameter
-from analysis.network import Network, NetworkLike, as_network
-from analysis.parallel import parallel_map
-from analysis.parameters import Parameters, parameter
-from analysis.progress import listening, report
 
 RIVALS = {
     "leiden": "Leiden",
@@ -78,6 +78,9 @@ def compare_partitions(
     """The communities that `parameters` give, beside each other method's with its default settings.
 
     k-means gets as many clusters as there are communities, and bisection the nearest power of two.
+
+    `trials` sets the stability trials. Each of the result's `partitions`, and its `stability`, has shape
+    (n,).
     """
     given = as_network(network)
     network = given.in_label_order()

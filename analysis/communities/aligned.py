@@ -11,7 +11,6 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csgraph
 
-from analysis.arrays import Bools, Floats, Ints, Sparse
 from analysis.communities.backbone import backbone
 from analysis.communities.hierarchy import hierarchy_of, merged
 from analysis.communities.modularity import (
@@ -24,12 +23,13 @@ from analysis.communities.modularity import (
 from analysis.communities.result import Communities, Method, axis_notes, descending_ranks
 from analysis.communities.rising import TIE, nearest_sources
 from analysis.communities.spokes import spokes
-from analysis.network import Network
-from analysis.progress import report
+from analysis.core.arrays import Bools, Floats, Ints, Sparse
+from analysis.core.network import Network
+from analysis.core.progress import report
+from analysis.core.text import counted
 from analysis.spectra.component_axes import component_axes
 from analysis.spectra.structure import entry_rows, keep_entries
 from analysis.spectra.walk import Walk
-from analysis.text import counted
 
 CANDIDATES = (2, 3, 4, 5, 6, 8, 10, 12, 16)
 DAMPING = 0.95

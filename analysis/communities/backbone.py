@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from analysis.arrays import Sparse
-from analysis.network import Network
+from analysis.core.arrays import Sparse
+from analysis.core.network import Network
 from analysis.spectra.structure import entry_rows, keep_entries
 
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints
 from analysis.communities.cdi import MAX_EIGENVECTORS
 from analysis.communities.rising import FAINT
-from analysis.network import Network, NetworkLike, as_network
-from analysis.progress import listening, report
+from analysis.core.arrays import Floats, Ints
+from analysis.core.network import Network, NetworkLike, as_network
+from analysis.core.progress import listening, report
 from analysis.spectra.axes import Matrix, eigenvector_axes
 
 CORE_THRESHOLD = 0.01

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.arrays import Ints
 from analysis.communities.levels import Level
 from analysis.communities.modularity import with_singletons
+from analysis.core.arrays import Ints
+from analysis.core.errors import UserError
+from analysis.core.network import Network
 from analysis.core.node_table import MOST_CATEGORIES, USERS, attribute_columns
-from analysis.errors import UserError
-from analysis.formats.cells import cell_text
-from analysis.network import Network
-from analysis.text import counted, listed
+from analysis.core.text import counted, listed
+from analysis.io.cells import cell_text
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Ints
+from analysis.anatomy.voxel_grids import grid_of
 from analysis.communities.hierarchy import hierarchy_of
 from analysis.communities.modularity import membership, weights_between
 from analysis.communities.result import MATRICES, Communities, axis_notes, descending_ranks
 from analysis.communities.rising import TIE, RisingGraph
-from analysis.generators.voxels import grid_of
-from analysis.network import Network, NetworkLike, as_network
-from analysis.parameters import Parameters, parameter
-from analysis.progress import report
+from analysis.core.arrays import Ints
+from analysis.core.network import Network, NetworkLike, as_network
+from analysis.core.parameters import Parameters, parameter
+from analysis.core.progress import report
+from analysis.core.text import counted
 from analysis.spectra.axes import Axes, Matrix, eigenvector_axes
 from analysis.spectra.lowest import Solver
-from analysis.text import counted
 
 MAX_EIGENVECTORS = 20
 LARGEST_UNDIRECTED_LAPLACIAN = 50_000
@@ -47,6 +47,9 @@ def cdi(
 
     `matrix` defaults to "laplacian" on a directed network and "normalized" on an undirected one, but to
     "adjacency" on a voxel graph and on an undirected network above 50,000 nodes.
+
+    `eigenvectors` is y, from 1 to 20. `solver` forces the "dense" or the "sparse" path. In the result,
+    `community`, `influence` and `distance` have shape (n,), and `coordinates` (n, y).
 
     >>> cdi(Network.from_edges([0, 1], [1, 2], labels="abc"))
     <1 community led by c>

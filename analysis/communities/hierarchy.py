@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from analysis.arrays import Floats, Ints, Sparse
 from analysis.communities.modularity import weights_between
+from analysis.core.arrays import Floats, Ints, Sparse
 from analysis.spectra.laplacians import out_strengths
 from analysis.spectra.structure import entry_rows, keep_entries
 

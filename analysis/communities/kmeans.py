@@ -5,10 +5,10 @@ import warnings
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from analysis.arrays import Floats, Ints, Sparse
-from analysis.errors import UserError
-from analysis.network import NetworkLike, as_network
-from analysis.progress import report
+from analysis.core.arrays import Floats, Ints, Sparse
+from analysis.core.errors import UserError
+from analysis.core.network import NetworkLike, as_network
+from analysis.core.progress import report
 from analysis.spectra.laplacians import normalized_laplacian, out_strengths, reciprocal
 from analysis.spectra.lowest import Solver, lowest_eigenpairs
 from analysis.spectra.structure import Blocks

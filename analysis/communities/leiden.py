@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from analysis.arrays import Ints, Sparse
 from analysis.communities.aligned import Alignment
 from analysis.communities.backbone import tie_shares
 from analysis.communities.result import Communities
-from analysis.progress import report
+from analysis.core.arrays import Ints, Sparse
+from analysis.core.progress import report
 
 ITERATIONS = 10
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from analysis.arrays import Floats, Numbers
 from analysis.communities.methods import CommunityParameters
 from analysis.communities.modularity import modularity
 from analysis.communities.node_measures import measure_nodes
 from analysis.communities.result import Communities
 from analysis.communities.survey import Survey
+from analysis.core.arrays import Floats, Numbers
+from analysis.core.network import Network
 from analysis.core.node_table import Column, NodeTable
-from analysis.network import Network
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,13 +5,13 @@ from typing import Literal
 
 import numpy as np
 
+from analysis.anatomy.voxel_grids import grid_of
 from analysis.communities.aligned import Alignment, aligned
 from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters, cdi, with_hierarchy
 from analysis.communities.leiden import leiden
 from analysis.communities.result import MATRICES, METHODS, Communities, Method
-from analysis.generators.voxels import grid_of
-from analysis.network import Network, NetworkLike, as_network
-from analysis.parameters import Parameters, parameter
+from analysis.core.network import Network, NetworkLike, as_network
+from analysis.core.parameters import Parameters, parameter
 from analysis.spectra.axes import Matrix
 
 MOST_UNEVEN_DEGREES = 4

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Floats, Ints, Sparse
-from analysis.network import NetworkLike, as_network
+from analysis.core.arrays import Floats, Ints, Sparse
+from analysis.core.network import NetworkLike, as_network
 from analysis.spectra.laplacians import out_strengths
 from analysis.spectra.structure import entry_rows, keep_entries
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analysis.arrays import Floats
 from analysis.communities.modularity import membership, with_singletons
 from analysis.communities.result import Communities
+from analysis.core.arrays import Floats
+from analysis.core.network import Network
 from analysis.core.node_table import Column, NodeTable, attribute_columns
-from analysis.network import Network
 from analysis.spectra.laplacians import reciprocal
 from analysis.spectra.pagerank import pagerank
 

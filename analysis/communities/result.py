@@ -6,12 +6,12 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from analysis.arrays import Bools, Floats, Ints, Numbers
 from analysis.communities.hierarchy import Hierarchy
 from analysis.communities.rising import TIE, RisingGraph, shortest_path
-from analysis.network import Network
+from analysis.core.arrays import Bools, Floats, Ints, Numbers
+from analysis.core.network import Network
+from analysis.core.text import counted, listed
 from analysis.spectra.axes import Axes, Matrix
-from analysis.text import counted, listed
 
 Method: TypeAlias = Literal["cdi", "aligned", "leiden"]
 METHODS: dict[Method, str] = {"aligned": "Aligned", "cdi": "CDI, Algorithm 1", "leiden": "Leiden"}

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from analysis.arrays import Bools, Floats, Ints, Sparse
-from analysis.network import Network
+from analysis.core.arrays import Bools, Floats, Ints, Sparse
+from analysis.core.network import Network
 from analysis.spectra.structure import Blocks, chained, entry_rows, keep_entries, pattern, search_from
 
 FAINT = 1e-8

@@ -6,8 +6,8 @@ from analysis.communities.aligned import aligned
 from analysis.communities.cdi import MAX_EIGENVECTORS, communities_on
 from analysis.communities.methods import CommunityParameters
 from analysis.communities.result import MATRICES, METHODS, Communities
-from analysis.errors import UserError
-from analysis.network import Network
+from analysis.core.errors import UserError
+from analysis.core.network import Network
 from analysis.spectra.axes import eigenvector_axes
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints, Sparse
 from analysis.communities.modularity import row_argmax
 from analysis.communities.rising import TIE
+from analysis.core.arrays import Floats, Ints, Sparse
 from analysis.spectra.structure import entry_rows, keep_entries
 
 

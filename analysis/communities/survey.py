@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from analysis.arrays import Floats
 from analysis.communities.aligned import Alignment, candidates_for
 from analysis.communities.cdi import MAX_EIGENVECTORS, communities_on, with_hierarchy
+from analysis.communities.layout import drawing_positions
 from analysis.communities.leiden import leiden
 from analysis.communities.methods import CommunityParameters, with_unused_matrix
 from analysis.communities.result import Communities
-from analysis.layout import drawing_positions
-from analysis.network import Network
+from analysis.core.arrays import Floats
+from analysis.core.network import Network
 from analysis.spectra.axes import eigenvector_axes
 
 USUAL_DEPTH = 6

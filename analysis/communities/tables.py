@@ -5,8 +5,8 @@ import pandas as pd
 
 from analysis.communities.node_measures import measure_nodes
 from analysis.communities.result import Communities, tie_name
+from analysis.core.network import Network
 from analysis.core.node_table import NodeTable
-from analysis.network import Network
 
 
 def community_table(result: Communities) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Floats, Sparse
+from analysis.core.arrays import Floats, Sparse
 from analysis.spectra.linear import factorise
 from analysis.spectra.structure import entry_rows
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Bools, Floats, Ints, Sparse
 from analysis.consensus.balancing import balance
 from analysis.consensus.relaxation import relax
+from analysis.core.arrays import Bools, Floats, Ints, Sparse
 from analysis.spectra.inverse import LARGEST_FILLED_LU, Inverse, fills_in
 from analysis.spectra.laplacians import out_strengths
 from analysis.spectra.perron import BlockLaplacian

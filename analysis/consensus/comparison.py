@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Floats, Ints
 from analysis.communities.cdi import Communities
+from analysis.communities.layout import drawing_positions
 from analysis.consensus.methods import METHODS, Allocation, Allocator, Method, allocate
 from analysis.consensus.rate import rate_of, unled_groups
 from analysis.consensus.simulation import simulate
-from analysis.errors import UserError
-from analysis.layout import drawing_positions
-from analysis.network import Network
-from analysis.progress import listening, report
+from analysis.core.arrays import Floats, Ints
+from analysis.core.errors import UserError
+from analysis.core.network import Network
+from analysis.core.progress import listening, report
 from analysis.spectra.perron import BlockLaplacian
 
 LARGEST_BY_DEFAULT: dict[Method, int] = {"numerical": 400, "cdi": 10_000, "kmeans": 5_000, "coi": 5_000}
@@ -59,7 +59,10 @@ class Comparison:
 
 
 def compare_methods(network: Network, eigenvectors: int = 3, methods: Sequence[Method] = ()) -> Comparison:
-    """The optimum and these `methods`, or else all those that are quick at this size."""
+    """The optimum and these `methods`, or else all those that are quick at this size.
+
+    `eigenvectors` is as for `allocate`. The result has an `Allocation` for each method that ran.
+    """
     allocator, size = Allocator(network, eigenvectors), network.node_count
     wanted = [method for method in METHODS if method == "optimal" or method in (methods or METHODS)]
     allocations: dict[Method, Allocation] = {}

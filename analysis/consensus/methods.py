@@ -10,7 +10,6 @@ from typing import Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Floats, Ints
 from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters, cdi
 from analysis.communities.kmeans import spectral_kmeans
 from analysis.communities.result import Communities, relative_ranks
@@ -19,12 +18,13 @@ from analysis.consensus.mixing import mixed_allocation
 from analysis.consensus.optimum import best_allocation, even_blocks
 from analysis.consensus.rate import rate_of, unled_groups
 from analysis.consensus.sqp import general_optimum
-from analysis.errors import UserError
-from analysis.network import Network, NetworkLike, as_network
-from analysis.parameters import Parameters, parameter
+from analysis.core.arrays import Floats, Ints
+from analysis.core.errors import UserError
+from analysis.core.network import Network, NetworkLike, as_network
+from analysis.core.parameters import Parameters, parameter
+from analysis.core.text import counted, listed
 from analysis.spectra.axes import eigenvector_axes
 from analysis.spectra.perron import BlockLaplacian
-from analysis.text import counted, listed
 
 Method: TypeAlias = Literal["uniform", "influence", "leaders", "cdi", "kmeans", "coi", "numerical", "optimal"]
 METHODS: dict[Method, str] = {
@@ -130,6 +130,9 @@ def allocate(
     network: NetworkLike, method: Method = "optimal", eigenvectors: int = CdiParameters.eigenvectors
 ) -> Allocation:
     """Who should lead, by one of `METHODS`.
+
+    `eigenvectors` is for the methods that start from communities. The `Allocation` has one of `shares` a
+    node, summing to 1, and their `rate`.
 
     >>> allocate(Network.from_edges([0, 1], [1, 2], labels="abc")).shares
     array([0., 0., 1.])

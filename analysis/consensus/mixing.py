@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from analysis.arrays import Floats
 from analysis.consensus.sqp import RateMaximiser
-from analysis.progress import report
+from analysis.core.arrays import Floats
+from analysis.core.progress import report
 from analysis.spectra.perron import BlockLaplacian
 
 LEEWAY = 1.001

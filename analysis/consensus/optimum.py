@@ -12,13 +12,13 @@ Very heavy edges round those vectors too coarsely. Then the answer is only a sta
 
 import numpy as np
 
-from analysis.arrays import Bools, Floats
 from analysis.communities.result import relative_ranks
 from analysis.communities.rising import TIE
 from analysis.consensus.budget import HEAVY, OutOfReach, Part, Quote
 from analysis.consensus.rate import rate_of
 from analysis.consensus.tangents import improved
-from analysis.progress import report
+from analysis.core.arrays import Bools, Floats
+from analysis.core.progress import report
 from analysis.spectra.perron import BlockLaplacian
 
 TARGET_GAP = 1e-6

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.arrays import Floats
-from analysis.errors import UserError
-from analysis.network import NetworkLike, as_network
+from analysis.core.arrays import Floats
+from analysis.core.errors import UserError
+from analysis.core.network import NetworkLike, as_network
 from analysis.spectra.perron import BlockLaplacian
 
 

@@ -7,8 +7,8 @@ there are, the shorter the way that an error has to travel.
 
 import numpy as np
 
-from analysis.arrays import Bools, Floats, Sparse
 from analysis.consensus.balancing import Balance
+from analysis.core.arrays import Bools, Floats, Sparse
 from analysis.spectra.laplacians import out_strengths
 
 ACCURACY = 1e-9

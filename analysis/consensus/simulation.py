@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 from scipy import linalg, sparse
 from scipy.sparse.linalg import expm_multiply
 
-from analysis.arrays import Floats, Sparse
 from analysis.consensus.rate import checked_shares
-from analysis.errors import UserError
-from analysis.network import NetworkLike, as_network
+from analysis.core.arrays import Floats, Sparse
+from analysis.core.errors import UserError
+from analysis.core.network import NetworkLike, as_network
 from analysis.spectra.anchored import AnchoredInverse
 from analysis.spectra.inverse import Inverse
 from analysis.spectra.krylov import NoConvergence, Operator
@@ -30,6 +30,8 @@ def simulate(
     network: NetworkLike, shares: ArrayLike, times: ArrayLike, start: ArrayLike = 0.0, target: float = 1.0
 ) -> Floats:
     """Each node's state at each of `times`: one row a time.
+
+    `shares` has one entry a node. The nodes begin at `start`, and the leaders pull towards `target`.
 
     >>> simulate(np.zeros((1, 1)), [1], [0, np.log(2)]).round(6).tolist()
     [[0.0], [0.5]]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Floats
+from analysis.core.arrays import Floats
 from analysis.spectra.perron import BlockLaplacian
 
 Family = Callable[[Floats], tuple[Floats, Any]]

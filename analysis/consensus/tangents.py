@@ -7,8 +7,8 @@ any convex mix of them. A linear programme finds the lowest such mix, and the al
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Bools, Floats, Sparse
-from analysis.progress import report
+from analysis.core.arrays import Bools, Floats, Sparse
+from analysis.core.progress import report
 from analysis.spectra.perron import BlockLaplacian
 
 MOST_ROUNDS = 200

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.network import Network
+from analysis.core.network import Network
 
 Kind: TypeAlias = Literal["category", "number", "whole number", "text"]
 USERS = "attribute:"

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from analysis.network import Network
-from analysis.parameters import Parameters
-from analysis.text import listed
+from analysis.core.network import Network
+from analysis.core.parameters import Parameters
+from analysis.core.text import listed
 
 T = TypeVar("T", covariant=True)
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analysis.arrays import Floats
-from analysis.errors import UserError
+from analysis.core.arrays import Floats
+from analysis.core.errors import UserError
 
 USUAL_BANDS = "theta 4-7, alpha 8-12, beta 13-30, gamma 31-45"
 MOST_BANDS = 20

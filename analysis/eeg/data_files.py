@@ -3,7 +3,7 @@
 import re
 from pathlib import Path, PureWindowsPath
 
-from analysis.errors import UserError
+from analysis.core.errors import UserError
 
 
 def companion(header: Path, named: str, endings: tuple[str, ...]) -> Path | None:

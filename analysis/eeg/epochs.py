@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from analysis.arrays import Bools, Floats, Ints
+from analysis.core.arrays import Bools, Floats, Ints
+from analysis.core.errors import UserError
+from analysis.core.text import counted, listed
 from analysis.eeg.channels import Channels
 from analysis.eeg.options import ConnectivityParameters
 from analysis.eeg.recording import Recording
-from analysis.errors import UserError
-from analysis.text import counted, listed
 
 FATES = ("kept", "outlier", "flat or missing", "marked bad")
 FLAT_SECONDS = 0.2

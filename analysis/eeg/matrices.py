@@ -4,19 +4,19 @@ from pathlib import Path
 
 import numpy as np
 
-from analysis.arrays import Floats
+from analysis.core.arrays import Floats
+from analysis.core.errors import UserError
+from analysis.core.network import is_symmetric
+from analysis.core.notes import DIRECTION, MEANING_ASSUMED, VARIABLE, code_of
+from analysis.core.text import counted
 from analysis.eeg.bands import Band, bands_within, parse_bands
 from analysis.eeg.channels import choose_channels, every_channel, given_names
 from analysis.eeg.networks import LONE_MATRIX, Connectivity
 from analysis.eeg.options import ROWS, SLICES, ConnectivityParameters, FileOptions
-from analysis.errors import UserError
-from analysis.formats import Reading, ReadOptions, read, read_arrays
-from analysis.formats.draft import Draft, build
-from analysis.formats.matrices import direction_question, slices_of
-from analysis.formats.options import Decisions
-from analysis.network import is_symmetric
-from analysis.notes import DIRECTION, MEANING_ASSUMED, VARIABLE, code_of
-from analysis.text import counted
+from analysis.io import Reading, ReadOptions, read, read_arrays
+from analysis.io.draft import Draft, build
+from analysis.io.matrices import direction_question, slices_of
+from analysis.io.options import Decisions
 
 MOST_CHANNELS = 512
 MOST_SLICES = 2_048

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import linalg
 
-from analysis.arrays import Floats
-from analysis.errors import UserError
+from analysis.core.arrays import Floats
+from analysis.core.errors import UserError
 
 SEARCHED_ORDERS = 20
 FEWEST_SAMPLES_A_COEFFICIENT = 5

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Floats, Numbers
+from analysis.anatomy.montage import head_positions, scalp_positions
+from analysis.core.arrays import Floats, Numbers
+from analysis.core.errors import UserError
+from analysis.core.network import Network
+from analysis.core.text import listed
 from analysis.eeg.epochs import Screening
-from analysis.eeg.montage import head_positions, scalp_positions
-from analysis.errors import UserError
-from analysis.network import Network
-from analysis.text import listed
 
 LONE_MATRIX = "matrix"
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from analysis.core.errors import UserError
+from analysis.core.parameters import Parameters, parameter
 from analysis.eeg.bands import USUAL_BANDS, parse_bands
 from analysis.eeg.channels import CAPS
-from analysis.errors import UserError
-from analysis.formats.options import CHOICES
-from analysis.parameters import Parameters, parameter
+from analysis.io.options import CHOICES
 
 MEASURES = {"pdc": "Squared PDC", "generalised": "Generalised PDC", "row": "Row-normalised PDC"}
 ROWS = {

@@ -7,10 +7,10 @@ import pandas as pd
 from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.communities.result import Communities
 from analysis.communities.splitting import describe_way, needs_splitting, ways_to_split
+from analysis.core.errors import UserError
+from analysis.eeg.hemispheres import SideComparisons, compare_recordings
 from analysis.eeg.networks import LONE_MATRIX, Connectivity
-from analysis.eeg.sides import SideComparisons, compare_recordings
 from analysis.eeg.sources import Outcome
-from analysis.errors import UserError
 from analysis.spark.nulls import NullParameters
 
 

@@ -6,7 +6,7 @@ Frequencies are in cycles a sample. Results are frequency × source × target, l
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.arrays import Bools, Floats, Numbers
+from analysis.core.arrays import Bools, Floats, Numbers
 from analysis.eeg.mvar import Model
 
 

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from analysis.core.errors import UserError
+from analysis.core.progress import report
+from analysis.core.text import counted
 from analysis.eeg import mvar
 from analysis.eeg.bands import bands_within, parse_bands
 from analysis.eeg.channels import choose_channels
@@ -11,10 +14,7 @@ from analysis.eeg.options import MEASURES, ConnectivityParameters
 from analysis.eeg.pdc import significant_links, squared_pdc
 from analysis.eeg.rank import independent_channels
 from analysis.eeg.recording import Recording
-from analysis.errors import UserError
-from analysis.progress import report
 from analysis.spectra.roots import recurrence_roots
-from analysis.text import counted
 
 _FEWEST_ORDERS_TO_CHOOSE_FROM = 3
 _AMPLE_SAMPLES_A_COEFFICIENT = 10

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analysis.arrays import Floats
-from analysis.errors import UserError
-from analysis.text import listed
+from analysis.core.arrays import Floats
+from analysis.core.errors import UserError
+from analysis.core.text import listed
 
 # Rounding to 16 bits leaves a few per cent of a sum that was zero. Other references leave 100% or more.
 AVERAGE_RESIDUE = 0.05

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Floats
+from analysis.core.arrays import Floats
+from analysis.core.errors import UserError
+from analysis.core.isolation import parse_isolated
 from analysis.eeg.data_files import companion, data_file
 from analysis.eeg.recording import Recording
-from analysis.errors import UserError
-from analysis.formats.files import open_binary, parsing, stem, unpacked_file
-from analysis.formats.matlab import is_checked_hdf5
-from analysis.isolation import parse_isolated
+from analysis.io.files import open_binary, parsing, stem, unpacked_file
+from analysis.io.matlab import is_checked_hdf5
 
 BRAINVISION_DATA = (".eeg", ".dat", ".seg")
 _MOST_HEADER_BYTES = 2**22

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.arrays import Floats
-from analysis.errors import UserError
-from analysis.network import numbered
+from analysis.core.arrays import Floats
+from analysis.core.errors import UserError
+from analysis.core.network import numbered
 
 MOST_VALUES = 100_000_000
 

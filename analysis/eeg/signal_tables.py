@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
+from analysis.core.errors import UserError
+from analysis.core.text import counted, listed
 from analysis.eeg.recording import Recording
-from analysis.errors import UserError
-from analysis.formats import DecisionNeeded, Table
-from analysis.formats.headers import end_columns
-from analysis.text import counted, listed
+from analysis.io import DecisionNeeded, Table
+from analysis.io.headers import end_columns
 
 _COUNTER = re.compile(r"\W*(time|sample|index|unnamed|sec|epoch|trial|t\b|ms\b|$)", re.I)
 _LONGEST_TICK = 10

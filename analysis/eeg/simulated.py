@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from analysis.arrays import Floats
+from analysis.anatomy.montage import scalp_positions
+from analysis.core.arrays import Floats
 from analysis.eeg.channels import SPARK_CHANNELS
-from analysis.eeg.montage import scalp_positions
 from analysis.eeg.mvar import simulate
 from analysis.eeg.recording import Recording
 

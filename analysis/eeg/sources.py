@@ -5,6 +5,10 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+from analysis.core.errors import UserError
+from analysis.core.naming import name_with_settings
+from analysis.core.network import Origin
+from analysis.core.progress import report
 from analysis.eeg.channels import given_names
 from analysis.eeg.matrices import read_matrices
 from analysis.eeg.networks import Connectivity
@@ -14,14 +18,10 @@ from analysis.eeg.readers import read_brainvision, read_edf, read_eeglab, read_f
 from analysis.eeg.recording import Recording
 from analysis.eeg.signal_tables import holds_signals, read_signals
 from analysis.eeg.simulated import EXAMPLES, simulated_recording
-from analysis.errors import UserError
-from analysis.formats import READ_ENDINGS, DecisionNeeded, read_table
-from analysis.formats.files import ending, stem
-from analysis.formats.options import Decisions
-from analysis.formats.tables import TABLE_ENDINGS
-from analysis.naming import name_with_settings
-from analysis.network import Origin
-from analysis.progress import report
+from analysis.io import READ_ENDINGS, DecisionNeeded, read_table
+from analysis.io.files import ending, stem
+from analysis.io.options import Decisions
+from analysis.io.tables import TABLE_ENDINGS
 
 READERS: Mapping[str, Callable[[Path], Recording]] = {
     ".edf": read_edf,

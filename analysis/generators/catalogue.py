@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from analysis.errors import UserError
+from analysis.core.errors import UserError
+from analysis.core.network import Network
+from analysis.core.parameters import Parameters
 from analysis.generators.neighbours import FlockParameters, KnnrParameters, flock, knnr
 from analysis.generators.outdegree import OutDegreeParameters, random_outdegree
 from analysis.generators.phantom import BrainParameters, phantom
 from analysis.generators.two_cluster import TwoClusterParameters, two_cluster
-from analysis.network import Network
-from analysis.parameters import Parameters
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from analysis.errors import UserError
+from analysis.core.errors import UserError
+from analysis.core.naming import name_with_settings
+from analysis.core.network import Network, Origin
+from analysis.core.parameters import Parameters
 from analysis.generators.catalogue import GENERATORS, generate
 from analysis.generators.sketch import sketch
-from analysis.naming import name_with_settings
-from analysis.network import Network, Origin
-from analysis.parameters import Parameters
 
 
 @dataclass(frozen=True)

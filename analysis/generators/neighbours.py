@@ -7,17 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
-from analysis.errors import UserError
+from analysis.core.errors import UserError
+from analysis.core.limits import MAX_NODES
+from analysis.core.naming import name_with_settings
+from analysis.core.network import Network, Origin
+from analysis.core.parameters import Parameters, parameter
 from analysis.generators.outdegree import (
     OutDegreeParameters,
     check_outdegree,
     seed_parameter,
     weight_parameter,
 )
-from analysis.limits import MAX_NODES
-from analysis.naming import name_with_settings
-from analysis.network import Network, Origin
-from analysis.parameters import Parameters, parameter
 
 
 @dataclass(frozen=True)

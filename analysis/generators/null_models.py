@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from analysis.arrays import Bools, Ints
-from analysis.network import Network
+from analysis.core.arrays import Bools, Ints
+from analysis.core.network import Network
 
 SWAPS_PER_EDGE = 5
 MOST_ROUNDS = 400

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Ints
-from analysis.errors import UserError
-from analysis.limits import MAX_NODES, check_size
-from analysis.naming import name_with_settings
-from analysis.network import Network, Origin
-from analysis.parameters import Parameters, parameter
+from analysis.core.arrays import Ints
+from analysis.core.errors import UserError
+from analysis.core.limits import MAX_NODES, check_size
+from analysis.core.naming import name_with_settings
+from analysis.core.network import Network, Origin
+from analysis.core.parameters import Parameters, parameter
 
 
 def seed_parameter() -> Any:

@@ -9,15 +9,15 @@ from functools import cache
 
 import numpy as np
 
-from analysis.arrays import Floats
-from analysis.generators.mni import brain_mask
+from analysis.anatomy.mni import brain_mask
+from analysis.core.arrays import Floats
+from analysis.core.naming import name_with_settings
+from analysis.core.network import Network, Origin
+from analysis.core.notes import SYNTHETIC, Note
+from analysis.core.parameters import Parameters, parameter
+from analysis.core.progress import listening, report
 from analysis.generators.outdegree import seed_parameter
 from analysis.generators.voxels import Streamlines, Visits, visits, voxel_graph
-from analysis.naming import name_with_settings
-from analysis.network import Network, Origin
-from analysis.notes import SYNTHETIC, Note
-from analysis.parameters import Parameters, parameter
-from analysis.progress import listening, report
 
 BUNDLES_A_SIDE = 40
 CROSSING_BUNDLES = 8

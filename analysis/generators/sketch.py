@@ -5,9 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from analysis.errors import UserError
-from analysis.naming import abridged
-from analysis.network import Network, Origin
+from analysis.core.errors import UserError
+from analysis.core.naming import abridged
+from analysis.core.network import Network, Origin
 
 NODES = "ABCDEFGH"
 PAIRS = tuple(map("".join, combinations(NODES, 2)))

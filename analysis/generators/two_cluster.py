@@ -5,13 +5,13 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from analysis.errors import UserError
+from analysis.core.errors import UserError
+from analysis.core.limits import MAX_NODES, check_size
+from analysis.core.naming import name_with_settings
+from analysis.core.network import Network, Origin
+from analysis.core.parameters import Parameters, parameter
 from analysis.generators.null_models import uniform_pairs
 from analysis.generators.outdegree import seed_parameter
-from analysis.limits import MAX_NODES, check_size
-from analysis.naming import name_with_settings
-from analysis.network import Network, Origin
-from analysis.parameters import Parameters, parameter
 
 BLOCKS = ("inside cluster A", "inside cluster B", "from A to B", "from B to A")
 

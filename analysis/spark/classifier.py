@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from analysis.arrays import Bools, Floats, Ints, Sparse
-from analysis.errors import UserError
-from analysis.formats.features import FeatureTable
-from analysis.parallel import parallel_map
-from analysis.parameters import Parameters, parameter
-from analysis.progress import report
+from analysis.core.arrays import Bools, Floats, Ints, Sparse
+from analysis.core.errors import UserError
+from analysis.core.parallel import parallel_map
+from analysis.core.parameters import Parameters, parameter
+from analysis.core.progress import report
+from analysis.core.text import counted, listed
+from analysis.io.features import FeatureTable
 from analysis.spark.indices import alpha_parameter
 from analysis.spark.partitions import group_names
 from analysis.spectra.walk import Walk
-from analysis.text import counted, listed
 
 MOST_ROWS = 10_000
 """Half of all pairs are edges: at this size, 50 million, which take about 2 GB."""
@@ -93,7 +93,11 @@ class Classification:
 def classify(
     table: FeatureTable, *, alpha: float = ClassifierParameters.alpha, positive: str | None = None
 ) -> Classification:
-    """Split the rows along the minimum cut of their similarity graph, whole and in balanced folds."""
+    """Split the rows along the minimum cut of their similarity graph, whole and in balanced folds.
+
+    `table` is from `read_features`, `alpha` is the walk's damping, and `positive` names the class for
+    precision and recall. The result has one prediction a row, and the scores.
+    """
     parameters = ClassifierParameters(alpha, positive)
     size = len(table.classes)
     if size > MOST_ROWS:

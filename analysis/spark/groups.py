@@ -7,9 +7,9 @@ from itertools import combinations, product
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Bools, Floats
-from analysis.errors import UserError
-from analysis.parameters import Parameters, parameter
+from analysis.core.arrays import Bools, Floats
+from analysis.core.errors import UserError
+from analysis.core.parameters import Parameters, parameter
 from analysis.spark.definitions import INDICES
 from analysis.spark.significance import empirical_p, standardised
 

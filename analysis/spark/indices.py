@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.arrays import Bools, Floats, Sparse
-from analysis.errors import UserError
-from analysis.network import Network, NetworkLike, as_network
-from analysis.parameters import Parameters, parameter
+from analysis.core.arrays import Bools, Floats, Sparse
+from analysis.core.errors import UserError
+from analysis.core.network import Network, NetworkLike, as_network
+from analysis.core.parameters import Parameters, parameter
 from analysis.spark.definitions import INDICES
 from analysis.spectra.lowest import Solver
 from analysis.spectra.walk import Walk
@@ -69,6 +69,9 @@ def spark_indices(
     solver: Solver = "auto",
 ) -> Indices:
     """The indices for the partition whose side A is the mask `in_a`, or for the Fiedler partition.
+
+    `in_a` has shape (n,). `alpha` is the walk's damping, `binary` ignores the weights, and `solver` forces
+    the "dense" or the "sparse" path. Look up an index by its key, which gives None if it is undefined.
 
     >>> path = Network.from_edges([0, 1, 2], [1, 2, 3], directed=False)
     >>> spark_indices(path)["cut_ab"]

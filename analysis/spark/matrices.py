@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Floats, Ints, Numbers, Sparse
-from analysis.errors import UserError
-from analysis.network import NetworkLike, as_network
-from analysis.progress import report
+from analysis.core.arrays import Floats, Ints, Numbers, Sparse
+from analysis.core.errors import UserError
+from analysis.core.network import NetworkLike, as_network
+from analysis.core.progress import report
 from analysis.spark.definitions import Definition
 from analysis.spark.indices import IndexParameters, walk_on
 from analysis.spectra.laplacians import laplacian, normalized_laplacian, rescaled
@@ -88,6 +88,9 @@ def laplacian_spectrum(
     binary: bool = False,
 ) -> Spectrum:
     """One of `MATRICES`, with its eigenvalues.
+
+    `kind` is its key. `alpha` is the walk's damping, and `binary` ignores the weights. A large network gives
+    only its lowest eigenvalues.
 
     >>> laplacian_spectrum(np.ones((3, 3)), "combinatorial").eigenvalues[1:].round(9).tolist()
     [3.0, 3.0]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints
-from analysis.progress import report
+from analysis.core.arrays import Floats, Ints
+from analysis.core.progress import report
 from analysis.spectra.walk import Walk
 
 FRAMES = 31

@@ -8,16 +8,16 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Bools, Floats
-from analysis.errors import UserError
+from analysis.core.arrays import Bools, Floats
+from analysis.core.errors import UserError
+from analysis.core.network import Network
+from analysis.core.parallel import parallel_map
+from analysis.core.parameters import parameter
+from analysis.core.progress import report
 from analysis.generators.null_models import degree_preserving, random_counterpart
 from analysis.generators.outdegree import seed_parameter
-from analysis.network import Network
-from analysis.parallel import parallel_map
-from analysis.parameters import parameter
-from analysis.progress import report
 from analysis.spark.definitions import INDICES
-from analysis.spark.indices import IndexParameters, Indices, index_column, indices_of_walk, walk_on
+from analysis.spark.indices import IndexParameters, Indices, indices_of_walk, walk_on
 from analysis.spark.significance import empirical_p, standardised
 
 
@@ -73,10 +73,6 @@ class NullComparison:
             else "Nothing is tested."
         )
         return (f"{self.failed:,} of {len(self.nulls):,} null networks could not be computed. {rest}",)
-
-    def null_values(self, key: str) -> Floats:
-        column = self.nulls[:, index_column(key)]
-        return column[~np.isnan(column)]
 
     @cached_property
     def statistics(self) -> pd.DataFrame:

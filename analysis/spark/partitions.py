@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.arrays import Bools, Ints
-from analysis.errors import UserError
-from analysis.network import Network
+from analysis.core.arrays import Bools, Ints
+from analysis.core.errors import UserError
+from analysis.core.network import Network
+from analysis.core.text import counted, listed
 from analysis.spark.indices import partition_indices
 from analysis.spectra.walk import Walk
-from analysis.text import counted, listed
 
 
 @dataclass(frozen=True, eq=False)

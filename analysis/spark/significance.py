@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.arrays import Floats
+from analysis.core.arrays import Floats
 
 LEVEL = 0.05
 _TIE = 1e-9

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from analysis.errors import UserError
-from analysis.network import Network
+from analysis.core.errors import UserError
+from analysis.core.network import Network
 
 TIES = "Edges of equal weight straddle the threshold, so a seeded draw decided which of them stay."
 

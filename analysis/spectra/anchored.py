@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import linalg
 
-from analysis.arrays import Bools, Floats, Sparse
+from analysis.core.arrays import Bools, Floats, Sparse
 from analysis.spectra.krylov import NoConvergence
 from analysis.spectra.laplacians import out_strengths, rescaled
 from analysis.spectra.linear import factorise

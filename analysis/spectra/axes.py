@@ -15,10 +15,11 @@ from typing import Literal, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Bools, Floats, Ints, Numbers, Sparse
-from analysis.errors import UserError
-from analysis.network import Network
-from analysis.progress import report
+from analysis.core.arrays import Bools, Floats, Ints, Numbers, Sparse
+from analysis.core.errors import UserError
+from analysis.core.network import Network
+from analysis.core.progress import report
+from analysis.core.text import counted
 from analysis.spectra.block import RESIDUAL_LIMIT, Block, ImplicitBlock
 from analysis.spectra.dense import Eigenpairs, ascending, oriented, tie_tolerance
 from analysis.spectra.krylov import Operator
@@ -29,7 +30,6 @@ from analysis.spectra.products import negated_adjacency
 from analysis.spectra.sensitivity import unconfirmed
 from analysis.spectra.stationary import arrivals, stationary
 from analysis.spectra.structure import Blocks, chained, entry_rows
-from analysis.text import counted
 
 Matrix: TypeAlias = Literal["laplacian", "normalized", "adjacency"]
 
@@ -92,6 +92,9 @@ class _Mode:
 
 def eigenvector_axes(network: Network, matrix: Matrix, count: int, *, solver: Solver = "auto") -> Axes:
     """Up to `count` axes: by ascending real part for the Laplacians, descending for the adjacency matrix.
+
+    `solver` forces the "dense" or the "sparse" path. The result's `coordinates` have one row a node and one
+    column for each of its `eigenvalues`.
 
     >>> ring = Network.from_edges([0, 1, 2], [1, 2, 0])
     >>> eigenvector_axes(ring, "laplacian", 3).eigenvalues.round(3)

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Bools, Floats, Numbers, Sparse
+from analysis.core.arrays import Bools, Floats, Numbers, Sparse
 from analysis.spectra.dense import Eigenpairs, dense_eigenpairs
 from analysis.spectra.krylov import Operator, ritz_values, spectral_density
 from analysis.spectra.linear import SMALL_BLOCK, Extent, tree_inverse

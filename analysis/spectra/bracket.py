@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import linalg
 
-from analysis.arrays import Floats, Sparse
+from analysis.core.arrays import Floats, Sparse
 from analysis.spectra.krylov import NoConvergence
 from analysis.spectra.laplacians import rescaled
 from analysis.spectra.linear import factorise

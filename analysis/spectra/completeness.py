@@ -12,7 +12,7 @@ from typing import Protocol
 
 import numpy as np
 
-from analysis.arrays import Bools, Floats, Numbers
+from analysis.core.arrays import Bools, Floats, Numbers
 from analysis.spectra.krylov import TOLERANCE, NoConvergence, Operator, arnoldi, outside
 
 MISS_PROBABILITY = 1e-6

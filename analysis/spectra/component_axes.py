@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints, Sparse
-from analysis.network import Network
+from analysis.core.arrays import Floats, Ints, Sparse
+from analysis.core.network import Network
 from analysis.spectra.axes import Axes, eigenvector_axes
 from analysis.spectra.laplacians import out_strengths
 from analysis.spectra.structure import Blocks

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import linalg
 
-from analysis.arrays import Floats, Numbers
+from analysis.core.arrays import Floats, Numbers
 from analysis.spectra.dense import Eigenpairs, dense_eigenpairs
 from analysis.spectra.krylov import NoConvergence, Operator
 

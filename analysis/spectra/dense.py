@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg
 from scipy.sparse import csgraph
 
-from analysis.arrays import Numbers
+from analysis.core.arrays import Numbers
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csgraph
 
-from analysis.arrays import Ints, Sparse
+from analysis.core.arrays import Ints, Sparse
 from analysis.spectra.structure import breadth_first_levels
 
 LARGEST_LEAF = 128

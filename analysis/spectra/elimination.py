@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import linalg
 
-from analysis.arrays import Floats, Ints, Sparse
+from analysis.core.arrays import Floats, Ints, Sparse
 from analysis.spectra.dissection import dissected
 from analysis.spectra.krylov import NoConvergence
 

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Bools, Floats, Sparse
+from analysis.core.arrays import Bools, Floats, Sparse
 from analysis.spectra.block import RESIDUAL_LIMIT
 from analysis.spectra.davidson import davidson
 from analysis.spectra.dense import oriented

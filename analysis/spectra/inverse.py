@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.sparse import linalg
 
-from analysis.arrays import Floats, Sparse
+from analysis.core.arrays import Floats, Sparse
 from analysis.spectra.krylov import NoConvergence
 from analysis.spectra.linear import Extent, IterativeSolver, factorise, solve
 from analysis.spectra.structure import Blocks

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg as dense_linalg
 from scipy.sparse import linalg
 
-from analysis.arrays import Floats, Numbers
+from analysis.core.arrays import Floats, Numbers
 
 Operator = Callable[[Floats], Floats]
 TOLERANCE = 1e-13

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Floats, Sparse
+from analysis.core.arrays import Floats, Sparse
 
 
 def out_strengths(adjacency: Sparse) -> Floats:

@@ -10,8 +10,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import linalg
 
-from analysis.arrays import Ints, Numbers, Sparse
-from analysis.errors import UserError
+from analysis.core.arrays import Ints, Numbers, Sparse
+from analysis.core.errors import UserError
 from analysis.spectra.krylov import NoConvergence, Operator
 from analysis.spectra.laplacians import rescaled
 from analysis.spectra.multigrid import balanced

@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from analysis.arrays import Sparse
-from analysis.errors import UserError
+from analysis.core.arrays import Sparse
+from analysis.core.errors import UserError
 from analysis.spectra.block import Block, ImplicitBlock
 from analysis.spectra.dense import Eigenpairs, dense_eigenpairs, tie_tolerance
 from analysis.spectra.krylov import NoConvergence, ritz_values

@@ -10,8 +10,8 @@ from contextlib import suppress
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Floats, Numbers, Sparse
-from analysis.errors import UserError
+from analysis.core.arrays import Floats, Numbers, Sparse
+from analysis.core.errors import UserError
 from analysis.spectra.block import RESIDUAL_LIMIT, Block
 from analysis.spectra.krylov import NoConvergence, Operator, arnoldi
 from analysis.spectra.laplacians import normalized_laplacian, rescaled, transition_matrix

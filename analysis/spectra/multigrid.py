@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import linalg
 
-from analysis.arrays import Floats, Sparse
+from analysis.core.arrays import Floats, Sparse
 from analysis.spectra.krylov import NoConvergence, Operator
 from analysis.spectra.laplacians import rescaled
 from analysis.spectra.products import product_with

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import linalg
 
-from analysis.arrays import Floats
-from analysis.network import Network
+from analysis.core.arrays import Floats
+from analysis.core.network import Network
 from analysis.spectra.laplacians import out_strengths, reciprocal
 from analysis.spectra.products import negated_adjacency
 from analysis.spectra.walk import Walk

@@ -13,8 +13,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from analysis.arrays import Bools, Floats, Ints, Sparse
-from analysis.errors import UserError
+from analysis.core.arrays import Bools, Floats, Ints, Sparse
+from analysis.core.errors import UserError
 from analysis.spectra.anchored import anchored_lowest
 from analysis.spectra.bracket import Bracket
 from analysis.spectra.inverse import fills_in

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.arrays import Floats
+from analysis.core.arrays import Floats
 from analysis.spectra.block import Block
 from analysis.spectra.completeness import direction_below
 from analysis.spectra.davidson import MOST_ROUNDS, Davidson

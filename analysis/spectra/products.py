@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Ints, Numbers, Sparse
-from analysis.network import Network
+from analysis.core.arrays import Ints, Numbers, Sparse
+from analysis.core.network import Network
 from analysis.spectra.krylov import Operator
 
 ENTRIES_PER_THREAD = 400_000

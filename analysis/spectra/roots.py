@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.arrays import Floats, Numbers
+from analysis.core.arrays import Floats, Numbers
 
 
 def recurrence_roots(coefficients: Floats) -> Numbers:

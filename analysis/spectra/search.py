@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from analysis.arrays import Floats, Numbers
+from analysis.core.arrays import Floats, Numbers
 from analysis.spectra.block import RESIDUAL_LIMIT, Block
 from analysis.spectra.dense import Eigenpairs, tie_tolerance
 from analysis.spectra.krylov import NoConvergence, extended_basis, outside

@@ -6,8 +6,8 @@ nodes with weights 1 forward and 0.3 back, a dense solver gives 0.163 + 0.009i f
 
 import numpy as np
 
-from analysis.arrays import Bools
-from analysis.errors import UserError
+from analysis.core.arrays import Bools
+from analysis.core.errors import UserError
 from analysis.spectra.block import Block
 from analysis.spectra.dense import Eigenpairs, tie_tolerance
 from analysis.spectra.lowest import Solver, lowest_of_block

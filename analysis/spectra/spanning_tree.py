@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from analysis.arrays import Sparse
+from analysis.core.arrays import Sparse
 from analysis.spectra.structure import entry_rows, keep_entries
 
 LARGEST_CLUSTER = 200

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from analysis.arrays import Floats, Ints, Numbers, Sparse
+from analysis.core.arrays import Floats, Ints, Numbers, Sparse
 from analysis.spectra.lowest import lowest_eigenpairs
 
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 import numpy as np
 from scipy import sparse
 
-from analysis.arrays import Floats, Ints, Sparse
-from analysis.errors import UserError
+from analysis.core.arrays import Floats, Ints, Sparse
+from analysis.core.errors import UserError
 from analysis.spectra.elimination import stationary_by_elimination
 from analysis.spectra.krylov import NoConvergence
 from analysis.spectra.laplacians import laplacian, out_strengths, transition_matrix

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from analysis.arrays import Floats, Numbers
+from analysis.core.arrays import Floats, Numbers
 from analysis.spectra.block import Block
 from analysis.spectra.completeness import OutsideCircle, Rectangle, direction_below, missed_in
 from analysis.spectra.krylov import NoConvergence, Operator, arpack, outside, ritz_values

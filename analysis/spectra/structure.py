@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from analysis.arrays import Bools, Ints, Sparse
+from analysis.core.arrays import Bools, Ints, Sparse
 
 
 def entry_rows(matrix: Sparse) -> Ints:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import linalg
 
-from analysis.arrays import Bools, Floats, Ints, Sparse
+from analysis.core.arrays import Bools, Floats, Ints, Sparse
 from analysis.spectra.fiedler import Fiedler, SymmetricDiplacian
 from analysis.spectra.krylov import Operator
 from analysis.spectra.laplacians import rescaled, transition_matrix

@@ -16,8 +16,8 @@ from multiprocessing.process import BaseProcess
 from time import monotonic
 from typing import Any
 
-from analysis.errors import UserError
-from analysis.parallel import SPAWN
+from analysis.core.errors import UserError
+from analysis.core.parallel import SPAWN
 from analysis.workspace.store import Workspace
 from analysis.workspace.tasks import Action, Task
 from analysis.workspace.worker import Status, explained, work

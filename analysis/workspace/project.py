@@ -13,12 +13,12 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import IO, Any
 
-from analysis.cache import checked_key, current_lineage
-from analysis.errors import UserError
-from analysis.files import UNFINISHED, replacing
-from analysis.formats import native
-from analysis.limits import MAX_UNPACKED_BYTES
-from analysis.progress import report
+from analysis.core.cache import checked_key, current_lineage
+from analysis.core.errors import UserError
+from analysis.core.files import UNFINISHED, replacing
+from analysis.core.limits import MAX_UNPACKED_BYTES
+from analysis.core.progress import report
+from analysis.io import native
 from analysis.workspace.selections import current_selection_key, restore_selection, selection_record
 from analysis.workspace.settings import sound_settings
 from analysis.workspace.store import Entry, Workspace, network_key

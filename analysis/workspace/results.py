@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from analysis.core.errors import UserError
+from analysis.core.network import Network
 from analysis.core.result import Result, settings_in
-from analysis.errors import UserError
-from analysis.network import Network
 from analysis.workspace.store import Workspace
 from analysis.workspace.tasks import StoredNetwork, Task, task_of
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.arrays import Bools, Floats, Ints
-from analysis.versions import digest
+from analysis.core.arrays import Bools, Floats, Ints
+from analysis.core.versions import digest
 from analysis.workspace.store import Workspace, network_key
 
 

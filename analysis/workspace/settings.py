@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import JsonValue, TypeAdapter, ValidationError
 
-from analysis.cache import KEY
+from analysis.core.cache import KEY
 
 # The values in a group, by the first word of its name.
 _TEXT = TypeAdapter(str)

@@ -16,15 +16,15 @@ from typing import Any, Literal
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
-from analysis import memory
-from analysis.cache import CACHE_BYTES, KEY, Cache, checked_key, current_lineage
-from analysis.errors import UserError
-from analysis.files import UNFINISHED, FileVersion, folder_bytes, read_json, replacing, write_json
-from analysis.formats import native
+from analysis.core import memory
+from analysis.core.cache import CACHE_BYTES, KEY, Cache, checked_key, current_lineage
+from analysis.core.errors import UserError
+from analysis.core.files import UNFINISHED, FileVersion, folder_bytes, read_json, replacing, write_json
+from analysis.core.network import Network
+from analysis.core.text import listed
+from analysis.core.versions import code_version, digest
 from analysis.generators.examples import build, is_recipe, recipe_title
-from analysis.network import Network
-from analysis.text import listed
-from analysis.versions import code_version, digest
+from analysis.io import native
 from analysis.workspace.settings import sound_settings
 from analysis.workspace.uploads import Uploads
 

@@ -9,9 +9,9 @@ from functools import cached_property
 from io import BytesIO
 from typing import Any, Generic, TypeVar
 
-from analysis.cache import Lineage, keys_in, tracing
-from analysis.errors import UserError
-from analysis.versions import code_version
+from analysis.core.cache import Lineage, keys_in, tracing
+from analysis.core.errors import UserError
+from analysis.core.versions import code_version
 from analysis.workspace.store import Workspace, network_key
 
 T = TypeVar("T", covariant=True)

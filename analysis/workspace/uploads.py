@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
-from analysis.cache import KEY, checked_key
-from analysis.errors import UserError
-from analysis.files import UNFINISHED, read_json, replacing, write_json
+from analysis.core.cache import KEY, checked_key
+from analysis.core.errors import UserError
+from analysis.core.files import UNFINISHED, read_json, replacing, write_json
 
 MOST_FILES = 1_000
 

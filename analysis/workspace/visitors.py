@@ -14,9 +14,9 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from analysis.errors import UserError
-from analysis.files import read_json, write_json
-from analysis.versions import digest
+from analysis.core.errors import UserError
+from analysis.core.files import read_json, write_json
+from analysis.core.versions import digest
 from analysis.workspace.selections import migrate_selection
 from analysis.workspace.store import Workspace
 

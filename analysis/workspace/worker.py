@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Literal
 
-from analysis import memory
 from analysis.communities.methods import find_communities
-from analysis.errors import UserError
+from analysis.core import memory
+from analysis.core.errors import UserError
+from analysis.core.parallel import end_with_parent, workers
+from analysis.core.progress import listening
 from analysis.generators.examples import DEFAULT_EXAMPLE, build
-from analysis.parallel import end_with_parent, workers
-from analysis.progress import listening
 
 OUR_FAULT = "Something went wrong inside Eigenscope. Your work is safe, and the server's log has the details."
 KEPT_BYTES = 256 * 2**20

@@ -25,7 +25,7 @@ class Findings:
 
 @dataclass(frozen=True)
 class Reproduction:
-    """`compute(quick)` is an importable function of `analysis.experiments`; `present` draws what it returns.
+    """`compute(quick)` is an importable function of `analysis.papers`; `present` draws what it returns.
 
     `name` is for the command line, such as "cdi-fig-1". `claim` is the paper's, in our words. `data_note`
     says what the data is. With `quick`, the computation takes a few seconds.

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from analysis.experiments.brains import THINNED_SUBJECT, CohortStudy, scan_rescan
-from components.figures.scans import cohort_figure, pair_figure
+from analysis.papers.brains import THINNED_SUBJECT, CohortStudy, scan_rescan
+from components.charts.scans import cohort_figure, pair_figure
 from components.reproductions import Findings, Reproduction
 
 

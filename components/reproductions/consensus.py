@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.experiments import allocations, flocks
-from analysis.experiments.allocations import Trials
-from analysis.experiments.flocks import PAPER_LAW, LedFlock, Sweep
-from components.figures import allocations as allocation_figures
-from components.figures import flocks as flock_figures
+from analysis.papers import allocations, flocks
+from analysis.papers.allocations import Trials
+from analysis.papers.flocks import PAPER_LAW, LedFlock, Sweep
+from components.charts import allocations as allocation_figures
+from components.charts import flocks as flock_figures
 from components.reproductions import Findings, Reproduction
 
 TIE = 1e-3

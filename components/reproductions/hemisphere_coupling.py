@@ -2,11 +2,11 @@
 
 import pandas as pd
 
+from analysis.eeg.hemispheres import RADAR_KEYS, SideComparisons
 from analysis.eeg.overview import steps_table
-from analysis.eeg.sides import RADAR_KEYS, SideComparisons
-from analysis.experiments.hemisphere_coupling import CaseStudy, case_study
-from components.figures.electrodes import sides_radar
-from components.figures.scalp import Scalp, scalp_figure
+from analysis.papers.hemisphere_coupling import CaseStudy, case_study
+from components.charts.electrodes import sides_radar
+from components.charts.scalp import Scalp, scalp_figure
 from components.reproductions import Findings, Reproduction
 
 

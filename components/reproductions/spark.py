@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.experiments import spark_examples as examples
-from analysis.experiments import spark_tables as tables
 from analysis.generators.two_cluster import BLOCKS
+from analysis.papers import spark_examples as examples
+from analysis.spark import feature_tables as tables
 from analysis.spark.classifier import Classification
 from analysis.spark.definitions import INDICES, PRESETS
 from analysis.spark.significance import LEVEL
-from components.figures import spark_studies as figures
+from components.charts import spark_studies as figures
 from components.reproductions import Findings, Reproduction
 
 MODEL = "Directed two-cluster networks of 50 nodes, from the paper's model."

@@ -11,8 +11,8 @@ from dash import ClientsideFunction, Input, dcc, html
 
 from analysis.workspace.jobs import Jobs, explained
 from analysis.workspace.visitors import Workspaces
+from components.charts.style import FONT
 from components.discovery import defined_in
-from components.figures.style import FONT
 from components.server import guards, routes
 from components.widgets.callbacks import watch_panels
 from components.widgets.page import aria

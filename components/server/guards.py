@@ -11,7 +11,7 @@ import flask
 from pydantic_core import from_json
 from werkzeug import Response
 
-from analysis.limits import MAX_FILE_BYTES
+from analysis.core.limits import MAX_FILE_BYTES
 from analysis.workspace.jobs import Jobs
 from analysis.workspace.visitors import Workspaces
 from components.server.admission import admit_owner, admit_visitor, keep_visitor, refusal

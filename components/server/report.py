@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.text import listed
+from analysis.core.text import listed
 from analysis.workspace.results import load_result
 from analysis.workspace.store import Workspace
-from components.figures import document
+from components.charts import document
 
 
 def page_report(workspace: Workspace, page: Mapping[str, Any]) -> str:

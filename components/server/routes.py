@@ -5,14 +5,14 @@ from functools import cache
 import flask
 from pydantic import TypeAdapter
 
+from analysis.communities.layout import drawing_positions
 from analysis.communities.methods import find_communities
-from analysis.errors import UserError
+from analysis.core.errors import UserError
+from analysis.core.limits import MAX_FILE_BYTES
 from analysis.generators.examples import EXAMPLES, build
-from analysis.layout import drawing_positions
-from analysis.limits import MAX_FILE_BYTES
 from analysis.workspace.jobs import explained
 from analysis.workspace.uploads import plain_name
-from components.figures.thumbnail import thumbnail_svg
+from components.charts.thumbnail import thumbnail_svg
 from components.server.report import page_report
 from components.widgets.session import workspace
 

@@ -12,8 +12,8 @@ import dash
 from dash import ClientsideFunction, Input, Output, State, html, no_update
 from dash.exceptions import PreventUpdate
 
+from analysis.core.errors import UserError
 from analysis.core.result import Result
-from analysis.errors import UserError
 from components.widgets.page import data, hint
 
 T = TypeVar("T", covariant=True)

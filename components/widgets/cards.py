@@ -7,7 +7,7 @@ import dash_mantine_components as dmc
 import plotly.graph_objects as go
 from dash import ClientsideFunction, Input, Output, State, clientside_callback, dcc, html
 
-from components.figures.style import empty_figure
+from components.charts.style import empty_figure
 from components.widgets.callbacks import Panel
 from components.widgets.page import aria, data
 

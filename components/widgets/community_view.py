@@ -9,21 +9,21 @@ import pandas as pd
 from dash import Input, Output, State, ctx, dcc, html
 from dash.exceptions import PreventUpdate
 
-from analysis.arrays import Ints
 from analysis.communities.levels import Level
 from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.communities.result import Communities
 from analysis.communities.splitting import describe_way, needs_splitting, ways_to_split
 from analysis.communities.tables import community_table, node_frame
-from analysis.errors import UserError
-from analysis.formats import renaming_notes
-from analysis.text import counted
-from analysis.workspace.exporting import Export, write_with_measures
+from analysis.core.arrays import Ints
+from analysis.core.errors import UserError
+from analysis.core.text import counted
+from analysis.io import renaming_notes
+from analysis.workspace.exports import Export, write_with_measures
 from analysis.workspace.results import TaskResult
 from analysis.workspace.selections import Selection, inside_polygon, select, selection_of
 from analysis.workspace.tasks import Action, StoredNetwork, Task
-from components.figures.colouring import Colouring, by_column
-from components.figures.communities import eigenvector_points
+from components.charts.colouring import Colouring, by_column
+from components.charts.communities import eigenvector_points
 from components.scripting import network_command, task_python
 from components.widgets.callbacks import Panel, Source, callback, combined, named
 from components.widgets.cards import FigureCard

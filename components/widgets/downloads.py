@@ -7,7 +7,7 @@ import dash_mantine_components as dmc
 from dash import ClientsideFunction, Input, Output, clientside_callback, dcc, html
 
 from analysis.core.result import Result
-from analysis.workspace.exporting import Export, export
+from analysis.workspace.exports import Export, export
 from analysis.workspace.tasks import Action
 from components.widgets.callbacks import Panel, Source, callback
 from components.widgets.job import Job

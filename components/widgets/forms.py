@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import dash_mantine_components as dmc
 from dash import Input, html
 
-from analysis.errors import UserError
-from analysis.parameters import Parameters, Setting
+from analysis.core.errors import UserError
+from analysis.core.parameters import Parameters, Setting
 from components.widgets.callbacks import Source, combined
 from components.widgets.page import View, aria, folded
 

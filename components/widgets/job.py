@@ -10,7 +10,7 @@ import dash_mantine_components as dmc
 from dash import ClientsideFunction, Input, Output, State, clientside_callback, ctx, dcc, html
 from dash.exceptions import PreventUpdate
 
-from analysis.errors import UserError
+from analysis.core.errors import UserError
 from analysis.workspace.results import TaskResult, load_result
 from analysis.workspace.tasks import Task
 from components.widgets.callbacks import UPSTREAM, Idle, Source, as_source, jobs_of, read_all

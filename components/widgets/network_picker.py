@@ -6,7 +6,7 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import Input, State, dcc, html
 
-from analysis.errors import UserError
+from analysis.core.errors import UserError
 from analysis.generators.examples import EXAMPLES
 from analysis.workspace.tasks import StoredNetwork
 from components.widgets.callbacks import Source, combined

@@ -7,9 +7,9 @@ import dash_ag_grid as dag
 import pandas as pd
 from dash import ClientsideFunction, Input, Output, State, clientside_callback, dcc, html
 
-from analysis.formats import csv_text
+from analysis.io import csv_text
 from analysis.workspace.uploads import plain_name
-from components.figures.style import group_colour
+from components.charts.style import group_colour
 from components.widgets.callbacks import Panel, as_source, callback, read_all
 from components.widgets.cards import card
 from components.widgets.downloads import MOST_NAME

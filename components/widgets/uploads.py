@@ -7,8 +7,8 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import Input, Output, State, callback, ctx, dcc, html
 
-from analysis.errors import UserError
-from analysis.text import listed
+from analysis.core.errors import UserError
+from analysis.core.text import listed
 from components.widgets.forms import options, select
 from components.widgets.page import data
 from components.widgets.session import workspace

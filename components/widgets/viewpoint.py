@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import Input, Output, Patch, State, callback, ctx, dcc, html
 
-from components.figures.anatomy import EYES, USUAL_OPACITY, camera, sides_marked
+from components.charts.anatomy import EYES, USUAL_OPACITY, camera, sides_marked
 from components.widgets.callbacks import Source
 from components.widgets.cards import FigureCard
 from components.widgets.forms import slider

@@ -4,8 +4,8 @@ import pytest
 
 from analysis import CommunityParameters, cdi, generate, modularity
 from analysis.communities.agreement import StabilityParameters, compare_partitions, kept_together
-from analysis.experiments.lessons import attempt, bottleneck, closed_groups, contest, small_spectrum
-from analysis.network import as_network
+from analysis.core.network import as_network
+from analysis.papers.lessons import attempt, bottleneck, closed_groups, contest, small_spectrum
 from tests.oracles import dense_matrix, dense_walk
 
 

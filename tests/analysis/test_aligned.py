@@ -13,8 +13,8 @@ from analysis.communities.backbone import backbone
 from analysis.communities.hierarchy import hierarchy_of, merged
 from analysis.communities.modularity import matrix_modularity, with_nodes_moved
 from analysis.communities.spokes import spokes
+from analysis.core.network import as_network
 from analysis.generators.examples import build
-from analysis.network import as_network
 from analysis.spectra.component_axes import component_axes
 from tests import hard_networks
 from tests.oracles import dense_walk

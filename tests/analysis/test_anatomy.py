@@ -6,8 +6,8 @@ import pytest
 from analysis import Network, UserError, hemisphere_groups
 from analysis.anatomy.electrodes import electrode_named
 from analysis.anatomy.hemispheres import find_hemispheres, side_warnings
+from analysis.anatomy.montage import electrodes, head_positions
 from analysis.eeg.channels import choose_channels
-from analysis.eeg.montage import electrodes, head_positions
 
 
 def nodes(labels, **details):

@@ -11,9 +11,9 @@ from analysis.communities.cdi import CdiParameters, cdi
 from analysis.communities.methods import CommunityParameters
 from analysis.communities.rising import RisingGraph
 from analysis.communities.splitting import ways_to_split
-from analysis.errors import UserError
+from analysis.core.errors import UserError
+from analysis.core.network import Network, as_network
 from analysis.generators.catalogue import generate
-from analysis.network import Network, as_network
 from analysis.spectra import lowest
 from tests.oracles import plain_assignment
 from tests.references import COMMUNITIES, reference_network

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from analysis import UserError, generate, write_network
-from analysis.eeg.sides import compare_recordings
-from analysis.experiments.spark_networks import Sides, SparkParameters, profile_networks
-from analysis.experiments.spark_sweeps import SweepParameters, sweep_against_nulls
-from analysis.experiments.spark_walks import release_walker, study_walk
-from analysis.network import as_network
+from analysis.core.network import as_network
+from analysis.eeg.hemispheres import compare_recordings
 from analysis.spark import nulls
 from analysis.spark.nulls import NullComparison, NullParameters, compare_with_nulls
+from analysis.spark.profiles import Sides, SparkParameters, profile_networks
+from analysis.spark.sweeps import ThresholdParameters, sweep_against_nulls
 from analysis.spark.thresholds import thresholded
+from analysis.spark.walks import release_walker, study_walk
 from tests.commands import command_json
 
 NETWORK = generate("two-cluster", nodes=12, density=0.4)
@@ -54,7 +54,7 @@ def test_profiles_sweeps_and_the_command_say_how_many_failed(tmp_path):
     [profile] = profile_networks([NETWORK], Sides(), SparkParameters(), ["rewired"], 6)
     assert f"Degree-preserving: {NOTE}" in profile.notes
     sweep = sweep_against_nulls(
-        NETWORK, Sides(), SparkParameters(), SweepParameters(0.2, 0.3, 2), "random", 6
+        NETWORK, Sides(), SparkParameters(), ThresholdParameters(0.2, 0.3, 2), "random", 6
     )
     assert f"At density 0.3: {NOTE}" in sweep.notes
     write_network(NETWORK, tmp_path / "network.graphml")

@@ -3,10 +3,10 @@ import pytest
 
 from analysis import Tracks, UserError, allocate, follow_tracks, generate
 from analysis.consensus.methods import ConsensusParameters
-from analysis.consensus.recording import RecordingParameters, simulated_tracks
-from analysis.experiments.allocations import FAMILIES, family_graph
-from analysis.experiments.flocks import PowerLaw, SweepParameters, edge_nearness, measured_thickness, sweep
 from analysis.generators.neighbours import FlockParameters
+from analysis.motion.tracks import TrackParameters, simulated_tracks
+from analysis.papers.allocations import FAMILIES, family_graph
+from analysis.papers.flocks import PowerLaw, SweepParameters, edge_nearness, measured_thickness, sweep
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -42,7 +42,7 @@ def test_colours_stay_with_their_birds_when_communities_change_rank():
     cloud, far = rng.random((2, 30, 2)) + np.array([0, 50])[:, None, None]
     frames = np.tile(np.vstack([cloud, far]), (3, 1, 1))
     frames[0, 12:30] = frames[2, 42:] = np.nan
-    first, middle, last = follow_tracks(Tracks.from_array(frames), RecordingParameters(8, 1)).moments
+    first, middle, last = follow_tracks(Tracks.from_array(frames), TrackParameters(8, 1)).moments
     assert [moment.animals.size for moment in (first, middle, last)] == [42, 60, 42]
     assert first.influence[:12].sum() < 0.5 < last.influence[:30].sum()
     assert first.colour[12:].tolist() == middle.colour[30:].tolist()
@@ -58,4 +58,4 @@ def test_long_and_thin_recordings_say_what_is_left_out():
     assert recording.table()["Missing"].tolist()[:3] == [0, 4, 0] and (recording.foremost == -1).all()
     assert "234 of 700 frames" in recording.notes[0] and "smaller k" in recording.notes[-1]
     with pytest.raises(UserError, match="no frame 81"):
-        follow_tracks(simulated_tracks(), RecordingParameters(first=81))
+        follow_tracks(simulated_tracks(), TrackParameters(first=81))

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from analysis.errors import UserError
+from analysis.core.errors import UserError
+from analysis.core.network import as_network
 from analysis.generators.catalogue import GENERATORS, generate
 from analysis.generators.neighbours import nearest_neighbours
 from analysis.generators.null_models import random_counterpart
 from analysis.generators.phantom import phantom_name
 from analysis.generators.sketch import PAIRS, sketch
-from analysis.network import as_network
 
 
 def outdegrees(network):

@@ -10,8 +10,8 @@ from scipy import linalg, sparse
 from analysis import Network, Tracks, allocate, consensus_rate, follow_tracks, read_tracks, simulate
 from analysis.consensus import budget
 from analysis.consensus.methods import METHODS, Allocator
-from analysis.consensus.recording import RecordingParameters
-from analysis.network import as_network
+from analysis.core.network import as_network
+from analysis.motion.tracks import TrackParameters
 from analysis.spectra import perron
 from tests import hard_networks as hard
 from tests.commands import command
@@ -194,7 +194,7 @@ def test_a_tie_in_a_recording_is_named_as_one():
     for order in ([0, 1, 2, 3], [3, 2, 0, 1]):
         labels = tuple("abcd"[animal] for animal in order)
         tracks = Tracks("Four", labels, np.ones(1), np.array([0, 4]), np.arange(4), places[order])
-        recording = follow_tracks(tracks, RecordingParameters(k=2, eigenvectors=1))
+        recording = follow_tracks(tracks, TrackParameters(k=2, eigenvectors=1))
         assert recording.table()["Most influential"].tolist() == ["Tie: a, b, c"]
         assert recording.leadership == "In 1 frame, several animals tie for the most influence."
         assert recording.moments[0].is_leader.tolist() == [True, True, True, False]

@@ -10,7 +10,7 @@ from scipy.sparse import csgraph
 
 from analysis import Network, generate
 from analysis.communities.cdi import communities_on
-from analysis.network import as_network
+from analysis.core.network import as_network
 from analysis.spectra import linear, lowest
 from analysis.spectra.axes import eigenvector_axes
 from analysis.spectra.laplacians import normalized_laplacian

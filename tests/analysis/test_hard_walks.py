@@ -6,7 +6,7 @@ import pytest
 from scipy import linalg, sparse
 
 from analysis import Network, generate, read_network, spark_indices
-from analysis.network import as_network
+from analysis.core.network import as_network
 from analysis.spectra import fiedler, lowest, modulus, multigrid
 from analysis.spectra.krylov import NoConvergence
 from analysis.spectra.walk import Walk

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from analysis.errors import UserError
+from analysis.core.errors import UserError
+from analysis.core.network import Network, as_network
 from analysis.generators.catalogue import generate
-from analysis.network import Network, as_network
-from analysis.spark.indices import spark_indices
+from analysis.spark.indices import index_column, spark_indices
 from analysis.spark.nulls import NullParameters, compare_with_nulls
 from analysis.spark.partitions import partition_by_groups
 from analysis.spectra import lowest
@@ -109,6 +109,6 @@ def test_partition_takes_out_nodes_on_neither_side():
 def test_clusters_stand_out_from_random_counterparts():
     network = generate("two-cluster")
     comparison = compare_with_nulls(network, NullParameters(), network.attributes["cluster"] == "A")
-    nulls = comparison.null_values("normalized_association")
+    nulls = comparison.nulls[:, index_column("normalized_association")]
     assert nulls.mean() == pytest.approx(0.978, abs=0.04)
     assert comparison.observed["normalized_association"] == pytest.approx(1.4959, abs=1e-4)

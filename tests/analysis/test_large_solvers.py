@@ -7,7 +7,7 @@ from scipy import sparse
 
 from analysis import Network, cdi, generate
 from analysis.communities import rising
-from analysis.network import as_network
+from analysis.core.network import as_network
 from analysis.spectra import linear, multigrid, products
 from analysis.spectra.axes import eigenvector_axes
 from analysis.spectra.block import Block

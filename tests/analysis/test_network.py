@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from analysis.errors import UserError
-from analysis.formats import read_network
+from analysis.core.errors import UserError
+from analysis.core.network import Network, as_network
 from analysis.generators.catalogue import generate
-from analysis.network import Network, as_network
+from analysis.io import read_network
 
 
 def test_a_network_is_a_copy_that_cannot_change():

@@ -6,8 +6,8 @@ import numpy as np
 
 from analysis import Network, read_network
 from analysis.brain.mapping import is_synthetic
-from analysis.formats import native
-from analysis.notes import DIRECTION, MEANING_ASSUMED, SYNTHETIC, Note, code_of
+from analysis.core.notes import DIRECTION, MEANING_ASSUMED, SYNTHETIC, Note, code_of
+from analysis.io import native
 
 NETWORK = Network.from_edges(
     [0], [1], notes=[Note("Made up.", SYNTHETIC), "Synthetic fibres were ruled out."]

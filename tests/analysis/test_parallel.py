@@ -12,9 +12,9 @@ import psutil
 import pytest
 
 from analysis import UserError, workers
-from analysis.isolation import parse_isolated
-from analysis.parallel import SPAWN, parallel_map
-from analysis.progress import listening, report
+from analysis.core.isolation import parse_isolated
+from analysis.core.parallel import SPAWN, parallel_map
+from analysis.core.progress import listening, report
 from tests.browser.driving import until
 
 ROOT = Path(__file__).parents[2]
@@ -82,7 +82,7 @@ def test_a_parser_that_crashes_or_hangs_gives_a_refusal_and_the_next_file_is_rea
     with pytest.raises(UserError, match="crashed the reader"):
         parse_isolated(crash, HERE)
     with monkeypatch.context() as patch, pytest.raises(UserError, match="passed the limit"):
-        patch.setattr("analysis.isolation.MOST_SECONDS", 0)
+        patch.setattr("analysis.core.isolation.MOST_SECONDS", 0)
         parse_isolated(hang, HERE)
     assert parse_isolated(os.path.basename, HERE) == HERE.name
     assert capfd.readouterr().err == ""

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from analysis.errors import UserError
-from analysis.experiments import spark_examples as examples
-from analysis.experiments.spark_examples import StudyParameters
+from analysis.core.errors import UserError
+from analysis.papers import spark_examples as examples
+from analysis.papers.spark_examples import StudyParameters
 from analysis.spark.definitions import PRESETS
 from components.reproductions.spark import REPRODUCTIONS
 from tests.references import FIXTURES

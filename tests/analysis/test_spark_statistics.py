@@ -9,8 +9,16 @@ from scipy import sparse, stats
 
 from analysis import cdi
 from analysis.anatomy.hemispheres import find_hemispheres, hemisphere_groups
-from analysis.errors import UserError
-from analysis.experiments.spark_networks import (
+from analysis.core.errors import UserError
+from analysis.core.network import Network, as_network
+from analysis.generators.catalogue import generate
+from analysis.generators.examples import build
+from analysis.generators.null_models import degree_preserving
+from analysis.spark.definitions import INDICES
+from analysis.spark.groups import GroupParameters, permutation_test
+from analysis.spark.indices import index_column, spark_indices
+from analysis.spark.nulls import NullParameters, affordable_nulls, compare_with_nulls
+from analysis.spark.profiles import (
     Sides,
     SparkParameters,
     compare_groups,
@@ -18,16 +26,8 @@ from analysis.experiments.spark_networks import (
     profile_networks,
     study_cut,
 )
-from analysis.experiments.spark_sweeps import SweepParameters, sweep_against_nulls, sweep_groups
-from analysis.generators.catalogue import generate
-from analysis.generators.examples import build
-from analysis.generators.null_models import degree_preserving
-from analysis.network import Network, as_network
-from analysis.spark.definitions import INDICES
-from analysis.spark.groups import GroupParameters, permutation_test
-from analysis.spark.indices import spark_indices
-from analysis.spark.nulls import NullParameters, affordable_nulls, compare_with_nulls
 from analysis.spark.significance import empirical_p, standardised
+from analysis.spark.sweeps import ThresholdParameters, sweep_against_nulls, sweep_groups
 from analysis.spark.thresholds import TIES, thresholded
 
 PLAIN = SparkParameters()
@@ -81,7 +81,7 @@ def test_table_against_nulls():
     network = generate("two-cluster")
     planted = network.attributes["cluster"] == "A"
     comparison = compare_with_nulls(network, NullParameters(counterparts=39), planted, "rewired")
-    row, nulls = comparison.statistics.loc["cut"], comparison.null_values("cut")
+    row, nulls = comparison.statistics.loc["cut"], comparison.nulls[:, index_column("cut")]
     assert row["z"] == pytest.approx((124 - nulls.mean()) / nulls.std(ddof=1)) and row["z"] < -5
     assert row["p"] == row["Corrected p"] == 1 / 40
     fixed = comparison.statistics.loc["association_a"]
@@ -123,7 +123,7 @@ def test_groups_differ_where_they_were_made_to():
     table = compare_groups(first, second, PLANTED, PLAIN, GroupParameters()).test.statistics
     assert table.loc["normalized_association", "Corrected p"] == pytest.approx(2 / 252)
     assert table.loc["normalized_association", "Difference"] == pytest.approx(1.4959 - 1.2, abs=1e-4)
-    sweep = sweep_groups(first, second, PLANTED, PLAIN, SweepParameters(0.1, steps=2), GroupParameters())
+    sweep = sweep_groups(first, second, PLANTED, PLAIN, ThresholdParameters(0.1, steps=2), GroupParameters())
     assert sweep.verdicts().loc["normalized_cut", "Finding"] == "Lower at every threshold"
     with pytest.raises(UserError, match="equally long, and these have 5 and 4"):
         compare_groups(first, second[1:], PLANTED, PLAIN, GroupParameters(paired=True))
@@ -148,11 +148,11 @@ def test_sweep_shows_a_finding_that_depends_on_the_threshold():
     weights = np.random.default_rng(0).random((20, 20)) + (cluster[:, None] == cluster)
     network = Network.from_matrix(weights, attributes={"cluster": cluster})
     sweep = sweep_against_nulls(
-        network, PLANTED, SparkParameters(binary=True), SweepParameters(steps=3), "random", 19
+        network, PLANTED, SparkParameters(binary=True), ThresholdParameters(steps=3), "random", 19
     )
     assert sweep.densities.tolist() == pytest.approx([0.3, 0.65, 1])
     assert sweep.verdicts().loc["cut"].tolist() == ["Cut", "Depends on the threshold", 0, 2]
-    unaided = sweep_against_nulls(network, PLANTED, PLAIN, SweepParameters(steps=2), "random", 0)
+    unaided = sweep_against_nulls(network, PLANTED, PLAIN, ThresholdParameters(steps=2), "random", 0)
     assert set(unaided.verdicts()["Finding"]) == {"Not tested"}
 
 

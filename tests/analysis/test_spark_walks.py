@@ -3,13 +3,13 @@ import numpy as np
 import pytest
 from scipy import optimize, sparse
 
-from analysis.errors import UserError
-from analysis.experiments.spark_networks import SparkParameters
-from analysis.experiments.spark_walks import release_walker, study_walk, write_matrix
+from analysis.core.errors import UserError
+from analysis.core.network import Network, as_network
 from analysis.generators.catalogue import generate
-from analysis.network import Network, as_network
 from analysis.spark import matrices
 from analysis.spark.matrices import MATRICES, laplacian_spectrum
+from analysis.spark.profiles import SparkParameters
+from analysis.spark.walks import release_walker, study_walk, write_matrix
 from tests.oracles import dense_walk
 
 DIGRAPH = Network.from_matrix(sparse.random_array((30, 30), density=0.1, rng=3))

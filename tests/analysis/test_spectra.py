@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
+from analysis.core.network import Network, as_network
 from analysis.generators.catalogue import generate
-from analysis.network import Network, as_network
 from analysis.spectra import lowest
 from analysis.spectra.axes import eigenvector_axes
 from analysis.spectra.linear import solve

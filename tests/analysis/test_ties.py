@@ -16,7 +16,7 @@ from analysis import (
     spectral_bisection,
     spectral_kmeans,
 )
-from analysis.network import as_network
+from analysis.core.network import as_network
 from tests.references import FIXTURES
 
 SETTINGS = [

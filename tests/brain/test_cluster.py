@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from analysis import Network, UserError, generate, workers, write_network
-from analysis.parallel import parallel_map
+from analysis.core.parallel import parallel_map
 from analysis.spark.nulls import NullParameters, compare_with_nulls
 from tests.browser.driving import until
 from tests.commands import command_json
@@ -75,7 +75,7 @@ def test_a_cohort_gives_identical_results_on_a_cluster(cluster, tmp_path):
 def test_a_null_ensemble_is_identical_here_on_processes_and_on_a_cluster(cluster, monkeypatch):
     network = generate("two-cluster")
     here = compare_with_nulls(network, NullParameters())
-    monkeypatch.setattr("analysis.parallel.SECONDS_WORTH_NEW_PROCESSES", 0)
+    monkeypatch.setattr("analysis.core.parallel.SECONDS_WORTH_NEW_PROCESSES", 0)
     for place in ({"processes": 2}, {"scheduler": cluster.scheduler.address}):
         with workers(**place):
             np.testing.assert_equal(compare_with_nulls(network, NullParameters()).nulls, here.nulls)

@@ -12,8 +12,8 @@ from analysis import (
     spectral_bisection,
     write_network,
 )
-from analysis.brain.naming import Assignment, assign, pair_up
-from analysis.experiments.brains import PhantomCohort, study_cohort
+from analysis.brain.pairing import Assignment, assign, pair_up
+from analysis.papers.brains import PhantomCohort, study_cohort
 from components.reproductions.brains import present
 from tests.commands import command, command_json, refusal
 
@@ -96,7 +96,7 @@ def test_an_interrupted_cohort_picks_up_from_its_finished_scans(files, monkeypat
         return load(scan)
 
     monkeypatch.setattr(Scan, "load", counting)
-    monkeypatch.setattr("analysis.parallel.SECONDS_WORTH_NEW_PROCESSES", np.inf)
+    monkeypatch.setattr("analysis.core.parallel.SECONDS_WORTH_NEW_PROCESSES", np.inf)
     assert command("identify", *files).status == 130
     resumed = command_json("identify", *files)
     assert loaded[5:] == ["sub-b_ses-2.csv", "sub-c_ses-2.csv"]

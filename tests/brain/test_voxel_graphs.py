@@ -11,8 +11,9 @@ from nilearn.datasets import load_mni152_brain_mask
 from scipy import sparse
 
 from analysis import Network, UserError, generate, read_network, write_network
+from analysis.anatomy.voxel_grids import grid_of, voxel_sides
 from analysis.generators import voxels
-from analysis.generators.voxels import Streamlines, grid_of, visits, voxel_graph, voxel_sides
+from analysis.generators.voxels import Streamlines, visits, voxel_graph
 from tests.commands import command_json, refusal
 
 LINES = [[(-40, 0, 50), (-34, 0, 50)], [(-38, 0, 50), (-36, 0, 50), (-36, 2, 50), (-36, 0, 50)]]

@@ -14,7 +14,7 @@ import requests
 from selenium.webdriver.support.expected_conditions import alert_is_present
 
 from analysis import generate
-from analysis.formats import native
+from analysis.io import native
 from analysis.workspace.store import Workspace
 from benchmarks.dash_client import DashClient
 from benchmarks.serving import APP, Server
@@ -167,7 +167,7 @@ def test_on_a_full_disk_the_server_starts_and_a_network_can_be_deleted(tmp_path)
     workspace.remember(shared={"network": reference})
     code = """
 import os, resource
-from components.commands import output
+from components.cli import output
 resource.setrlimit(resource.RLIMIT_FSIZE, (0, -1))
 sys.stderr = open(os.devnull, "w")
 def note(message):

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from analysis import cdi
-from analysis.eeg.montage import head_surface
+from analysis.anatomy.montage import head_surface
+from analysis.eeg.hemispheres import SideParameters, compare_recordings
 from analysis.eeg.networks import Connectivity
-from analysis.eeg.sides import SideParameters, compare_recordings
-from components.figures.electrodes import head_figure, heat_map_figure, sides_radar
-from components.figures.scalp import Scalp, scalp_figure
+from components.charts.electrodes import head_figure, heat_map_figure, sides_radar
+from components.charts.scalp import Scalp, scalp_figure
 
 ODD = '<a href="x">y</a>'
 

@@ -9,7 +9,7 @@ from scipy.io import loadmat, savemat
 from analysis import Recording, UserError, eeg_connectivity, read_network
 from analysis.eeg.options import ConnectivityParameters
 from analysis.eeg.sources import READERS, Source, main_files, open_sources
-from analysis.formats import DecisionNeeded
+from analysis.io import DecisionNeeded
 from analysis.workspace.uploads import Uploads
 from tests.commands import command, command_json, refusal
 from tests.eeg import signals as made

@@ -4,11 +4,12 @@ from scipy.signal import resample
 
 from analysis import Recording, UserError, cdi, compare_hemispheres, eeg_connectivity
 from analysis.anatomy.electrodes import electrode_named
+from analysis.anatomy.montage import electrodes, head_positions, scalp_positions
 from analysis.eeg.bands import Band, parse_bands
 from analysis.eeg.channels import SPARK_CHANNELS, choose_channels
-from analysis.eeg.montage import electrodes, head_positions, scalp_positions
-from analysis.eeg.sides import SideParameters, compare_recordings
+from analysis.eeg.hemispheres import SideParameters, compare_recordings
 from analysis.eeg.simulated import EXAMPLES, simulated_recording
+from analysis.spark.indices import index_column
 from components.reproductions import all_reproductions
 from tests.eeg.signals import ABSENT, NAMES, TRUE, five_channels
 
@@ -194,4 +195,4 @@ def test_resting_recordings_keep_to_their_hemispheres(real_data, name):
     assert result.labels == SPARK_CHANNELS and result.steps.largest_root < 1
     assert screening.kept > 30 and screening.fates[-1] == 2  # these files end in zeros
     key = "normalized_association"
-    assert comparison.observed[key] > 1.25 > comparison.null_values(key).max()
+    assert comparison.observed[key] > 1.25 > comparison.nulls[:, index_column(key)].max()

@@ -4,8 +4,8 @@ import pytest
 from sklearn import metrics
 
 from analysis import classify, read_features, spark_indices
-from analysis.experiments.spark_tables import built_in_table
 from analysis.spark.classifier import MOST_ROWS, similarity_graph
+from analysis.spark.feature_tables import built_in_table
 from tests.commands import command_json, refusal
 
 

@@ -10,14 +10,15 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from analysis import Network, UserError, cdi, generate, memory
+from analysis import Network, UserError, cdi, generate
 from analysis.brain.measures import CompareParameters
 from analysis.brain.pairs import compare_scans
 from analysis.brain.scans import Scan
-from analysis.formats import ReadOptions, read
+from analysis.core import memory
 from analysis.generators.examples import recipe
+from analysis.io import ReadOptions, read
 from analysis.workspace import store
-from analysis.workspace.importing import keep_generated, keep_reading
+from analysis.workspace.imports import keep_generated, keep_reading
 from analysis.workspace.project import open_project, save_project
 from analysis.workspace.selections import Selection, select
 from analysis.workspace.store import Workspace
@@ -83,7 +84,7 @@ def test_any_flipped_bit_in_a_result_is_noticed(workspace):
 def test_a_verified_result_is_not_read_again(workspace, monkeypatch):
     workspace.results.write(KEY, "value")
     assert KEY in workspace.results
-    monkeypatch.delattr("analysis.cache._checksum")
+    monkeypatch.delattr("analysis.core.cache._checksum")
     assert KEY in workspace.results
 
 

@@ -9,7 +9,7 @@ import pytest
 from analysis import Network, UserError, generate
 from analysis.generators.examples import recipe
 from analysis.workspace import project
-from analysis.workspace.importing import keep_generated
+from analysis.workspace.imports import keep_generated
 from analysis.workspace.project import open_project, save_project
 from analysis.workspace.selections import Selection, current_selection_key, select, selection_of
 from analysis.workspace.store import Workspace

@@ -5,8 +5,9 @@ import time
 import numpy as np
 import pytest
 
-from analysis import Network, UserError, generate, memory
-from analysis.files import replacing
+from analysis import Network, UserError, generate
+from analysis.core import memory
+from analysis.core.files import replacing
 from analysis.generators.examples import EXAMPLES, build, recipe
 from analysis.workspace.selections import inside_polygon
 from analysis.workspace.store import Workspace

@@ -3,7 +3,7 @@
 import os
 import time
 
-from analysis.progress import report
+from analysis.core.progress import report
 
 _seen = []
 

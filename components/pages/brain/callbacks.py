@@ -8,15 +8,15 @@ import pandas as pd
 import plotly.graph_objects as go
 from dash import Input, Output, State, html
 
-from analysis.brain.anatomy import OUTLINES
+from analysis.anatomy.surfaces import OUTLINES
 from analysis.brain.mapping import BrainLevel, brain_level, map_brain, write_community_image
 from analysis.brain.measures import CoreParameters
 from analysis.communities.methods import CommunityParameters
 from analysis.communities.node_measures import network_columns
-from analysis.workspace.exporting import Export
+from analysis.workspace.exports import Export
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Action, StoredNetwork, Task
-from components.figures.brain import Showing, communities_figure, outlines_figure, scatter_figure
+from components.charts.brain import Showing, communities_figure, outlines_figure, scatter_figure
 from components.pages.brain import layout as page
 from components.pages.brain.layout import VIEW, AtlasLook
 from components.widgets.callbacks import callback

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import dash_mantine_components as dmc
 from dash import Input, dcc, html
 
-from analysis.brain.anatomy import OUTLINES
+from analysis.anatomy.surfaces import OUTLINES
 from analysis.brain.mapping import STRONGEST_EDGES, BrainLevel, has_3d_positions
 from analysis.brain.measures import CoreParameters
+from analysis.core.parameters import Parameters, parameter
 from analysis.generators.examples import is_recipe, recipe
-from analysis.parameters import Parameters, parameter
 from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard
 from components.widgets.community_settings import SETTINGS

@@ -9,12 +9,12 @@ from dash import Input, Output, html
 
 from analysis.brain.cohort import Identification, identify
 from analysis.brain.measures import CompareParameters
-from analysis.brain.naming import pair_up
+from analysis.brain.pairing import pair_up
 from analysis.core.result import Result
-from analysis.formats import ReadOptions
+from analysis.io import ReadOptions
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
-from components.figures.scans import cohort_figure
+from components.charts.scans import cohort_figure
 from components.pages.compare import layout as page
 from components.pages.compare.files import COHORT, Cohort, summaries_folder
 from components.scripting import changed, command_line, file_argument, paper_command, task_python

@@ -7,10 +7,10 @@ from typing import Any
 from dash import Input, Output, ctx, no_update
 from dash.exceptions import PreventUpdate
 
-from analysis.brain.naming import FIRST, NODES, ROLES, SECOND, Assignment, assign
+from analysis.brain.pairing import FIRST, NODES, ROLES, SECOND, Assignment, assign
 from analysis.brain.scans import Scan
-from analysis.formats import ReadOptions
 from analysis.generators.phantom import phantom_name
+from analysis.io import ReadOptions
 from components.pages.compare import layout as page
 from components.widgets.callbacks import callback, combined
 from components.widgets.session import workspace

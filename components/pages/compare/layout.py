@@ -6,10 +6,10 @@ from dash import Input, dcc, html
 
 from analysis.brain.cohort import Identification
 from analysis.brain.measures import MEASURES, CompareParameters, measure_title
-from analysis.brain.naming import ROLES
+from analysis.brain.pairing import ROLES
 from analysis.brain.pairs import ScanPair
-from analysis.experiments.brains import FULL_COHORT, QUICK_COHORT
-from analysis.formats import ReadOptions
+from analysis.io import ReadOptions
+from analysis.papers.brains import FULL_COHORT, QUICK_COHORT
 from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard, card
 from components.widgets.forms import Form, select

@@ -8,14 +8,14 @@ from dash import Input, Output, State, ctx, html
 
 from analysis.brain.matching import THRESHOLDS
 from analysis.brain.measures import MATCHINGS, CompareParameters, measure_title
-from analysis.brain.naming import NODES
+from analysis.brain.pairing import NODES
 from analysis.brain.pairs import ScanPair, compare_scans
 from analysis.brain.scans import Scan
 from analysis.core.result import Result
-from analysis.formats import ReadOptions
+from analysis.io import ReadOptions
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
-from components.figures.scans import pair_figure
+from components.charts.scans import pair_figure
 from components.pages.compare import layout as page
 from components.pages.compare.cohort import MEASURE, scan_names
 from components.pages.compare.files import COHORT, Cohort, summaries_folder

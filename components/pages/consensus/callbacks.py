@@ -10,12 +10,12 @@ from dash.exceptions import PreventUpdate
 from analysis.consensus.comparison import Comparison, compare_methods
 from analysis.consensus.methods import METHODS
 from analysis.core.result import Result
-from analysis.experiments import allocations as studies
-from analysis.text import counted
+from analysis.core.text import counted
+from analysis.papers import allocations as studies
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.figures import allocations as figures
-from components.figures.style import empty_figure
+from components.charts import allocations as figures
+from components.charts.style import empty_figure
 from components.pages.consensus import layout as page
 from components.widgets.callbacks import callback
 from components.widgets.page import hint, notes_list

@@ -7,7 +7,7 @@ from dash import Input, html
 from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters
 from analysis.consensus.comparison import Comparison
 from analysis.consensus.methods import METHODS
-from analysis.experiments.allocations import FamilyParameters, Trials
+from analysis.papers.allocations import FamilyParameters, Trials
 from components.scripting import network_command, paper_command
 from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard

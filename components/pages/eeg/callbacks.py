@@ -6,18 +6,18 @@ import pandas as pd
 import plotly.graph_objects as go
 from dash import Input, Output, State, html, no_update
 
+from analysis.anatomy.montage import head_surface
 from analysis.communities.methods import CommunityParameters
-from analysis.eeg.montage import head_surface
+from analysis.eeg.hemispheres import SideComparisons
 from analysis.eeg.overview import band_names, communities_of, compare_outcomes, results_of, steps_table
-from analysis.eeg.sides import SideComparisons
 from analysis.eeg.sources import Outcome
 from analysis.spark.nulls import NullParameters
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
-from components.figures.eeg_steps import epochs_figure, links_figure, order_figure, stability_figure
-from components.figures.electrodes import head_figure, heat_map_figure, sides_radar
-from components.figures.scalp import Scalp, scalp_figure
-from components.figures.style import empty_figure
+from components.charts.eeg_steps import epochs_figure, links_figure, order_figure, stability_figure
+from components.charts.electrodes import head_figure, heat_map_figure, sides_radar
+from components.charts.scalp import Scalp, scalp_figure
+from components.charts.style import empty_figure
 from components.pages.eeg import layout as page
 from components.pages.eeg.recordings import ALL_CHOSEN, IN_BAND, ONE_CHOSEN, Recordings
 from components.widgets.callbacks import callback, named

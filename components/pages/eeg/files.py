@@ -6,11 +6,11 @@ from typing import Any
 from dash import ALL, Input, Output, State, ctx, html
 from dash.exceptions import PreventUpdate
 
-from analysis.eeg.montage import mostly_placed
+from analysis.anatomy.montage import mostly_placed
 from analysis.eeg.options import ConnectivityParameters, FileOptions
 from analysis.eeg.simulated import EXAMPLES
 from analysis.eeg.sources import Outcome, Source, main_files, open_sources
-from analysis.formats import DecisionNeeded
+from analysis.io import DecisionNeeded
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.pages.eeg import layout as page

@@ -7,11 +7,11 @@ from dash import Input, dcc, html
 
 from analysis.communities.methods import CommunityParameters
 from analysis.communities.result import Communities
+from analysis.eeg.hemispheres import SIDES, SideComparisons, SideParameters
 from analysis.eeg.options import ConnectivityParameters
-from analysis.eeg.sides import SIDES, SideComparisons, SideParameters
 from analysis.eeg.simulated import EXAMPLES
 from analysis.eeg.sources import Outcome
-from components.figures.scalp import USUAL_ARROWS
+from components.charts.scalp import USUAL_ARROWS
 from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard, card
 from components.widgets.forms import Form, options, select, slider

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from dash import Input
 
+from analysis.core.errors import UserError
 from analysis.core.result import Setting
+from analysis.core.versions import digest
 from analysis.eeg.bands import usual_band
 from analysis.eeg.networks import Connectivity
 from analysis.eeg.overview import band_names, results_of
 from analysis.eeg.sources import Outcome
-from analysis.errors import UserError
-from analysis.versions import digest
 from analysis.workspace.results import TaskResult
-from components.figures.scalp import MOST_PANELS
+from components.charts.scalp import MOST_PANELS
 from components.pages.eeg import layout as page
 from components.widgets.callbacks import combined
 

@@ -13,9 +13,9 @@ from analysis.communities.node_measures import network_columns
 from analysis.communities.survey import USUAL_DEPTH, covering, survey
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.figures import communities as figures
-from components.figures.nodes import NodeDrawing
-from components.figures.style import empty_figure
+from components.charts import communities as figures
+from components.charts.nodes import NodeDrawing
+from components.charts.style import empty_figure
 from components.pages.explore import layout as page
 from components.pages.explore.layout import VIEW
 from components.widgets.callbacks import callback

@@ -13,10 +13,10 @@ from analysis.communities.methods import CommunityParameters
 from analysis.core.result import Result
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.figures.colouring import by_value
-from components.figures.communities import network_figure
-from components.figures.flows import flow_figure
-from components.figures.style import empty_figure
+from components.charts.colouring import by_value
+from components.charts.communities import network_figure
+from components.charts.flows import flow_figure
+from components.charts.style import empty_figure
 from components.pages.explore import layout as page
 from components.pages.explore.callbacks import drawing_of
 from components.widgets.callbacks import callback, named

@@ -8,10 +8,10 @@ from dash import Input, html
 from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters
 from analysis.consensus.comparison import Leadership, Startle
 from analysis.consensus.methods import ConsensusParameters
-from analysis.consensus.recording import Recording, RecordingParameters
-from analysis.experiments.flocks import LedFlock, Sweep, SweepParameters
-from analysis.formats import ReadOptions
 from analysis.generators.neighbours import FlockParameters
+from analysis.io import ReadOptions
+from analysis.motion.tracks import FollowedTracks, TrackParameters
+from analysis.papers.flocks import LedFlock, Sweep, SweepParameters
 from analysis.workspace.results import TaskResult
 from components.scripting import network_command, paper_command
 from components.widgets.callbacks import Panel
@@ -49,14 +49,14 @@ VIEWS = Tabbed(
 SHAPE = Form("flock", FlockParameters)
 METHOD = Form("flock", ConsensusParameters, without=["eigenvectors"])
 EXTENT = Form("flock-sweep", SweepParameters)
-PLAYING = Form("flock-tracks", RecordingParameters)
+PLAYING = Form("flock-tracks", TrackParameters)
 READING = Form("flock-reading", ReadOptions, only=["track_columns", "variable", "decimal"])
 FILE = FilePicker("flock-file", "tracks", "Recording", {SIMULATED: "Simulated flock"})
 LEADING = Job[Leadership]("flock-leading")
 STARTLING = Job[Startle]("flock-startling")
 VARYING = Job[list[LedFlock]]("flock-varying")
 SWEEPING = Job[Sweep]("flock-sweeping")
-FOLLOWING = Job[Recording]("flock-following")
+FOLLOWING = Job[FollowedTracks]("flock-following")
 FRAME_LINKS = Panel("flock-frame-links", FOLLOWING)
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from dash import Input, State, ctx
 
-from analysis.consensus.recording import Recording
-from analysis.network import Origin
+from analysis.core.network import Origin
+from analysis.motion.tracks import FollowedTracks
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork
 from components.pages.flock import layout as page
@@ -31,13 +31,13 @@ def open_flock(flock: StoredNetwork, eigenvectors: int, _: Any) -> None:
     _open(flock.reference, eigenvectors)
 
 
-def _frame_options(recording: Recording, frame: int) -> dict[str, Any]:
+def _frame_options(recording: FollowedTracks, frame: int) -> dict[str, Any]:
     moment = recording.moments[recording.place_of(frame)]
     return {"k": recording.k_in(moment), "frame": moment.frame}
 
 
 @callback(page.FOLLOWING.held, page.TRACKS_PLAYER.last_moment, _clicks("tracks"), on_load=False)
-def open_frame(result: TaskResult[Recording], frame: int, _: Any) -> None:
+def open_frame(result: TaskResult[FollowedTracks], frame: int, _: Any) -> None:
     """A frame is kept in the workspace as a network."""
     network = result.value.tracks.network(**(options := _frame_options(result.value, frame)))
     if path := result.argument("path"):
@@ -47,7 +47,7 @@ def open_frame(result: TaskResult[Recording], frame: int, _: Any) -> None:
 
 
 @callback(page.REPEATS["tracks"], page.FOLLOWING, page.TRACKS_PLAYER.moment)
-def repeat(result: TaskResult[Recording], frame: int) -> Lines:
+def repeat(result: TaskResult[FollowedTracks], frame: int) -> Lines:
     path, options = result.argument("path"), result.argument("options") | _frame_options(result.value, frame)
     command = command_line(["communities", file_argument(path.name)], options) if path else ""
     return Lines(command, task_python(result.task, workspace()))

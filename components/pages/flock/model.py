@@ -10,12 +10,12 @@ from dash import Input, Output, html
 from analysis.consensus.comparison import Leadership, leadership
 from analysis.consensus.methods import ConsensusParameters
 from analysis.core.result import Result
-from analysis.experiments.flocks import Sweep, measured_thickness, same_birds, sweep
+from analysis.core.text import counted
 from analysis.generators.examples import recipe
-from analysis.text import counted
+from analysis.papers.flocks import Sweep, measured_thickness, same_birds, sweep
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.figures import flocks
+from components.charts import flocks
 from components.pages.flock import layout as page
 from components.widgets.callbacks import callback, combined
 from components.widgets.page import hint, notes_list

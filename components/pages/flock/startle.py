@@ -7,14 +7,14 @@ import numpy as np
 from dash import ClientsideFunction, Input, Output, State, clientside_callback, html, set_props
 
 from analysis.consensus.comparison import Startle, startle
-from analysis.errors import UserError
-from analysis.experiments.flocks import startle_at_rim
+from analysis.core.errors import UserError
+from analysis.core.text import counted
 from analysis.generators.neighbours import FlockParameters
-from analysis.text import counted
+from analysis.papers.flocks import startle_at_rim
 from analysis.workspace.results import TaskResult
 from analysis.workspace.selections import inside_polygon
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.figures.flocks import startle_figure, startle_points, turn_figure
+from components.charts.flocks import startle_figure, startle_points, turn_figure
 from components.pages.flock import layout as page
 from components.pages.flock.model import FLOCK
 from components.widgets.callbacks import callback, combined

@@ -5,12 +5,12 @@ from typing import Any
 import plotly.graph_objects as go
 from dash import Input, Output, html
 
-from analysis.consensus.recording import Recording, RecordingParameters, follow_file
 from analysis.core.result import Result
-from analysis.formats import ReadOptions
+from analysis.io import ReadOptions
+from analysis.motion.tracks import FollowedTracks, TrackParameters, follow_file
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
-from components.figures.recordings import leaders_figure, recording_figure
+from components.charts.tracks import leaders_figure, recording_figure
 from components.pages.flock import layout as page
 from components.scripting import changed
 from components.widgets.callbacks import callback
@@ -18,7 +18,7 @@ from components.widgets.page import folded, notes_list
 
 
 @page.VIEWS.runs("tracks", page.FOLLOWING, page.FILE.value, page.READING, page.PLAYING)
-def follow(source: str, reading: ReadOptions, playing: RecordingParameters) -> Task[Recording]:
+def follow(source: str, reading: ReadOptions, playing: TrackParameters) -> Task[FollowedTracks]:
     path = page.FILE.one_file(source, "A recording of tracks")
     return Task(follow_file, path, changed(reading) if path else {}, playing, reads=[source])
 
@@ -29,12 +29,12 @@ def rewind(_: str) -> int:
 
 
 @callback(page.TRACKS, page.FOLLOWING, Input(page.CENTRED, "checked"), page.TRACKS_PLAYER.last_moment)
-def draw_tracks(result: TaskResult[Recording], centred: bool, frame: int) -> go.Figure:
+def draw_tracks(result: TaskResult[FollowedTracks], centred: bool, frame: int) -> go.Figure:
     return recording_figure(result.value, result.task.key, frame, centred=centred)
 
 
 @callback(page.LEADERS, page.TRACKS_SUMMARY, page.FOLLOWING)
-def draw_leaders(result: Result[Recording]) -> tuple[go.Figure, list[Any]]:
+def draw_leaders(result: Result[FollowedTracks]) -> tuple[go.Figure, list[Any]]:
     recording = result.value
     read = recording.tracks.notes
     summary = [

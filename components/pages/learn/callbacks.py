@@ -8,7 +8,7 @@ from dash.exceptions import PreventUpdate
 
 from analysis.core.result import Result
 from analysis.workspace.results import TaskResult
-from components.figures.teaching import enlarged
+from components.charts.lessons import enlarged
 from components.pages.learn import layout as page
 from components.pages.learn.lesson import State
 from components.widgets.callbacks import callback, combined

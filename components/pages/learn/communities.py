@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.experiments.lessons import Contest, contest
+from analysis.core.text import counted
 from analysis.generators.examples import recipe
-from analysis.text import counted
+from analysis.papers.lessons import Contest, contest
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.figures.colouring import by_community, by_value
-from components.figures.communities import eigenvector_points
-from components.figures.nodes import NodeDrawing, node_figure
-from components.figures.style import INK, group_colour
-from components.figures.teaching import arrows_trace, columns_figure
+from components.charts.colouring import by_community, by_value
+from components.charts.communities import eigenvector_points
+from components.charts.lessons import arrows_trace, columns_figure
+from components.charts.nodes import NodeDrawing, node_figure
+from components.charts.style import INK, group_colour
 from components.pages.learn.lesson import Board, Dial, Lesson, Picks, State, Step
 from components.widgets.page import link
 

@@ -1,10 +1,10 @@
 """Lesson 6."""
 
 from analysis.brain.pairs import ScanPair, compare_scans
-from analysis.experiments.brains import QUICK_COHORT, THINNED_SUBJECT, CohortStudy, scan_rescan
 from analysis.generators.phantom import BrainParameters, phantom_name
+from analysis.papers.brains import QUICK_COHORT, THINNED_SUBJECT, CohortStudy, scan_rescan
 from analysis.workspace.tasks import Task
-from components.figures.scans import cohort_figure, pair_figure
+from components.charts.scans import cohort_figure, pair_figure
 from components.pages.learn.lesson import Board, Dial, Lesson, State, Step
 from components.widgets.page import link
 

@@ -1,10 +1,10 @@
 """Lesson 1."""
 
-from analysis.experiments.lessons import SmallSpectrum, small_spectrum
 from analysis.generators.sketch import PAIRS
+from analysis.papers.lessons import SmallSpectrum, small_spectrum
 from analysis.workspace.tasks import Task
-from components.figures.style import ACCENT, INK
-from components.figures.teaching import columns_figure, sketch_figure, small_matrix_figure
+from components.charts.lessons import columns_figure, sketch_figure, small_matrix_figure
+from components.charts.style import ACCENT, INK
 from components.pages.learn.lesson import Board, Lesson, Picks, State, Step
 from components.widgets.page import link
 

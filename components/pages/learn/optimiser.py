@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from analysis.experiments.lessons import Attempt, attempt
+from analysis.core.text import counted
 from analysis.generators.examples import recipe
-from analysis.text import counted
+from analysis.papers.lessons import Attempt, attempt
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.figures.allocations import share_discs
-from components.figures.colouring import by_value
-from components.figures.nodes import NodeDrawing, node_figure
-from components.figures.style import HIGHLIGHT, INK, PALETTE, translucent
-from components.figures.teaching import columns_figure, curves_figure
+from components.charts.allocations import share_discs
+from components.charts.colouring import by_value
+from components.charts.lessons import columns_figure, curves_figure
+from components.charts.nodes import NodeDrawing, node_figure
+from components.charts.style import HIGHLIGHT, INK, PALETTE, translucent
 from components.pages.learn.lesson import Board, Dial, Lesson, Picks, State, Step
 from components.widgets.page import link
 

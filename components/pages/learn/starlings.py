@@ -5,20 +5,20 @@ from dataclasses import asdict, replace
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Ints
-from analysis.experiments.lessons import (
+from analysis.core.arrays import Ints
+from analysis.generators.examples import recipe
+from analysis.papers.lessons import (
     FLOCKS_FOR_RATE,
     FLOCKS_FOR_RISK,
     LESSON_FLOCK,
     closed_groups,
     speed_and_risk,
 )
-from analysis.generators.examples import recipe
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.figures.colouring import by_community
-from components.figures.nodes import NodeDrawing, node_figure
-from components.figures.style import PALETTE
-from components.figures.teaching import curves_figure
+from components.charts.colouring import by_community
+from components.charts.lessons import curves_figure
+from components.charts.nodes import NodeDrawing, node_figure
+from components.charts.style import PALETTE
 from components.pages.learn.lesson import Board, Dial, Lesson, State, Step
 from components.widgets.page import link
 from components.widgets.session import workspace

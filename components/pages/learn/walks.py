@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from analysis.experiments.lessons import WALK_STEPS, Bottleneck, bottleneck
 from analysis.generators.examples import recipe
+from analysis.papers.lessons import WALK_STEPS, Bottleneck, bottleneck
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.figures.colouring import by_value
-from components.figures.nodes import NodeDrawing, node_figure
-from components.figures.radar import RadarLine, null_line, radar_figure
-from components.figures.style import PALETTE
-from components.figures.teaching import curves_figure
+from components.charts.colouring import by_value
+from components.charts.lessons import curves_figure
+from components.charts.nodes import NodeDrawing, node_figure
+from components.charts.radar import RadarLine, null_line, radar_figure
+from components.charts.style import PALETTE
 from components.pages.learn.lesson import Board, Dial, Lesson, State, Step
 from components.widgets.page import link
 

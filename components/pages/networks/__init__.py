@@ -2,7 +2,9 @@
 
 from dash import html
 
-from components.pages.networks import gallery, generating, importing, library, projects
+from components.pages.networks import gallery, library, projects
+from components.pages.networks import generators as generating
+from components.pages.networks import upload as importing
 from components.widgets.page import View, row
 from components.widgets.routing import Page
 

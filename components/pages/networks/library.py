@@ -6,7 +6,7 @@ import dash_mantine_components as dmc
 from dash import ALL, MATCH, Input, Output, callback, clientside_callback, ctx, dcc, html
 from dash.exceptions import PreventUpdate
 
-from analysis.workspace.importing import KeptAgain
+from analysis.workspace.imports import KeptAgain
 from analysis.workspace.store import Damage, Entry
 from components.widgets.cards import card
 from components.widgets.page import aria, hint, link

@@ -6,8 +6,8 @@ from typing import Any
 from dash import Output, html
 
 from analysis.core.result import Result
-from analysis.text import counted
-from analysis.workspace.exporting import write_project
+from analysis.core.text import counted
+from analysis.workspace.exports import write_project
 from analysis.workspace.project import Opened, open_uploaded_project
 from analysis.workspace.tasks import Action
 from components.pages.networks import library

@@ -6,9 +6,9 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import Input, Output, ctx, html
 
-from analysis.experiments.spark_networks import SparkParameters
-from analysis.parameters import Parameters, parameter
+from analysis.core.parameters import Parameters, parameter
 from analysis.spark.definitions import INDICES, PRESETS
+from analysis.spark.profiles import SparkParameters
 from components.widgets.callbacks import callback
 from components.widgets.forms import Form, options
 from components.widgets.network_picker import NetworkPicker

@@ -7,12 +7,12 @@ import pandas as pd
 import plotly.graph_objects as go
 from dash import html
 
-from analysis.experiments.spark_networks import CutStudy, study_cut
+from analysis.core.text import counted, listed
 from analysis.spark.definitions import INDICES
-from analysis.text import counted, listed
+from analysis.spark.profiles import CutStudy, study_cut
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
-from components.figures.spark_walks import fiedler_figure, partition_figure
+from components.charts.spark_walks import fiedler_figure, partition_figure
 from components.pages.spark.controls import HEIGHT, NETWORK, TABS, WALK
 from components.pages.spark.partition import RULE, indices_command
 from components.widgets.callbacks import Panel, callback

@@ -10,17 +10,17 @@ import plotly.graph_objects as go
 from dash import Input, Output, html
 from dash.exceptions import PreventUpdate
 
-from analysis.errors import UserError
-from analysis.experiments.spark_networks import GroupStudy, compare_groups
+from analysis.core.errors import UserError
+from analysis.core.text import listed
 from analysis.generators.examples import recipe
 from analysis.spark.definitions import INDICES
 from analysis.spark.groups import GroupParameters
+from analysis.spark.profiles import GroupStudy, compare_groups
 from analysis.spark.significance import LEVEL
-from analysis.text import listed
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.figures.radar import radar_figure, sample_line
-from components.figures.spark_statistics import GROUP_COLOURS, group_figure
+from components.charts.radar import radar_figure, sample_line
+from components.charts.spark_statistics import GROUP_COLOURS, group_figure
 from components.pages.spark.controls import (
     HEIGHT,
     KEYS,

@@ -7,12 +7,12 @@ import pandas as pd
 import plotly.graph_objects as go
 from dash import Input, html
 
-from analysis.experiments.spark_walks import study_matrix, write_matrix
 from analysis.spark.matrices import LARGEST_WHOLE, MATRICES, Spectrum
-from analysis.workspace.exporting import Export
+from analysis.spark.walks import study_matrix, write_matrix
+from analysis.workspace.exports import Export
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Action, Task
-from components.figures.spark_walks import eigenvalue_figure, laplacian_figure
+from components.charts.spark_walks import eigenvalue_figure, laplacian_figure
 from components.pages.spark.controls import HEIGHT, NETWORK, TABS, WALK
 from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard

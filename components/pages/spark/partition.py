@@ -6,10 +6,10 @@ from typing import Any
 from dash import Input, Output, State, html, no_update
 
 from analysis.communities.methods import CommunityParameters
+from analysis.core.errors import UserError
 from analysis.core.node_table import USERS
-from analysis.errors import UserError
-from analysis.experiments.spark_networks import Sides, SparkParameters, side_choices
 from analysis.generators.examples import EXAMPLES
+from analysis.spark.profiles import Sides, SparkParameters, side_choices
 from analysis.workspace.results import TaskResult
 from analysis.workspace.selections import current_selection_key, selection_of
 from analysis.workspace.tasks import StoredNetwork, Task

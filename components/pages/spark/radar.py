@@ -7,15 +7,15 @@ import plotly.graph_objects as go
 from dash import Input
 
 from analysis.core.result import Result
-from analysis.experiments.spark_networks import Profile, Sides, SparkParameters, profile_networks
 from analysis.spark.definitions import INDICES
 from analysis.spark.nulls import NULL_MODELS
+from analysis.spark.profiles import Profile, Sides, SparkParameters, profile_networks
 from analysis.spark.significance import LEVEL
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.figures.radar import RadarLine, null_line, radar_figure
-from components.figures.spark_statistics import NULL_COLOURS, z_figure
-from components.figures.style import group_colour
+from components.charts.radar import RadarLine, null_line, radar_figure
+from components.charts.spark_statistics import NULL_COLOURS, z_figure
+from components.charts.style import group_colour
 from components.pages.spark.controls import (
     HEIGHT,
     KEYS,

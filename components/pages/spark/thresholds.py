@@ -5,11 +5,11 @@ from typing import Any
 import plotly.graph_objects as go
 from dash import Input, html
 
-from analysis.experiments.spark_sweeps import Sweep, SweepParameters, sweep_against_nulls, sweep_groups
 from analysis.spark.nulls import NULL_MODELS
+from analysis.spark.sweeps import ThresholdParameters, ThresholdSweep, sweep_against_nulls, sweep_groups
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.figures.spark_statistics import GROUP_COLOURS, NULL_COLOURS, sweep_figure
+from components.charts.spark_statistics import GROUP_COLOURS, NULL_COLOURS, sweep_figure
 from components.pages.spark import groups
 from components.pages.spark.controls import HEIGHT, KEYS, NETWORK, NULLS, TABS, WALK, NullChoices, null_hint
 from components.pages.spark.partition import RULE
@@ -23,10 +23,10 @@ from components.widgets.tables import TableCard
 
 SUBJECTS = {"network": "This network with chance", "groups": "Group 1 with group 2"}
 SUBJECT = Input("spark-sweep-subject", "value")
-RANGE = Form("spark-sweep", SweepParameters)
+RANGE = Form("spark-sweep", ThresholdParameters)
 REMEMBERED = {"sweep": SUBJECT, **RANGE.inputs}
 SUMMARY = Panel("spark-sweep-summary")
-SWEEP = Job[Sweep]("spark-sweep")
+SWEEP = Job[ThresholdSweep]("spark-sweep")
 REPEAT = Repeat("spark-sweep-repeat", SWEEP)
 CURVES = FigureCard(
     "spark-sweep-curves",
@@ -65,7 +65,7 @@ def content() -> list[Any]:
 )
 def sweep(
     subject: str, network: StoredNetwork, nulls: NullChoices, members: list[Any], *settings: Any
-) -> Task[Sweep]:
+) -> Task[ThresholdSweep]:
     """The groups are read only if they are used, as they may be refused."""
     if subject == "groups":
         return Task(sweep_groups, *groups.GROUPS.read(members), *settings, groups.TESTING.read(members[0]))
@@ -73,7 +73,7 @@ def sweep(
 
 
 @callback(CURVES, SUMMARY, SWEEP, KEYS)
-def draw(result: TaskResult[Sweep], keys: list[str]) -> tuple[go.Figure, list[Any]]:
+def draw(result: TaskResult[ThresholdSweep], keys: list[str]) -> tuple[go.Figure, list[Any]]:
     found = result.value
     findings = found.verdicts().loc[keys].groupby("Finding")["Index"].agg(", ".join)
     summary = [html.P([html.Strong(finding), f": {names}."]) for finding, names in findings.items()]

@@ -8,12 +8,12 @@ import plotly.graph_objects as go
 from dash import Input, Output, ctx, html
 from dash.exceptions import PreventUpdate
 
-from analysis.experiments.spark_walks import WalkStudy, release_walker, study_walk
+from analysis.core.text import counted
 from analysis.spark.mixing import MIXED, Spread
-from analysis.text import counted
+from analysis.spark.walks import WalkStudy, release_walker, study_walk
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
-from components.figures.spark_walks import distance_figure, stationary_figure, walker_figure
+from components.charts.spark_walks import distance_figure, stationary_figure, walker_figure
 from components.pages.spark.controls import NETWORK, TABS, WALK
 from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard

@@ -9,13 +9,13 @@ import plotly.graph_objects as go
 from dash import Input, Output, html
 
 from analysis.core.result import Result
-from analysis.experiments.spark_tables import BUILT_IN_TABLES, classify_table, column_names
-from analysis.formats.features import FeatureOptions
+from analysis.core.text import counted
+from analysis.io.features import FeatureOptions
 from analysis.spark.classifier import Classification, ClassifierParameters
-from analysis.text import counted
+from analysis.spark.feature_tables import BUILT_IN_TABLES, classify_table, column_names
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
-from components.figures.spark_studies import confusion_figure, sorted_matrix_figure
+from components.charts.spark_studies import confusion_figure, sorted_matrix_figure
 from components.pages.studies.synthetic import TABS
 from components.scripting import changed, command_line, file_argument
 from components.widgets.callbacks import Panel, callback

@@ -10,14 +10,14 @@ import plotly.graph_objects as go
 from dash import Input, Output, State, html
 from dash.exceptions import PreventUpdate
 
+from analysis.core.errors import UserError
 from analysis.core.result import Result
-from analysis.errors import UserError
-from analysis.experiments import spark_examples as examples
-from analysis.experiments.spark_examples import StudyParameters
+from analysis.papers import spark_examples as examples
+from analysis.papers.spark_examples import StudyParameters
 from analysis.spark.definitions import INDICES, PRESETS
 from analysis.spark.significance import LEVEL
 from analysis.workspace.tasks import Task
-from components.figures.spark_studies import contrasts_figure, populations_figure, recovery_figure
+from components.charts.spark_studies import contrasts_figure, populations_figure, recovery_figure
 from components.scripting import paper_command
 from components.widgets.callbacks import callback, named
 from components.widgets.cards import FigureCard

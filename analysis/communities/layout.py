@@ -1,0 +1,54 @@
+"""Positions for drawing a network that has none of its own."""
+
+import numpy as np
+from scipy.sparse import csgraph
+
+from analysis.communities.backbone import backbone
+from analysis.core.arrays import Floats, Sparse
+from analysis.core.network import Network
+from analysis.core.progress import report
+
+PIVOTS = 24
+REPELLING_PAIRS = 250_000
+LARGEST_REFINED = 20_000
+
+
+def drawing_positions(network: Network) -> Floats:
+    """The network's own positions, or a repeatable 2D layout of its strongest ties."""
+    if network.positions is not None and np.isfinite(network.positions).all(axis=1).any():
+        return network.positions
+    report("Laying out the network")
+    links = backbone(network).sign()
+    rng = np.random.default_rng(0)
+    points = _pivot_scaling(links, rng)
+    return _relaxed(links, points, rng) if network.node_count <= LARGEST_REFINED else points
+
+
+def _pivot_scaling(links: Sparse, rng: np.random.Generator) -> Floats:
+    """Classical scaling of the steps to a few pivots (Brandes and Pich 2006): the overall shape."""
+    size = links.shape[0]
+    steps = csgraph.dijkstra(links, indices=rng.choice(size, min(size, PIVOTS), replace=False)).T
+    apart = np.isinf(steps)
+    steps[apart] = steps[~apart].max() + 1
+    squares = steps**2 - (steps**2).mean(axis=0)
+    squares -= squares.mean(axis=1, keepdims=True)
+    directions = np.linalg.svd(squares.T @ squares)[0][:, :2]
+    points = np.zeros((size, 2))
+    points[:, : directions.shape[1]] = squares @ directions
+    return points / (points.std() or 1.0) + rng.normal(0, 0.02, (size, 2))
+
+
+def _relaxed(links: Sparse, points: Floats, rng: np.random.Generator, rounds: int = 120) -> Floats:
+    """Edges pull, and nodes push in proportion to their degrees. Large networks push against a sample."""
+    size = len(points)
+    mass = links.sum(axis=1) + 1
+    reach = np.sqrt(mass.sum())
+    place = ((points[:, 0] + 1j * points[:, 1]) * reach).astype(np.complex64)
+    sample_size = min(size, max(20, REPELLING_PAIRS // size))
+    for step in np.geomspace(0.5, 0.01, rounds) * reach:
+        sample = rng.choice(size, sample_size, replace=False)
+        apart = place[:, None] - place[sample]
+        push = (apart / (apart.real**2 + apart.imag**2 + 1)) @ (mass[sample] * size / sample_size)
+        force = push + (links @ place - (mass - 1) * place) / mass - 0.1 * (place - place.mean())
+        place += force * np.minimum(0.6, step / (np.abs(force) + 1e-9))
+    return np.column_stack([place.real, place.imag]).astype(float) / reach

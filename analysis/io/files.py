@@ -1,0 +1,133 @@
+"""Opening users' files within the limits on size, and turning a parser's failure into a message."""
+
+import gzip
+import io
+import logging
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from defusedxml import DefusedXmlException
+
+from analysis.core import limits
+from analysis.core.errors import UserError
+
+CHUNK_BYTES = 2**22
+MOST_TEXT_PACKING = 100
+SMALL_TEXT_BYTES = 2**23
+MOST_COLUMNS = 250_000
+
+
+def ending(path: Path) -> str:
+    """The ending that names the format: ".csv" for "Edges.CSV.gz"."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def stem(path: Path) -> str:
+    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+
+
+def check_unpacked(size: int) -> None:
+    if size > limits.MAX_UNPACKED_BYTES:
+        raise UserError(f"The file unpacks to more than the limit of {_gib(limits.MAX_UNPACKED_BYTES)}.")
+
+
+def check_text_packing(size: int, path: Path) -> None:
+    """Text takes ten times its size to read, so a small file must not unpack to a great deal of it."""
+    if size > max(SMALL_TEXT_BYTES, MOST_TEXT_PACKING * path.stat().st_size):
+        raise UserError(
+            f"{path.name} unpacks to more than {MOST_TEXT_PACKING} times its size, which is past the limit. "
+            "If it is what you meant, unpack it or save it as plain text first."
+        )
+
+
+def check_cells(rows: int, columns: int) -> None:
+    """Refuse a table before it is laid out in memory, at 8 bytes a cell."""
+    if columns > MOST_COLUMNS:
+        raise UserError(
+            f"A row of {columns:,} cells is past the limit of {MOST_COLUMNS:,}. "
+            "Give each edge, node or sample a row of its own."
+        )
+    if rows > limits.MAX_EDGES or 8 * rows * columns > limits.MAX_UNPACKED_BYTES:
+        raise UserError(f"A table of {rows:,} rows and {columns:,} columns is past the limit on size.")
+
+
+@contextmanager
+def parsing(path: Path, kind: str) -> Iterator[None]:
+    """Libraries raise all manner of exceptions on a damaged file; each becomes a refusal."""
+    try:
+        yield
+    except UserError:
+        raise
+    except DefusedXmlException:
+        raise UserError(f"{path.name} declares XML entities, which are not accepted.") from None
+    except Exception as error:
+        cause = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
+        raise UserError(f"{path.name} is damaged, or is not {kind}: {cause}.") from error
+
+
+def open_binary(path: Path, *, is_text: bool = False) -> IO[bytes]:
+    """The file's content, unpacked if it ends in .gz."""
+    if not path.is_file():
+        raise UserError(f"{path} is a folder, not a file." if path.is_dir() else f"There is no file {path}.")
+    size = path.stat().st_size
+    if size > limits.MAX_FILE_BYTES:
+        raise UserError(f"{path.name} is past the limit of {_gib(limits.MAX_FILE_BYTES)} for a file.")
+    if size == 0:
+        raise UserError(f"{path.name} is empty.")
+    if path.suffix.lower() != ".gz":
+        try:
+            return path.open("rb")
+        except OSError as error:
+            raise UserError(f"{path.name} can't be opened: {error.strerror}.") from None
+    with parsing(path, "a gzip file"), gzip.open(path) as packed:
+        # The size that gzip records wraps at 4 GiB and can lie, so measure before keeping anything.
+        while packed.read(CHUNK_BYTES):
+            check_unpacked(packed.tell())
+            if is_text:
+                check_text_packing(packed.tell(), path)
+        packed.seek(0)
+        return io.BytesIO(packed.read())
+
+
+def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
+    """zipfile never gives more of a member than its declared size, so the declarations can be trusted."""
+    archive = zipfile.ZipFile(file)
+    check_unpacked(sum(member.file_size for member in archive.infolist()))
+    return archive
+
+
+@contextmanager
+def unpacked_file(path: Path) -> Iterator[Path]:
+    """For a library that takes only a path: the file itself, or a copy without the gzip."""
+    if path.suffix.lower() != ".gz":
+        yield path
+        return
+    with open_binary(path) as file, tempfile.TemporaryDirectory() as folder:
+        (copy := Path(folder) / path.stem).write_bytes(file.read())
+        yield copy
+
+
+def read_text(path: Path) -> tuple[str, list[str]]:
+    """The text with every line end as a line feed, and a note if it was not Unicode."""
+    from bs4.dammit import UnicodeDammit
+
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # the refusal below says the same
+    with open_binary(path, is_text=True) as file:
+        decoded = UnicodeDammit(file.read(), user_encodings=["utf-8", "windows-1252"])
+    text, notes, is_windows = decoded.unicode_markup, [], decoded.original_encoding == "windows-1252"
+    is_unicode = (
+        str(decoded.original_encoding).startswith("utf") and not decoded.contains_replacement_characters
+    )
+    if text is None or "\0" in text or not (is_unicode or is_windows):
+        raise UserError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    if is_windows:
+        notes.append(f"Read {path.name} as Windows-1252 text. If names look wrong, save it as UTF-8.")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), notes
+
+
+def _gib(size: int) -> str:
+    return f"{size / 2**30:.3g} GiB"

@@ -1,0 +1,92 @@
+"""Recorded positions of animals over time, and the network of any one frame."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from analysis.core.arrays import Floats, Ints
+from analysis.core.errors import UserError
+from analysis.core.network import Network
+from analysis.core.text import counted
+from analysis.generators.neighbours import nearest_neighbours
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tracks:
+    """Animals' positions over time. Frame f, counted from 1, has the rows `starts[f - 1]:starts[f]`.
+
+    `positions` is rows × 2 or 3, `animals` has each row's place in `labels`, and `times` has one value a
+    frame. An animal that is missing from a frame has no row there.
+    """
+
+    name: str
+    labels: tuple[str, ...]
+    times: Floats
+    starts: Ints
+    animals: Ints
+    positions: Floats
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def from_array(cls, array: Any, name: str = "Tracks") -> "Tracks":
+        """From frames × animals × 2 or 3 coordinates, with NaN where an animal is missing."""
+        values = np.asarray(array, dtype=float)
+        if not is_stack(values):
+            raise UserError(f"Tracks need the shape frames × animals × 2 or 3, not {values.shape}.")
+        frames, count, _ = values.shape
+        frame, animals = np.nonzero(np.isfinite(values).all(axis=2))
+        labels, starts = tuple(map(str, range(1, count + 1))), np.searchsorted(frame, np.arange(frames + 1))
+        return cls(name, labels, np.arange(1.0, frames + 1), starts, animals, values[frame, animals])
+
+    @property
+    def frame_count(self) -> int:
+        return len(self.times)
+
+    @property
+    def present(self) -> Ints:
+        """How many animals each frame has."""
+        return np.diff(self.starts)
+
+    def rows(self, frame: int) -> slice:
+        if not 1 <= frame <= self.frame_count:
+            raise UserError(f"There is no frame {frame:,}: {self.name} has frames 1 to {self.frame_count:,}.")
+        return slice(self.starts[frame - 1], self.starts[frame])
+
+    def frame_labels(self, frame: int) -> list[str]:
+        return [self.labels[animal] for animal in self.animals[self.rows(frame)]]
+
+    def describe_frame(self, frame: int) -> str:
+        missing = len(self.labels) - self.present[frame - 1]
+        left_out = f" Left out {counted(missing, 'animal')} missing from it." if missing else ""
+        return f"Frame {frame:,} of {self.frame_count:,}.{left_out}"
+
+    def check_frame(self, frame: int, k: int) -> None:
+        count = len(self.animals[self.rows(frame)])
+        if count <= k:
+            raise UserError(
+                f"Frame {frame:,} has {counted(count, 'animal')}, too few for each to follow {k:,}. "
+                f"The fullest is frame {self.present.argmax() + 1:,}, with {self.present.max():,}."
+            )
+
+    def network(self, frame: int, k: int) -> Network:
+        """Each animal that is in this frame follows its k nearest."""
+        self.check_frame(frame, k)
+        return nearest_neighbours(
+            self.positions[self.rows(frame)],
+            k,
+            name=f"{self.name}, frame {frame:,}, k = {k}",
+            notes=(self.describe_frame(frame),),
+            labels=self.frame_labels(frame),
+        )
+
+    def summary(self) -> str:
+        animals, frames = counted(len(self.labels), "animal"), counted(self.frame_count, "frame")
+        return f"{animals}, {frames}, {self.positions.shape[1]}D"
+
+    def __repr__(self) -> str:
+        return f"<Tracks of {self.summary()}>"
+
+
+def is_stack(array: Any) -> bool:
+    return bool(array.ndim == 3 and array.shape[0] and array.shape[1] > 1 and array.shape[2] in (2, 3))

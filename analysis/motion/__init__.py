@@ -1,0 +1,1 @@
+"""Groups that move: communities and leaders in recorded tracks."""

@@ -1,0 +1,222 @@
+"""Communities and leaders through the frames of recorded tracks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from analysis.communities.cdi import MAX_EIGENVECTORS, CdiParameters, cdi
+from analysis.communities.result import tie_name
+from analysis.communities.rising import TIE
+from analysis.core.arrays import Bools, Floats, Ints
+from analysis.core.errors import UserError
+from analysis.core.network import label_order
+from analysis.core.parallel import parallel_map
+from analysis.core.parameters import Parameters, parameter
+from analysis.core.text import counted, listed
+from analysis.generators.neighbours import nearest_neighbours
+from analysis.io.track_files import read_tracks
+from analysis.io.tracks import Tracks
+
+MOST_FRAMES = 300
+MOST_SIGHTINGS = 250_000
+MEMORY = 0.8
+"""How much of an animal's colour history carries over from one frame to the next."""
+
+
+@dataclass(frozen=True)
+class TrackParameters(Parameters):
+    k: int = parameter(7, "Neighbours k", "How many of its nearest each animal watches.", low=1, high=100)
+    eigenvectors: int = parameter(
+        CdiParameters.eigenvectors, "Eigenvectors y", low=1, high=MAX_EIGENVECTORS, advanced=True
+    )
+    first: int = parameter(1, "First frame", low=1, advanced=True)
+    step: int | None = parameter(
+        None,
+        "Frame step",
+        f"Up to {MOST_FRAMES} frames are played. If not set, they are spread over the whole recording.",
+        low=1,
+        advanced=True,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """One frame, with an entry for each animal in it. A community's `colour` stays with its animals.
+
+    `animals` are in label order. `is_leader` marks all the animals of a tie.
+    """
+
+    frame: int
+    time: float
+    animals: Ints
+    positions: Floats
+    influence: Floats
+    is_leader: Bools
+    colour: Ints
+
+    @property
+    def communities(self) -> int:
+        return np.unique(self.colour[self.colour > 0]).size
+
+    @property
+    def most_influential(self) -> Ints:
+        """One animal, or several that tie, or none where all have the same influence."""
+        top = self.animals[self.influence >= self.influence.max(initial=0) * (1 - TIE)]
+        return top if top.size < self.animals.size else top[:0]
+
+
+@dataclass(frozen=True, eq=False)
+class FollowedTracks:
+    tracks: Tracks
+    parameters: TrackParameters
+    moments: tuple[Moment, ...]
+    notes: tuple[str, ...]
+
+    def place_of(self, frame: int) -> int:
+        """The place in `moments` of the frame nearest to this one."""
+        return int(np.argmin([abs(moment.frame - frame) for moment in self.moments]))
+
+    def k_in(self, moment: Moment) -> int:
+        """In a frame with k animals or fewer, each watches all the others."""
+        return max(1, min(self.parameters.k, moment.animals.size - 1))
+
+    def influence_of(self, animals: Ints) -> Floats:
+        """One row for each of `animals` and one column a moment, with NaN where it is missing."""
+        row = np.full(len(self.tracks.labels), animals.size)
+        row[animals] = np.arange(animals.size)
+        table = np.full((animals.size + 1, len(self.moments)), np.nan)
+        for column, moment in enumerate(self.moments):
+            table[row[moment.animals], column] = moment.influence
+        return table[:-1]
+
+    @property
+    def foremost(self) -> Ints:
+        """The most influential animal of each moment, or -1 where none stands out from all the others."""
+        tops = (moment.most_influential for moment in self.moments)
+        return np.array([top[0] if top.size == 1 else -1 for top in tops])
+
+    @property
+    def leadership(self) -> str:
+        """Who is most often the most influential, and how often that is a tie."""
+        foremost, sentences = self.foremost, []
+        frames = np.bincount(foremost[foremost >= 0], minlength=1)
+        if frames.any():
+            names = [self.tracks.labels[animal] for animal in np.flatnonzero(frames == frames.max())]
+            often = counted(frames.max(), "frame")
+            if len(names) == 1:
+                sentences.append(f"Animal {names[0]} leads most often, in {often}.")
+            else:
+                tie = listed([names[place] for place in label_order(names)], 4)
+                sentences.append(f"Animals {tie} lead most often, in {often} each.")
+        if tied := sum(moment.most_influential.size > 1 for moment in self.moments):
+            sentences.append(f"In {counted(tied, 'frame')}, several animals tie for the most influence.")
+        return " ".join(sentences) or "Nobody leads: in each frame, all have the same influence."
+
+    def table(self) -> pd.DataFrame:
+        """One row a frame."""
+        labels = self.tracks.labels
+        tops = [[labels[animal] for animal in moment.most_influential] for moment in self.moments]
+        return pd.DataFrame(
+            {
+                "Frame": moment.frame,
+                "Time": moment.time,
+                "Animals": moment.animals.size,
+                "Missing": len(labels) - moment.animals.size,
+                "Communities": moment.communities,
+                "Most influential": tie_name(top) if top else "",
+                "Its influence": moment.influence.max() if top else np.nan,
+            }
+            for moment, top in zip(self.moments, tops, strict=True)
+        )
+
+
+def follow_tracks(tracks: Tracks, parameters: TrackParameters | None = None) -> FollowedTracks:
+    """CDI on each frame's nearest-neighbour network, with colours matched from frame to frame.
+
+    `tracks` are from `read_tracks`, and `parameters` set k, y and which frames are used. The result has one
+    of `moments` a frame.
+    """
+    parameters = parameters or TrackParameters()
+    tracks.rows(parameters.first)
+    fullest = int(tracks.present.max())
+    if fullest > MOST_SIGHTINGS // 10:
+        raise UserError(f"Frames of up to {MOST_SIGHTINGS // 10:,} animals can be played, not {fullest:,}.")
+    most = min(MOST_FRAMES, MOST_SIGHTINGS // max(fullest, 1))
+    step = parameters.step or -(-(tracks.frame_count - parameters.first + 1) // most)
+    frames = range(parameters.first, tracks.frame_count + 1, step)[:most]
+    # In label order, which then settles ties in distance and in influence.
+    ranks = np.argsort(label_order(tracks.labels))
+    rows = [own.start + np.argsort(ranks[tracks.animals[own]]) for own in map(tracks.rows, frames)]
+    places = [tracks.positions[own] for own in rows]
+    found = parallel_map(partial(_lead, parameters), places, "Finding each frame's communities", batch=20)
+    palette = _Palette(len(tracks.labels), max(int(community.max(initial=1)) for community, _, _ in found))
+    moments = []
+    for frame, own, (community, influence, is_leader) in zip(frames, rows, found, strict=True):
+        animals, positions, time = tracks.animals[own], tracks.positions[own], float(tracks.times[frame - 1])
+        colour = palette.assign(animals, community)
+        moments.append(Moment(frame, time, animals, positions, influence, is_leader, colour))
+    notes = []
+    if len(frames) < tracks.frame_count:
+        notes.append(
+            f"Showing {len(frames):,} of {tracks.frame_count:,} frames: {frames[0]:,} to {frames[-1]:,}, "
+            f"in steps of {step:,}."
+        )
+    if missing := sum(len(tracks.labels) - len(positions) for positions in places):
+        notes.append(
+            f"On average {missing / len(places):.3g} animals are missing from a frame, and left out of it."
+        )
+    if sparse := sum(len(positions) <= parameters.k + 1 for positions in places):
+        notes.append(
+            f"{counted(sparse, 'frame has', 'frames have')} no more than "
+            f"{counted(parameters.k + 1, 'animal')}. "
+            "There each watches all the others, and none leads. Try a smaller k."
+        )
+    return FollowedTracks(tracks, parameters, tuple(moments), tuple(notes))
+
+
+def follow_file(path: Path | None, options: Mapping[str, str], parameters: TrackParameters) -> FollowedTracks:
+    """`options` are those of `read_tracks`. With no file, the simulated example."""
+    return follow_tracks(read_tracks(path, **options) if path else simulated_tracks(), parameters)
+
+
+def _lead(parameters: TrackParameters, positions: Floats) -> tuple[Ints, Floats, Bools]:
+    count = len(positions)
+    if count <= parameters.k + 1:  # everyone watches everyone: one community, whose axes mean nothing
+        return np.ones(count, dtype=int), np.ones(count) / max(count, 1), np.zeros(count, dtype=bool)
+    found = cdi(nearest_neighbours(positions, parameters.k), parameters.eigenvectors, "laplacian")
+    return found.community, found.influence, np.isin(np.arange(count), found.marked_leaders)
+
+
+class _Palette:
+    """Gives each community the colour that its members have lately worn most, one colour a community."""
+
+    def __init__(self, animals: int, colours: int) -> None:
+        self.worn = np.zeros((animals, colours), dtype=np.float32)
+
+    def assign(self, animals: Ints, community: Ints) -> Ints:
+        from scipy.optimize import linear_sum_assignment
+
+        count, colours = int(community.max(initial=0)), self.worn.shape[1]
+        claims = np.zeros((count + 1, colours))
+        np.add.at(claims, community, self.worn[animals])
+        # Where history is silent, the leading communities take the first colours.
+        precedence = 1e-6 * np.outer(np.linspace(1, 0.1, count), np.linspace(1, 0.1, colours))
+        colour = np.append(0, linear_sum_assignment(claims[1:] + precedence, maximize=True)[1] + 1)[community]
+        self.worn[animals] *= MEMORY
+        self.worn[animals[colour > 0], colour[colour > 0] - 1] += 1
+        return colour
+
+
+def simulated_tracks(birds: int = 160, frames: int = 80, seed: int = 0) -> Tracks:
+    """An example: a flock that wheels through half a turn while its birds drift slowly within it."""
+    rng = np.random.default_rng(seed)
+    turn = np.linspace(0, np.pi, frames)[:, None]
+    home = (rng.random((birds, 3)) - 0.5) * [30, 20, 7]
+    drift = np.sin(turn[..., None] * rng.uniform(0.5, 1.5, (birds, 3)) + rng.uniform(0, 7, (birds, 3)))
+    x, y, z = np.moveaxis(home + drift * [1.5, 1.5, 0.7], 2, 0)
+    across = (x + 1j * (y - 8)) * np.exp(1j * turn)
+    return Tracks.from_array(np.stack([across.real, across.imag, z + 20], axis=2), "Simulated flock")

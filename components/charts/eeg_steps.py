@@ -1,0 +1,109 @@
+"""What each step did to a recording: epochs, order, stability and links."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from analysis.eeg.epochs import FATES
+from analysis.eeg.networks import Connectivity, Steps
+from components.charts.style import (
+    ACCENT,
+    HIGHLIGHT,
+    INK,
+    NO_TOOLBAR,
+    PALETTE,
+    as_texts,
+    caption,
+    compact,
+    figure,
+)
+
+_MOST_VECTOR_POINTS = 3_000
+_FATE_LOOKS = ((PALETTE[0], "circle"), (PALETTE[3], "x"), (INK, "square"), (PALETTE[6], "diamond"))
+
+
+def epochs_figure(steps: Steps) -> go.Figure:
+    screening = steps.screening
+    every = 1 + screening.fates.size // _MOST_VECTOR_POINTS
+    traces = [
+        go.Scatter(
+            x=compact(screening.starts[chosen[::every]]),
+            y=compact(screening.peaks[chosen[::every]]),
+            name=f"{fate.capitalize()}: {chosen.size:,}",
+            mode="markers",
+            marker={"color": colour, "symbol": symbol, "size": 7},
+            showlegend=True,
+            hovertemplate="%{x:.1f} s: %{y:.3g}",
+        )
+        for number, (fate, (colour, symbol)) in enumerate(zip(FATES, _FATE_LOOKS, strict=True))
+        if (chosen := np.flatnonzero(screening.fates == number)).size
+    ]
+    limit = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": screening.limit, "y1": screening.limit}
+    sampled = caption(f"Showing 1 epoch in {every}") | {"x": 1, "xanchor": "right"}
+    return figure(
+        traces,
+        view=str(screening.starts[-1]),
+        shapes=[limit | {"line": {"color": INK, "dash": "dot", "width": 1}}],
+        annotations=[sampled] * (every > 1),
+        xaxis={"title": {"text": "Start of the epoch (s)"}},
+        yaxis={"title": {"text": f"Peak ({screening.unit})"}, "rangemode": "tozero"},
+    )
+
+
+def order_figure(steps: Steps) -> go.Figure:
+    orders, criteria = np.arange(1, len(steps.criteria) + 1), steps.criteria
+    curve = go.Scatter(
+        x=orders, y=criteria, name="AIC", mode="lines+markers", line={"color": ACCENT}, showlegend=False
+    )
+    used = go.Scatter(
+        x=[steps.order],
+        y=[criteria[steps.order - 1]],
+        name=f"Order used: {steps.order}",
+        mode="markers",
+        marker={"color": HIGHLIGHT, "size": 12},
+        showlegend=True,
+    )
+    return figure(
+        [curve, used],
+        dragmode=False,
+        modebar=NO_TOOLBAR,
+        xaxis={"title": {"text": "Order (lags)"}, "dtick": 1 + len(orders) // 12},
+        yaxis={"title": {"text": "AIC"}},
+    )
+
+
+def stability_figure(steps: Steps) -> go.Figure:
+    """The roots by frequency, which shows the rhythms too. Of a conjugate pair, one is drawn."""
+    roots = steps.roots[steps.roots.imag >= 0]
+    points = go.Scatter(
+        x=compact(np.abs(np.angle(roots)) * steps.rate / (2 * np.pi)),
+        y=compact(np.abs(roots)),
+        name=f"{'Stable' if steps.largest_root < 1 else 'Unstable'}: largest root {steps.largest_root:.3f}",
+        mode="markers",
+        marker={"color": np.where(np.abs(roots) < 1, ACCENT, HIGHLIGHT).tolist(), "size": 6, "opacity": 0.8},
+        showlegend=True,
+        hovertemplate="%{x:.1f} Hz: %{y:.4f}<extra></extra>",
+    )
+    edge = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 1, "y1": 1}
+    return figure(
+        [points],
+        dragmode=False,
+        modebar=NO_TOOLBAR,
+        shapes=[edge | {"line": {"color": INK, "dash": "dot", "width": 1}}],
+        xaxis={"title": {"text": "Frequency of the root (Hz)"}, "range": [-1, steps.rate / 2 + 1]},
+        yaxis={"title": {"text": "Modulus"}, "range": [0, 1.05 * max(1, steps.largest_root)]},
+    )
+
+
+def links_figure(result: Connectivity) -> go.Figure:
+    counts = [network.edge_count for network in result.networks.values()]
+    size, directed = len(result.labels), next(iter(result.networks.values())).directed
+    pairs = size * (size - 1) // (1 if directed else 2)
+    bars = go.Bar(x=as_texts(result.networks), y=counts, name="Links", marker={"color": ACCENT}, text=counts)
+    return figure(
+        [bars],
+        dragmode=False,
+        modebar=NO_TOOLBAR,
+        bargap=0.45,
+        xaxis={"title": {"text": "Band"}, "type": "category"},
+        yaxis={"title": {"text": f"Links, of {pairs:,} possible"}, "range": [0, pairs]},
+    )

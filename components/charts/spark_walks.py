@@ -1,0 +1,193 @@
+"""Cuts and random walks on a network, and its Laplacians."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from analysis.core.arrays import Floats
+from analysis.core.network import Network
+from analysis.core.text import counted
+from analysis.spark.matrices import Spectrum
+from analysis.spark.mixing import MIXED, SETTLED, Spread
+from analysis.spark.profiles import CutStudy
+from analysis.spark.walks import WalkStudy
+from components.charts.colouring import GROUP_SCALE, Colouring, by_value
+from components.charts.communities import network_figure
+from components.charts.film import channel, cursor, film
+from components.charts.nodes import NodeDrawing
+from components.charts.panels import matrix_axes, matrix_trace
+from components.charts.style import (
+    HIGHLIGHT,
+    INK,
+    PALETTE,
+    as_texts,
+    caption,
+    colour_slots,
+    compact,
+    empty_figure,
+    figure,
+    translucent,
+)
+
+MOST_POINTS = 2_000
+MATRIX_CELLS = 250
+DIVERGING = [[0, PALETTE[3]], [0.5, translucent(INK, 0.04)], [1, PALETTE[0]]]
+_SIDES = {"Side A": PALETTE[0], "Side B": PALETTE[1]}
+OPENING_FRAME = 3
+
+
+def _drawn(network: Network, positions: Floats, colouring: Colouring, **marks: Any) -> go.Figure:
+    drawing = NodeDrawing(positions, network.labels, colouring, network.adjacency, network.directed, **marks)
+    drawn = network_figure(network, drawing, network.fingerprint)
+    # Nothing is selected here, so a drag moves the picture.
+    drawn.update_layout(modebar_remove=["lasso", "select"])
+    return drawn.update_layout(dragmode="pan") if drawing.dimensions == 2 else drawn
+
+
+def partition_figure(study: CutStudy) -> go.Figure:
+    """Nodes by their given side. Those that the minimum cut puts on the other side are larger."""
+    comparison = study.comparison
+    differs = comparison.in_a != comparison.minimum_in_a
+    sides = np.where(comparison.in_a, "A", "B").astype(object)
+    words = sides + np.where(differs, ", but not in the minimum cut", "").astype(object)
+    colouring = Colouring("Side", words, colour_slots(2 - comparison.in_a), GROUP_SCALE, _SIDES)
+    sizes = np.where(differs, 1.45, 0.75) if differs.any() else None
+    return _drawn(study.divided.network, study.positions, colouring, sizes=sizes)
+
+
+def fiedler_figure(study: CutStudy) -> go.Figure:
+    """The Fiedler vector in order. A colour on the wrong side of zero is a node that differs."""
+    order, labels = np.argsort(-study.fiedler, kind="stable"), study.divided.network.labels
+    ranks = np.unique(np.linspace(0, order.size - 1, MOST_POINTS).round().astype(int))
+    traces = []
+    for (name, colour), side in zip(_SIDES.items(), (True, False), strict=True):
+        own = ranks[study.comparison.in_a[order[ranks]] == side]
+        traces.append(
+            go.Scatter(
+                x=own + 1,
+                y=compact(study.fiedler[order[own]]),
+                mode="markers",
+                name=name,
+                marker={"color": colour, "size": 8 if order.size <= 100 else 5},
+                text=as_texts(labels[node] for node in order[own]),
+                hovertemplate="<b>%{text}</b><br>%{y:.4g}<extra></extra>",
+            )
+        )
+    sampled = caption(f"Showing {ranks.size:,} of {order.size:,} nodes") | {"y": 0}
+    return figure(
+        traces,
+        view=study.divided.network.fingerprint,
+        modebar={"remove": ["lasso"]},
+        annotations=[sampled] if ranks.size < order.size else [],
+        xaxis={"title": {"text": "Nodes, in order"}, "zeroline": False},
+        yaxis={"title": {"text": "Entry of the Fiedler vector"}, "zerolinecolor": INK},
+    )
+
+
+def _sizes(chances: Floats) -> Floats:
+    return 0.45 + 1.35 * np.sqrt(chances / chances.max(axis=-1, keepdims=True))
+
+
+def stationary_figure(study: WalkStudy) -> go.Figure:
+    colouring = by_value("Share of time π", study.stationary, (0, study.stationary.max()))
+    return _drawn(study.network, study.positions, colouring, sizes=_sizes(study.stationary))
+
+
+def walker_figure(study: WalkStudy, spread: Spread, name: str) -> go.Figure:
+    """A film of where the walker may be, with its start ringed. A new `name` loads it afresh."""
+    relative = spread.frames / spread.frames.max(axis=1, keepdims=True)
+    opening = min(OPENING_FRAME, len(relative) - 1)
+    colouring = by_value("Chance, against the likeliest node", relative[opening], (0, 1))
+    drawn = _drawn(
+        study.network, study.positions, colouring, sizes=_sizes(relative[opening]), path=[spread.start]
+    )
+    channels = []
+    for place, trace in enumerate(drawn.data):
+        if trace.name in ("Nodes", "Path"):
+            nodes = np.asarray(trace.customdata)
+            trace.hovertext = as_texts(study.network.labels[node] for node in nodes)
+            channels.append(channel(place, "marker.color", relative[:, nodes], coarse=True))
+        if trace.name == "Nodes":
+            usual = trace.marker.size[0] / _sizes(relative[opening])[nodes[0]]
+            channels.append(channel(place, "marker.size", usual * _sizes(relative)[:, nodes], coarse=True))
+    captions = [
+        f"After {counted(step, 'step')}: distance {spread.distance[step]:.3f}" for step in spread.steps
+    ]
+    return drawn.update_layout(meta=film(name, spread.steps.tolist(), captions, channels, opening, pace=400))
+
+
+def distance_figure(study: WalkStudy, spread: Spread) -> go.Figure:
+    """Distance to stationarity, beside the decay that the second eigenvalue predicts."""
+    steps = np.arange(spread.distance.size)
+    hover = "Step %{x}: %{y:.3g}<extra></extra>"
+    decay = {"name": "|λ₂|ᵗ", "line": {"color": INK, "dash": "dot"}}
+    walked = {"name": "Distance to π", "line": {"color": PALETTE[0], "width": 2.5}}
+    traces = [
+        go.Scatter(x=steps, y=spread.distance, mode="lines", hovertemplate=hover, **walked),
+        go.Scatter(x=steps, y=study.second_modulus**steps, mode="lines", hovertemplate=hover, **decay),
+    ]
+    marks = {
+        f"Relaxation time, {study.relaxation_time:.3g}": (study.relaxation_time, HIGHLIGHT),
+        f"Within {MIXED:g}, at step {spread.mixing_time}": (spread.mixing_time, PALETTE[2]),
+    }
+    for name, (step, colour) in marks.items():
+        line = {"color": colour, "width": 1.5, "dash": "dash"}
+        traces.append(
+            go.Scatter(
+                x=[step, step], y=[SETTLED / 2, 1.2], mode="lines", name=name, line=line, hoverinfo="skip"
+            )
+        )
+    scale = {"type": "log", "range": [np.log10(SETTLED / 2), 0.08], "dtick": 1}
+    return figure(
+        traces,
+        view=f"{study.network.fingerprint} {spread.start}",
+        shapes=[cursor(0)],
+        xaxis={"title": {"text": "Steps t"}},
+        yaxis={"title": {"text": "Distance"}, **scale},
+    )
+
+
+def laplacian_figure(spectrum: Spectrum) -> go.Figure:
+    """The matrix in the nodes' own order. The scale suits the entries off the diagonal, which are smaller."""
+    size = spectrum.matrix.size
+    count = size if size <= 2 * MATRIX_CELLS else MATRIX_CELLS
+    cells = spectrum.matrix.cell_means(np.arange(size) * count // size)
+    reach = max(float(np.abs(cells[~np.eye(count, dtype=bool)]).max()), 1e-12)
+    scale = {"colorscale": DIVERGING, "zmin": -reach, "zmax": reach, "showscale": True}
+    bar = {"thickness": 10, "len": 0.7, "outlinewidth": 0, "exponentformat": "e"}
+    hover = "Row %{y}, column %{x}: %{z:.4g}<extra></extra>"
+    axes = matrix_axes("Column", "Row", size)
+    if size <= 34:
+        for axis in axes.values():
+            axis |= {
+                "tickvals": np.arange(1, size + 1),
+                "ticktext": as_texts(spectrum.labels),
+                "tickfont": {"size": 10},
+            }
+    averaged = caption(f"Each cell is the mean over about {size / count:,.0f} × {size / count:,.0f} entries")
+    return figure(
+        [matrix_trace(cells, size, colorbar=bar, hovertemplate=hover, **scale)],
+        view=str(size),
+        margin={"t": 22},
+        annotations=[averaged] if count < size else [],
+        **axes,
+    )
+
+
+def eigenvalue_figure(spectrum: Spectrum) -> go.Figure:
+    """Real eigenvalues in order, and complex ones in their plane."""
+    values = spectrum.eigenvalues
+    if not values.size:
+        return empty_figure("Too large for this matrix's spectrum.")
+    is_complex = np.abs(values.imag).max() > 1e-9 * np.abs(values).max()
+    x, y = (values.real, values.imag) if is_complex else (np.arange(1, values.size + 1), values.real)
+    titles = ("Real part", "Imaginary part") if is_complex else ("Number", "Eigenvalue")
+    marker = {"color": PALETTE[0], "size": 8 if values.size <= 100 else 5, "opacity": 0.8}
+    hover = f"{titles[0]} %{{x:.6g}}<br>{titles[1]} %{{y:.6g}}<extra></extra>"
+    return figure(
+        [go.Scatter(x=x, y=y, mode="markers", name="Eigenvalues", marker=marker, hovertemplate=hover)],
+        view=f"{spectrum.kind} {values.size}",
+        xaxis={"title": {"text": titles[0]}},
+        yaxis={"title": {"text": titles[1]}} | ({"scaleanchor": "x"} if is_complex else {}),
+    )

@@ -1,0 +1,115 @@
+"""Options that commands share, made from the same `Parameters` classes as the pages' forms."""
+
+import argparse
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
+from os.path import realpath
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from analysis.core.errors import UserError
+from analysis.core.network import MEANINGS, Network
+from analysis.core.parameters import Parameters
+from analysis.io import DecisionNeeded, ReadOptions, read
+from components.scripting import flag
+
+Commands: TypeAlias = Any
+"""What `add_subparsers` returns, which has no public type."""
+
+
+def new_command(
+    commands: Commands,
+    name: str,
+    summary: str,
+    run: Callable[[argparse.Namespace], None],
+    *,
+    json: bool = True,
+) -> argparse.ArgumentParser:
+    def checked_run(given: argparse.Namespace) -> None:
+        _check_out(given)
+        run(given)
+
+    parser = commands.add_parser(name, help=summary, description=summary)
+    parser.set_defaults(run=checked_run)
+    if json:
+        parser.add_argument("--json", action="store_true", help="Print one JSON object.")
+    return parser
+
+
+def _check_out(given: argparse.Namespace) -> None:
+    """Refuse an --out that is a file which any other argument names, by whatever path or link."""
+    others = dict(vars(given))
+    out = others.pop("out", None)
+    for path in chain(*(value if isinstance(value, list) else [value] for value in others.values())):
+        with suppress(OSError):  # one of the two is not a file
+            if (
+                out
+                and isinstance(path, Path | str)
+                and Path(path).is_file()
+                and Path(path).samefile(realpath(out))
+            ):
+                raise UserError(f"--out would overwrite the input {path}. Choose another name.")
+
+
+def add_parameters(parser: Any, parameters: type[Parameters], *, without: Collection[str] = ()) -> None:
+    """One option a parameter. Read them back with ``parameters.from_mapping(vars(given))``."""
+    for setting in parameters.settings():
+        if setting.name in without:
+            continue
+        rule = setting.rule
+        usual = "" if setting.default is None else f" Default: {setting.default}."
+        details: dict[str, Any] = {"help": f"{rule.label}. {rule.help}{usual}".replace("%", "%%")}
+        if setting.kind is bool:
+            details["action"] = argparse.BooleanOptionalAction
+        else:
+            details["metavar"] = "|".join(map(str, rule.choices)) if rule.choices else None
+        parser.add_argument(flag(setting.name), dest=setting.name, default=setting.default, **details)
+
+
+def add_scheduler(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, not on local processes."
+    )
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the network")
+    direction = group.add_mutually_exclusive_group()
+    for value in ("directed", "undirected"):
+        direction.add_argument(
+            f"--{value}", dest="direction", action="store_const", const=value, help=f"Read as {value}."
+        )
+    group.add_argument(
+        "--edges", dest="meaning", choices=MEANINGS, help="Whether A → B says A follows or drives B."
+    )
+    group.add_argument("--nodes-file", type=Path, metavar="FILE", help="Labels, positions and groups.")
+    add_parameters(group, ReadOptions, without=("direction", "meaning"))
+
+
+def add_network(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="A network, and files that go with it."
+    )
+    add_reading_options(parser)
+
+
+def network_from(given: argparse.Namespace) -> Network:
+    with naming_the_flag():
+        return read(given.files, ReadOptions.from_mapping(vars(given)), nodes_file=given.nodes_file).network
+
+
+@contextmanager
+def naming_the_flag() -> Iterator[None]:
+    """Where a page would ask, a command refuses and names the option that answers."""
+    try:
+        yield
+    except DecisionNeeded as question:
+        option, name = question.option, flag(question.option)
+        if option == "direction":
+            answer = "--directed or --undirected"
+        elif set(question.choices) == {True, False}:
+            answer = f"{name} or --no-{name[2:]}"
+        else:
+            answer = f"{name} {'|'.join(map(str, list(question.choices)[:12])) or option.upper()}"
+        raise UserError(f"{question} Use {answer}.") from None

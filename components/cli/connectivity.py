@@ -1,0 +1,77 @@
+"""`eigenscope connectivity`."""
+
+from argparse import Namespace
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from analysis.core.errors import UserError
+from analysis.core.result import Result, settings_in
+from analysis.eeg.bands import parse_bands, usual_band
+from analysis.eeg.options import ConnectivityParameters, FileOptions
+from analysis.eeg.overview import steps_table
+from analysis.eeg.simulated import EXAMPLES
+from analysis.eeg.sources import connectivity_of
+from analysis.io import write_network
+from analysis.io.options import Decisions
+from components.cli.arguments import Commands, add_parameters, naming_the_flag, new_command
+from components.cli.output import emit, table_text
+
+STRONGEST = 10
+
+
+def add_command(commands: Commands) -> None:
+    summary = "Estimate a directed network from an EEG recording, by partial directed coherence."
+    parser = new_command(commands, "connectivity", summary, estimate)
+    parser.add_argument(
+        "recording",
+        metavar="RECORDING",
+        help=f"EDF, BDF, .vhdr, .set, FIF, a table or finished matrices; or {' or '.join(EXAMPLES)}.",
+    )
+    parser.add_argument(
+        "--band", help="One of the bands by name, or edges in Hz such as 8-13. Default: alpha."
+    )
+    parser.add_argument("--out", type=Path, metavar="FILE", help="Write the network. Format by the ending.")
+    add_parameters(parser, ConnectivityParameters)
+    add_parameters(parser.add_argument_group("about the file"), FileOptions)
+
+
+def estimate(given: Namespace) -> None:
+    parameters, band = ConnectivityParameters.from_mapping(vars(given)), given.band
+    if band and band not in (known.name for known in parse_bands(parameters.bands)):
+        with suppress(UserError):  # then it is a band's name, not its edges
+            parameters, band = replace(parameters, bands=band), None
+    with naming_the_flag():
+        result = connectivity_of(
+            given.recording, parameters, Decisions(FileOptions.from_mapping(vars(given)))
+        )
+    band = band or usual_band(result.networks)
+    network, steps = result[band], result.steps
+    if given.out:
+        write_network(network, given.out)
+    fields = {
+        "labels": network.labels,
+        "matrix": network.adjacency.toarray(),
+        "band": result.band_for(band),
+        "meaning": network.meaning,
+        "links": network.edge_count,
+        "order": steps and steps.order,
+        "epochs": steps and steps.screening.kept,
+        "epochs_recorded": steps and steps.screening.fates.size,
+        "sampling_rate": steps and steps.rate,
+        "largest_root": steps and steps.largest_root,
+    }
+
+    def text() -> str:
+        facts = {"Band": fields["band"], **steps_table([result], band).iloc[0]}
+        sources, targets, weights = network.edges()
+        names = pd.Index(network.labels)
+        links = pd.DataFrame({"Source": names[sources], "Target": names[targets], result.quantity: weights})
+        strongest = table_text(links.sort_values(result.quantity, ascending=False), STRONGEST)
+        lines = [f"{name:13}{value}" for name, value in facts.items() if value != "–"]
+        return "\n".join([*lines, "", strongest] if len(links) else lines)
+
+    settings = list(settings_in(ConnectivityParameters, vars(parameters)))
+    emit(given, Result(network, [network.name], settings), fields, text, result.notes)

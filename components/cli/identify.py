@@ -1,0 +1,83 @@
+"""`eigenscope identify`."""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+import platformdirs
+
+from analysis.brain.cohort import identify
+from analysis.brain.measures import MEASURES, CompareParameters
+from analysis.brain.pairing import subject_names
+from analysis.brain.scans import Scan
+from analysis.core.parallel import workers
+from analysis.core.result import Result
+from analysis.io import ReadOptions
+from components.cli.arguments import (
+    Commands,
+    add_parameters,
+    add_reading_options,
+    add_scheduler,
+    naming_the_flag,
+    new_command,
+)
+from components.cli.output import emit, table_text
+
+
+def add_command(commands: Commands) -> None:
+    parser = new_command(commands, "identify", "Tell subjects apart by their two brain scans.", run)
+    for name, words in (("first", "Each subject's first scan."), ("second", "The rescans, in that order.")):
+        parser.add_argument(f"--{name}", nargs="+", type=Path, required=True, metavar="FILE", help=words)
+    parser.add_argument("--measure", choices=MEASURES, help="Compute only this one. Default: all of them.")
+    add_parameters(parser, CompareParameters)
+    parser.add_argument(
+        "--cache",
+        type=Path,
+        default=platformdirs.user_cache_path("eigenscope") / "scans",
+        metavar="DIR",
+        help="Where finished scans are kept, so that an interrupted run picks up.",
+    )
+    add_scheduler(parser)
+    add_reading_options(parser)
+
+
+def run(given: Namespace) -> None:
+    parameters = CompareParameters.from_mapping(vars(given))
+    options = vars(ReadOptions.from_mapping(vars(given)))
+    nodes_files = [given.nodes_file] if given.nodes_file else []
+    first, second = (
+        [Scan.from_file(path, nodes_files, **options) for path in paths]
+        for paths in (given.first, given.second)
+    )
+    names, warnings = subject_names(given.first, given.second)
+    with workers(given.scheduler), naming_the_flag():
+        result = Result.of(
+            identify,
+            first,
+            second,
+            parameters,
+            names,
+            given.cache,
+            [given.measure] if given.measure else MEASURES,
+        )
+    found, result = result.value, replace(result, sources=[scan.name for scan in (*first, *second)])
+    measures = {
+        measure: {
+            "scores": scores,
+            "identified": found.identified(measure).sum(),
+            "is_identified": found.identified(measure),
+            "is_distance": MEASURES[measure].is_distance,
+        }
+        for measure, scores in found.scores.items()
+    }
+    notes = [*warnings, *found.notes]
+    fields = {"measure": found.lead, **measures[found.lead], "subjects": len(names), "names": names}
+    hits = measures[found.lead]["identified"]
+    heading = f"{found.title(found.lead)}: {hits} of {len(names)} subjects identified"
+    emit(
+        given,
+        result,
+        fields | {"measures": measures},
+        lambda: f"{heading}\n{table_text(found.table())}",
+        notes,
+    )
