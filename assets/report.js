@@ -5,6 +5,11 @@
   const words = (element) => element.textContent.trim();
   const sentences = (root) => within(root, "p, li").filter((line) => shown(line) && line.closest(".panel:enabled")).map(words);
 
+  const currentJobs = () => within(document, "main .card .panel.current").filter(shown).flatMap((panel) => panel.dataset.jobs.split(" ")).filter(Boolean);
+
+  // Which results are current depends on the page, the tab and every job, so it is simplest to look.
+  setInterval(() => document.getElementById("report")?.toggleAttribute("disabled", !currentJobs().length), 250);
+
   function contents(card) {
     const facts = { title: words(card.querySelector("h2")), text: sentences(card) };
     const plot = card.querySelector(".js-plotly-plot");
@@ -35,12 +40,10 @@
     async report() {
       while (document.querySelector("main .dash-graph[data-dash-is-loading=true]")) await new Promise((resolve) => setTimeout(resolve, 100));
       const cards = within(document, "main .card").filter((card) => shown(card) && !card.querySelector(".card"));
-      const jobs = within(document, "main .card .panel.current").filter(shown).flatMap((panel) => panel.dataset.jobs.split(" "));
-      if (!jobs.some(Boolean)) return window.showProblem("This page has no current result to report.");
       const page = {
         title: words(document.querySelector("main h1")),
         address: location.pathname + location.search,
-        results: [...new Set(jobs)].filter(Boolean).map((job) => document.getElementById(job).dataset.key),
+        results: [...new Set(currentJobs())].map((job) => document.getElementById(job).dataset.key),
         notes: within(document, ".tools").flatMap(sentences),
         cards: cards.filter((card) => card.querySelector(".panel:enabled") || card.closest(".panel:enabled")).map(contents).filter(Boolean),
         left_out: cards.filter((card) => card.querySelector(".panel:is(.stale, .awaited)")).map((card) => words(card.querySelector("h2"))),

@@ -3,7 +3,7 @@ window.dash_clientside = window.dash_clientside || {};
 window.dash_clientside.tabbed = {
   show(tab) {
     const { callback_context: context, no_update: nothing } = window.dash_clientside;
-    const [tools, panels] = context.outputs_list;
-    return [tools.map(({ id }) => !id.tabs.split(" ").includes(tab)), panels.map(({ id }) => id.tabs === tab || nothing)];
+    const [tools, ...panels] = context.outputs_list;
+    return [tools.map(({ id }) => !id.tabs.split(" ").includes(tab)), ...panels.map(({ id }) => id.endsWith(`-panel-${tab}`) || nothing)];
   },
 };

@@ -297,7 +297,13 @@ def numbered(count: int) -> list[str]:
 
 def is_symmetric(matrix: Any) -> bool:
     """To within rounding. The matrix may be dense or sparse."""
-    return not matrix.size or bool(abs(matrix - matrix.T).max() <= SYMMETRY_TOLERANCE * abs(matrix).max())
+    if not matrix.size:
+        return True
+    difference, largest = abs(matrix - matrix.T), abs(matrix).max()
+    if (most := difference.max()) > SYMMETRY_TOLERANCE * largest or not most:
+        return not most
+    # A faint edge that goes one way only can decide who leads, and is no rounding error.
+    return bool((difference * ((matrix != 0) != (matrix.T != 0))).max() <= 1e-15 * largest)
 
 
 def check_square(matrix: Any) -> None:
@@ -344,10 +350,9 @@ def _check_weights(adjacency: Sparse, labels: tuple[str, ...]) -> None:
 def _exactly_symmetric(adjacency: Sparse) -> Sparse | None:
     """The matrix with its rounding differences averaged away, or None if it is not symmetric."""
     mirrored = adjacency.T.tocsr()
-    difference = np.abs((adjacency - mirrored).data).max(initial=0.0)
-    if difference > SYMMETRY_TOLERANCE * adjacency.data.max(initial=0.0):
-        return None
-    return (adjacency + mirrored) / 2 if difference else adjacency
+    if not (adjacency != mirrored).nnz:
+        return adjacency
+    return (adjacency + mirrored) / 2 if is_symmetric(adjacency) else None
 
 
 def _checked_labels(labels: Iterable[object], size: int) -> tuple[str, ...]:

@@ -54,7 +54,7 @@ def settings_in(function: Callable[..., Any], arguments: Mapping[str, Any]) -> I
     for name, value in arguments.items():
         if isinstance(value, list | tuple) and value and all(isinstance(one, str | int) for one in value):
             value = listed([str(one) for one in value], 8)
-        if isinstance(value, str | int | float | Path | None):
+        if isinstance(value, str | int | float | None) or (isinstance(value, Path) and value.is_file()):
             label = labels.get(name, name.replace("_", " ").capitalize())
             is_default = value in (None, "") or (name in declared and value == declared[name].default)
             yield Setting(name, label, value.name if isinstance(value, Path) else value, is_default)

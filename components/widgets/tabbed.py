@@ -24,7 +24,7 @@ class Tabbed:
         clientside_callback(
             ClientsideFunction("tabbed", "show"),
             Output({"type": f"{id}-tools", "tabs": ALL, "name": ALL}, "hidden"),
-            Output({"type": f"{id}-panel", "tabs": ALL}, "keepMounted"),
+            *(Output(f"{id}-panel-{tab}", "keepMounted") for tab in titles),
             self.open,
         )
 
@@ -54,7 +54,7 @@ class Tabbed:
         panels = [
             dmc.TabsPanel(
                 html.Div(list(contents[tab]), className="content"),
-                id={"type": f"{self.id}-panel", "tabs": tab},
+                id=f"{self.id}-panel-{tab}",  # as Mantine names it in the tab's aria-controls
                 value=tab,
             )
             for tab in self.titles

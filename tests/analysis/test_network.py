@@ -75,3 +75,11 @@ def test_a_graph_and_its_file_give_the_same_network(tmp_path):
     network = as_network(graph)
     np.testing.assert_array_equal(network.positions, [[1, 2], [0, 5], [np.nan, np.nan]])
     assert read_network(tmp_path / "g.graphml").fingerprint == network.fingerprint
+
+
+def test_a_faint_one_way_edge_is_not_taken_for_rounding():
+    matrix = np.kron(np.eye(2), 1 - np.eye(3))
+    matrix[0, 1] += 1e-13
+    assert not Network.from_matrix(matrix).directed
+    matrix[0, 4] = 1e-13
+    assert Network.from_matrix(matrix).directed

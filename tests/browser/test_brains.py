@@ -63,7 +63,7 @@ def test_an_atlas_graph_has_names_and_edges_and_hides_a_community(visitor, real_
     visitor.type("#brain-level-communities", 2)
     visitor.sees("#brain-summary", "2 communities")
     visitor.choose("#brain-method", "CDI")
-    visitor.choose("#brain-matrix", "Adjacency")
+    visitor.choose("#brain-matrix", "Laplacian")
     visitor.sees("#brain-summary", "Algorithm 1")
     visitor.click("#brain-split-offers a", "Aligned")
     visitor.sees("#brain-summary", f"{result.count} communities")

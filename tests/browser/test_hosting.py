@@ -49,7 +49,9 @@ def test_visitors_cannot_reach_each_others_work(shared_server):
 
     assert "not in your workspace" in other.explore(reference)["refusal"]
     stolen = other.call("explore-positions.figure", {"explore-survey-done.data": done})
-    assert "no longer stored" in str(stolen) and "figure" not in str(stolen)
+    assert (
+        "no longer stored" in str(stolen) and stolen["response"]["explore-positions"]["figure"]["data"] == []
+    )
     other.delete_network(reference)
     assert "Private" in str(owner.page("/networks"))
     owner.delete_network(reference)

@@ -8,9 +8,7 @@ from analysis.generators.examples import recipe
 from tests.browser.driving import until
 
 TABS = ".tabbed > [role=tablist] [role=tab]"
-DOWNLOADS = (
-    "main .card-tools .download, main button[id$=-export], #brain-image, #spark-matrix-save, #eeg-keep"
-)
+DOWNLOADS = "#report, main .card-tools .download, main button[id$=-export], #brain-image, #spark-matrix-save, #eeg-keep"
 CONTENTS = """
 const shown = (element) => element.checkVisibility({visibilityProperty: true});
 const all = (selector) => [...document.querySelectorAll(selector)].filter(shown);
@@ -80,8 +78,6 @@ def test_a_refusal_leaves_no_live_download(visitor, address, field, bad, good):
     until(lambda: not live_downloads(visitor), lambda: f"{live_downloads(visitor)} to be switched off")
     assert visitor.run("return getComputedStyle(document.querySelector('.panel.stale'), ':before').content")
     visitor.screenshot(f"refused-{field[1:]}")
-    visitor.click("#report")
-    visitor.sees(".mantine-Notification-root", "no current result")
     visitor.type(field, good)
     until(lambda: live_downloads(visitor) and not visitor.all(".job.refused"))
 
@@ -99,7 +95,7 @@ def test_a_refused_or_cancelled_study_leaves_no_live_download(visitor):
     visitor.click("label[for=papers-full]")
     visitor.click("#papers-computing-cancel")
     visitor.sees("#papers-computing", "Cancelled")
-    assert not live_downloads(visitor)
+    until(lambda: not live_downloads(visitor))
 
 
 def test_a_cancelled_network_lends_its_name_to_nothing(visitor):
@@ -108,7 +104,8 @@ def test_a_cancelled_network_lends_its_name_to_nothing(visitor):
     visitor.run(f"dash_clientside.set_props('explore-network', {{data: [{large!r}], value: {large!r}}})")
     visitor.click("#explore-survey-cancel")
     visitor.sees("#explore-survey", "Cancelled")
-    assert not live_downloads(visitor) and visitor.all("#explore-summary-frame.stale")
+    until(lambda: not live_downloads(visitor))
+    assert visitor.all("#explore-summary-frame.stale")
     visitor.screenshot("cancelled")
 
 

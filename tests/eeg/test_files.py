@@ -10,7 +10,7 @@ from analysis import Recording, UserError, eeg_connectivity, read_network
 from analysis.eeg.options import ConnectivityParameters
 from analysis.eeg.sources import READERS, Source, main_files, open_sources
 from analysis.io import DecisionNeeded
-from analysis.workspace.uploads import Uploads
+from analysis.workspace.store import Workspace
 from tests.commands import command, command_json, refusal
 from tests.eeg import signals as made
 from tests.eeg.signals import NAMES, TRUE, five_channels
@@ -112,7 +112,7 @@ def test_a_header_finds_its_samples_after_upload_and_renaming(tmp_path, header, 
     write(tmp_path / f"Zoë #1 [rest]{header}", SIGNALS)
     write(tmp_path / f"renamed{header}", OTHER, "Zoë #1 [rest]")
     write(tmp_path / f"old & grey{header}", -SIGNALS).rename(tmp_path / f"only the header{header}")
-    uploads, key = Uploads(tmp_path / "uploads"), "0" * 24
+    uploads, key = Workspace(tmp_path).uploads, "0" * 24
     for path in list(tmp_path.iterdir()):
         uploads.receive(key, path.name, io.BytesIO(path.read_bytes()))
     mains = main_files(uploads.finish(key, "eeg").paths)
