@@ -1,7 +1,7 @@
 // Shows a job's state, and hands its result on. A result that is ready at the start needs no further request.
 window.dash_clientside = window.dash_clientside || {};
 window.dash_clientside.jobs = {
-  show(started, polled, request, before, ticks) {
+  show(started, polled, request, before, look, ticks) {
     const { callback_context: context, no_update: nothing } = window.dash_clientside;
     const status = context.triggered.some(({ prop_id }) => prop_id.endsWith("-started.data")) ? started : polled;
     if (status === polled && polled?.key !== request) return Array(6).fill(nothing); // about a job since replaced
@@ -11,7 +11,8 @@ window.dash_clientside.jobs = {
     const tickLimit = state === "waiting" || state === "running" ? ticks + 1 : 0;
     const done = { done: request, idle: "" }[state] ?? before;
     const words = fraction === null ? message : `${message}: ${percent}%`;
-    return [done === before ? nothing : done, `job ${state}`, request ?? "", words, percent, tickLimit];
+    // Writing an equal value would still start every callback that reads it.
+    return [done === before ? nothing : done, look === `job ${state}` ? nothing : `job ${state}`, request ?? "", words, percent, tickLimit];
   },
 
   // Gives a class and `disabled` for each panel, from the classes of the jobs that it shows.

@@ -14,7 +14,6 @@ from analysis.communities.result import MATRICES
 from analysis.workspace.results import TaskResult
 from components.widgets.callbacks import Source, callback
 from components.widgets.forms import Form
-from components.widgets.job import Job
 from components.widgets.network_picker import NetworkPicker
 from components.widgets.page import View, chosen_number
 
@@ -26,7 +25,7 @@ AUTOMATIC = 0
 class CommunitySettings(Source[CommunityParameters]):
     """The controls show what `job` chose wherever they are left on automatic."""
 
-    def __init__(self, id: str, picker: NetworkPicker, job: Job[Any]) -> None:
+    def __init__(self, id: str, picker: NetworkPicker, job: Source[Any]) -> None:
         self.slider = f"{id}-eigenvectors"
         self._method, self._level, self._matrix = (
             Form(form_id, CommunityParameters, only=[name])

@@ -89,7 +89,7 @@ class Shown:
 
 
 class CommunityView:
-    """`job` gives a `Level`. The tables follow `later`, which by default is the job itself."""
+    """`job` gives a `Level`. The tables and tools follow `later`, which by default is the job itself."""
 
     def __init__(
         self,
@@ -100,7 +100,7 @@ class CommunityView:
         later: Source[Any] | None = None,
     ) -> None:
         self.id, self.job, later = id, job, later or job
-        self.settings = CommunitySettings(id, picker, job)
+        self.settings = CommunitySettings(id, picker, later)
         self.selection = SelectionStore(f"{id}-selection", picker)
         self.shown = combined(Shown.of, job, self.selection)
         self.colour, self.axes = named("colour", Input(f"{id}-colour", "value")), Input(f"{id}-axes", "value")
@@ -121,7 +121,7 @@ class CommunityView:
         self.listed = combined(Shown.of, later, self.selection)
         self.node_table.shows(self.listed)(_node_rows)
         choices = [Output(control.component_id, "data") for control in (self.colour.inputs, self.axes)]
-        callback(*choices, job, self.colour.held)(_choices)
+        callback(*choices, later, self.colour.held)(_choices)
         self.splits.runs(later)(_look_for_splits)
         callback(self.offers, self.splits)(self._offers)
         self.export.saves(job.held, State(f"{id}-export-format", "value"))(_export)
@@ -168,7 +168,7 @@ class CommunityView:
                 workspace(), Selection(result.reference, nodes, int(nodes[0]) if nodes.size == 1 else None)
             )
 
-        callback(Output(clear, "display"), self.shown)(lambda shown: "block" if shown.selection else "none")
+        callback(Output(clear, "display"), self.listed)(lambda shown: "block" if shown.selection else "none")
 
     def result_tools(self, view: View, **slider: Any) -> list[Any]:
         colour = view.get("colour") or "community"

@@ -147,6 +147,7 @@ class Job(Source[TaskResult[T]]):
             Input(f"{self.id}-polled", "data"),
             self._request,
             self.held.inputs,
+            State(self.id, "className"),
             State(f"{self.id}-timer", "n_intervals"),
             prevent_initial_call=True,
         )

@@ -87,4 +87,4 @@ def test_files_that_need_answers(visitor, tmp_path):
     visitor.driver.refresh()
     visitor.sees("#eeg-steps", "2 of 12")
     visitor.click("#eeg-to-spark")
-    until(lambda: visitor.trace("spark-radar", "stack, slice 2", "x"))
+    visitor.sees("#spark-notes", "Sides A and B of stack, slice 2")

@@ -8,7 +8,10 @@ from analysis.generators.examples import recipe
 from tests.browser.driving import until
 
 TABS = ".tabbed > [role=tablist] [role=tab]"
-DOWNLOADS = "#report, main .card-tools .download, main button[id$=-export], #brain-image, #spark-matrix-save, #eeg-keep"
+DOWNLOADS = (
+    "#report, main .card-tools .download, main button[id$=-export], #brain-image, #spark-matrix-save, "
+    "#eeg-keep"
+)
 CONTENTS = """
 const shown = (element) => element.checkVisibility({visibilityProperty: true});
 const all = (selector) => [...document.querySelectorAll(selector)].filter(shown);

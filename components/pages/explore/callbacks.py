@@ -90,5 +90,5 @@ def draw_matrix(shown: Shown) -> go.Figure:
 VIEW.community_table.shows(VIEW.listed)(community_rows)
 VIEW.picks(page.EIGENVECTOR_SPACE, page.NETWORK_SPACE, whole_community=False)
 callback(VIEW.summary, page.SURVEY)(lambda result: summary_of(result.value))
-callback(VIEW.inspector, VIEW.shown)(lambda shown: selection_words(shown, path_of(shown)))
+callback(VIEW.inspector, VIEW.listed)(lambda shown: selection_words(shown, path_of(shown)))
 callback(page.REPEAT, page.SETTLED)(lambda result: community_lines(result, "communities"))

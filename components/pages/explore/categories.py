@@ -21,7 +21,7 @@ def _columns(level: Level) -> list[str]:
     return [column.label for column in level.nodes if column.is_users and column.can_group]
 
 
-@callback(*(Output(page.CATEGORY, name) for name in ("data", "disabled", "placeholder")), page.SURVEY)
+@callback(*(Output(page.CATEGORY, name) for name in ("data", "disabled", "placeholder")), page.SETTLED)
 def offer_columns(result: Result[Level]) -> tuple[Any, ...]:
     columns = _columns(result.value)
     return options({name: name for name in columns}), not columns, "Choose" if columns else "It has none"
