@@ -37,6 +37,7 @@ def main() -> None:
                 shown = {
                     "explore-survey-done.data": client.explore(reference, count),
                     "explore-colour.value": "community",
+                    "explore-axes.value": [],
                 }
                 assert all(client.value(figure, shown)["data"] for figure in FIGURES)
                 summary = str(client.value("explore-summary.children", shown))
