@@ -252,12 +252,14 @@ class Workspace:
                 path.rename(path.with_name(f"settings-damaged-{secrets.token_hex(4)}.json"))
 
     def _remove_derived(self, key: str) -> None:
+        def is_gone(reference: str) -> bool:
+            return key in (reference, digest(reference))
+
         self.results.remove_derived(key)
         with suppress(OSError), self._lock("settings"):  # the disk may still be full
             before = self.settings()
-            after = {name: group for name, group in before.items() if not name.endswith(key)}
-            current = before.get("shared", {}).get("network", "")
-            if key in (current, digest(current)):
+            after = {name: group for name, group in before.items() if not is_gone(name.split(" ", 2)[-1])}
+            if is_gone(before.get("shared", {}).get("network", "")):
                 after["shared"] = before["shared"] | {"network": ""}
             if after != before:
                 self._write_settings(after)

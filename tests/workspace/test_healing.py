@@ -233,11 +233,14 @@ def test_deleting_an_upload_takes_its_results_however_they_name_it(workspace):
     assert files_with(workspace, b"Secretive") == []
 
 
-def test_deleting_a_generated_network_takes_its_results(workspace):
+def test_deleting_a_generated_network_takes_its_results_and_views(workspace):
     reference = keep_generated(workspace, recipe("knnr")).reference
     Task(cdi, StoredNetwork(reference), 2).run(workspace)
+    spared = {f"view /explore {recipe('flock')}": {"y": "2"}}
+    workspace.remember(**spared, **{f"view /explore {reference}": {"y": "4"}})
     workspace.delete(reference)
     assert list(workspace.results.folder.iterdir()) == []
+    assert workspace.settings() == spared
 
 
 def labels_after_deleting(workspace, network):
