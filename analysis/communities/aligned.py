@@ -20,15 +20,15 @@ from analysis.communities.modularity import (
     weights_between,
     with_nodes_moved,
 )
-from analysis.communities.result import Communities, Method, axis_notes, descending_ranks
-from analysis.communities.rising import TIE, nearest_sources
+from analysis.communities.result import Communities, Method, axis_notes, relative_ranks
+from analysis.communities.rising import TIE
 from analysis.communities.spokes import spokes
 from analysis.core.arrays import Bools, Floats, Ints, Sparse
 from analysis.core.network import Network
 from analysis.core.progress import report
 from analysis.core.text import counted
 from analysis.spectra.component_axes import component_axes
-from analysis.spectra.structure import entry_rows, keep_entries
+from analysis.spectra.structure import entry_rows, keep_entries, nearest_sources
 from analysis.spectra.walk import Walk
 
 CANDIDATES = (2, 3, 4, 5, 6, 8, 10, 12, 16)
@@ -60,7 +60,7 @@ class Alignment:
 
     @cached_property
     def standing(self) -> Ints:
-        return descending_ranks(np.log(self.influence), TIE)
+        return relative_ranks(self.influence, TIE)
 
     def best_count(self) -> int:
         """The number of eigenvectors whose merged spokes have the highest modularity, or the least such."""

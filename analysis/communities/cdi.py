@@ -8,7 +8,7 @@ from scipy import sparse
 from analysis.anatomy.voxel_grids import grid_of
 from analysis.communities.hierarchy import hierarchy_of
 from analysis.communities.modularity import membership, weights_between
-from analysis.communities.result import MATRICES, Communities, axis_notes, descending_ranks
+from analysis.communities.result import MATRICES, Communities, axis_notes, descending_ranks, relative_ranks
 from analysis.communities.rising import TIE, RisingGraph
 from analysis.core.arrays import Ints
 from analysis.core.network import Network, NetworkLike, as_network
@@ -66,7 +66,7 @@ def communities_on(network: Network, axes: Axes, eigenvectors: int) -> Communiti
     axes, size = axes.first(eigenvectors), network.node_count
     rising = RisingGraph(network, axes.coordinates)
     # Furthest first. Equally far ones go by label, so that the nodes' order has no say.
-    far_ranks = descending_ranks(np.log(rising.distance[rising.leaders]), TIE)
+    far_ranks = relative_ranks(rising.distance[rising.leaders], TIE)
     order = np.lexsort((network.label_ranks[rising.leaders], far_ranks))
     leaders, far_ranks = rising.leaders[order], far_ranks[order]
     place = rising.assign(leaders)
@@ -81,12 +81,11 @@ def communities_on(network: Network, axes: Axes, eigenvectors: int) -> Communiti
     return replace(found, remarks=_notes(found, eigenvectors, network.directed))
 
 
-def with_hierarchy(network: Network, found: Communities) -> Communities:
-    """Algorithm 1's communities as the finest level of a hierarchy."""
+def with_hierarchy(ordered: Network, found: Communities) -> Communities:
+    """Algorithm 1's communities as the finest level of a hierarchy. `ordered` is in label order."""
     report("Merging the communities")
-    ordered = network.in_label_order()
     numbers: Ints = np.empty_like(found.community)
-    numbers[network.label_ranks] = found.community
+    numbers[found.label_ranks] = found.community
     if ordered.incidence is None:
         between = weights_between(ordered.adjacency, numbers)
     else:

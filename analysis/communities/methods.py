@@ -95,7 +95,7 @@ def find_communities(
     network, given = as_network(network), CommunityParameters(method, communities, eigenvectors, matrix)
     chosen, usual = given.method_for(network), given.for_cdi
     if chosen == "cdi":
-        found = with_hierarchy(network, cdi(network, usual.eigenvectors, usual.matrix))
+        found = with_hierarchy(network.in_label_order(), cdi(network, usual.eigenvectors, usual.matrix))
     elif chosen == "aligned":
         found = aligned(network, given.eigenvectors)
     else:

@@ -92,7 +92,7 @@ class Communities:
     @cached_property
     def influence_order(self) -> Ints:
         """A key that sorts the nodes by descending influence, and by label where they tie."""
-        ranks = descending_ranks(np.log(self.influence.clip(min=1e-300)), TIE)
+        ranks = relative_ranks(self.influence, TIE)
         return ranks * ranks.size + self.label_ranks
 
     @cached_property
@@ -181,7 +181,7 @@ class Communities:
             )
             notes.append(f"There is one community: {why}.")
         if count > 1 and self.method != "cdi":
-            tied = np.count_nonzero(descending_ranks(np.log(self.total_influence), TIE) == 0)
+            tied = np.count_nonzero(relative_ranks(self.total_influence, TIE) == 0)
             if tied > 1:
                 notes.append(f"The first {tied:,} communities tie in influence, and are numbered by label.")
         return tuple(notes)
@@ -193,7 +193,7 @@ class Communities:
         if not leaders.size:
             return unsorted
         is_cdi = self.method == "cdi"
-        ranks = self.standing[leaders] if is_cdi else descending_ranks(np.log(unsorted.total_influence), TIE)
+        ranks = self.standing[leaders] if is_cdi else relative_ranks(unsorted.total_influence, TIE)
         order = np.lexsort((self.label_ranks[leaders], ranks))
         return replace(self, community=np.append(np.argsort(order) + 1, 0)[groups])
 

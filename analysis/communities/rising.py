@@ -10,7 +10,15 @@ from scipy.sparse import csgraph
 
 from analysis.core.arrays import Bools, Floats, Ints, Sparse
 from analysis.core.network import Network
-from analysis.spectra.structure import Blocks, chained, entry_rows, keep_entries, pattern, search_from
+from analysis.spectra.structure import (
+    Blocks,
+    chained,
+    entry_rows,
+    keep_entries,
+    nearest_sources,
+    pattern,
+    search_from,
+)
 
 FAINT = 1e-8
 TIE = 1e-8
@@ -104,14 +112,6 @@ class RisingGraph:
         if self.faint[node]:
             *approach, node = shortest_path(following, np.zeros(members.size), node, members & ~self.faint)
         return approach + shortest_path(following, self._height, node, leaders)
-
-
-def nearest_sources(graph: Sparse, sources: Ints) -> Ints:
-    """For each node, the source that reaches it in the fewest steps, the earlier among equals; or itself."""
-    source = search_from(graph, sources)[1]
-    while not np.array_equal(further := source[source], source):
-        source = further
-    return source
 
 
 def _basins(backwards: Sparse, nodes: Ints, leaders: Ints) -> Iterator[Ints]:

@@ -39,7 +39,8 @@ def survey(network: Network, parameters: CommunityParameters) -> Survey:
     counts, usual = range(1, depth + 1), CommunityParameters().for_cdi.eigenvectors
     if method == "cdi":
         axes = eigenvector_axes(network, parameters.for_cdi.matrix_for(network), depth)
-        steps = {count: with_hierarchy(network, communities_on(network, axes, count)) for count in counts}
+        ordered = network.in_label_order()
+        steps = {count: with_hierarchy(ordered, communities_on(network, axes, count)) for count in counts}
     elif method == "aligned":
         alignment = Alignment(network, max(depth, *candidates_for(network.node_count)))
         usual = alignment.best_count()

@@ -11,7 +11,7 @@ from analysis.spectra.elimination import stationary_by_elimination
 from analysis.spectra.krylov import NoConvergence
 from analysis.spectra.laplacians import laplacian, out_strengths, transition_matrix
 from analysis.spectra.linear import solve
-from analysis.spectra.structure import Blocks, keep_entries, search_from
+from analysis.spectra.structure import Blocks, keep_entries, nearest_sources
 
 WEAK_STEP = 1e-3
 SWEEPS = 20
@@ -65,9 +65,7 @@ def _clusters(steps: Sparse) -> Ints:
     likeliest = np.repeat(np.maximum.reduceat(steps.data, steps.indptr[:-1]), np.diff(steps.indptr))
     strong = keep_entries(steps, steps.data >= WEAK_STEP * likeliest)
     blocks = Blocks.of(strong)
-    nearest = search_from(strong.T.tocsr(), np.flatnonzero(blocks.closed[blocks.of_node]))[1]
-    while (nearest != nearest[nearest]).any():
-        nearest = nearest[nearest]
+    nearest = nearest_sources(strong.T.tocsr(), np.flatnonzero(blocks.closed[blocks.of_node]))
     return np.unique(blocks.of_node[nearest], return_inverse=True)[1]
 
 

@@ -48,6 +48,14 @@ def search_from(graph: Sparse, sources: Ints) -> tuple[Ints, Ints]:
     return order[1:], np.where((parents < 0) | (parents == size), np.arange(size, dtype=np.int32), parents)
 
 
+def nearest_sources(graph: Sparse, sources: Ints) -> Ints:
+    """For each node, the source that reaches it in the fewest steps, the earlier among equals; or itself."""
+    source = search_from(graph, sources)[1]
+    while not np.array_equal(further := source[source], source):
+        source = further
+    return source
+
+
 def reachable(graph: Sparse, sources: Ints) -> Bools:
     """The nodes that some source reaches along edges, the sources included."""
     reached = np.zeros(graph.shape[0], dtype=bool)

@@ -20,9 +20,7 @@ from analysis.core.errors import UserError
 from analysis.core.parallel import SPAWN
 from analysis.workspace.store import Workspace
 from analysis.workspace.tasks import Action, Task
-from analysis.workspace.worker import Status, explained, work
-
-__all__ = ["Jobs", "Status", "explained"]
+from analysis.workspace.worker import Status, work
 
 PATIENCE_SECONDS = 0.5
 SHORT_SECONDS = 3.0

@@ -16,6 +16,7 @@ from analysis.papers.allocations import Trials
 from components.charts.colouring import GROUP_SCALE
 from components.charts.panels import from_above, titled_panels
 from components.charts.style import (
+    FIXED_HIDDEN_AXIS,
     HIGHLIGHT,
     INK,
     NO_TOOLBAR,
@@ -88,10 +89,12 @@ def maps_figure(maps: Sequence[Map], positions: Floats, columns: int, row_gap: f
             place | dots | {"name": "Nodes", "mode": "markers", "hoverinfo": "skip"},
             place | share_discs(panel.allocation, flat, 44) | {"cliponaxis": False},
         ]
-        still = {"visible": False, "fixedrange": True}
         reach = np.nanmax(np.abs(flat), axis=0) + 0.04
-        layout[f"xaxis{suffix}"] |= still | {"range": [-reach[0], reach[0]]}
-        layout[f"yaxis{suffix}"] |= still | {"range": [-reach[1], reach[1]], "scaleanchor": f"x{suffix}"}
+        layout[f"xaxis{suffix}"] |= FIXED_HIDDEN_AXIS | {"range": [-reach[0], reach[0]]}
+        layout[f"yaxis{suffix}"] |= FIXED_HIDDEN_AXIS | {
+            "range": [-reach[1], reach[1]],
+            "scaleanchor": f"x{suffix}",
+        }
     omitted = [f"{nodes.size:,} of {len(flat):,} nodes"] * (nodes.size < len(flat))
     omitted += [f"the {MOST_DISCS} largest shares, the first by label among ties"] * any(
         p.allocation.holders.size > MOST_DISCS for p in maps

@@ -10,7 +10,16 @@ from numpy.typing import ArrayLike
 from analysis.core.arrays import Floats, Sparse
 from analysis.generators.sketch import NODES, PAIRS, PLACES
 from analysis.papers.lessons import SmallSpectrum
-from components.charts.style import GRID, HIGHLIGHT, INK, NO_TOOLBAR, PALETTE, figure, translucent
+from components.charts.style import (
+    FIXED_HIDDEN_AXIS,
+    GRID,
+    HIGHLIGHT,
+    INK,
+    NO_TOOLBAR,
+    PALETTE,
+    figure,
+    translucent,
+)
 
 ENLARGEMENT = 1.4
 NEAR = 2.4
@@ -102,8 +111,10 @@ def sketch_figure(found: SmallSpectrum, with_split: bool) -> go.Figure:
         marker={"size": 26, "color": sides, "opacity": 1},
         textposition=np.where(PLACES[:, 1] > 1, "top center", "bottom center"),
     )
-    hidden = {"visible": False, "fixedrange": True}
-    axes: dict[str, Any] = {"xaxis": hidden | {"range": [-0.6, 5.7]}, "yaxis": hidden | {"scaleanchor": "x"}}
+    axes: dict[str, Any] = {
+        "xaxis": FIXED_HIDDEN_AXIS | {"range": [-0.6, 5.7]},
+        "yaxis": FIXED_HIDDEN_AXIS | {"scaleanchor": "x"},
+    }
     return figure([*traces, nodes], showlegend=False, dragmode=False, modebar=NO_TOOLBAR, **axes)
 
 

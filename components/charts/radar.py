@@ -12,6 +12,7 @@ from analysis.core.arrays import Floats
 from analysis.spark.definitions import INDICES
 from analysis.spark.nulls import NullComparison
 from components.charts.style import (
+    FIXED_HIDDEN_AXIS,
     GRID,
     INK,
     NO_TOOLBAR,
@@ -102,14 +103,13 @@ def radar_figure(lines: Sequence[RadarLine], keys: Sequence[str]) -> go.Figure:
         for axis in zip(keys, spokes, low, high, strict=True)
         for label in _labels(lines, *axis, crowded=len(keys) > CROWDED)
     ]
-    hidden = {"visible": False, "fixedrange": True}
     return figure(
         traces,
         annotations=labels,
         dragmode=False,
         modebar=NO_TOOLBAR,
-        xaxis=hidden | {"range": [-1.6, 1.6]},
-        yaxis=hidden | {"range": [-1.25, 1.25], "scaleanchor": "x"},
+        xaxis=FIXED_HIDDEN_AXIS | {"range": [-1.6, 1.6]},
+        yaxis=FIXED_HIDDEN_AXIS | {"range": [-1.25, 1.25], "scaleanchor": "x"},
     )
 
 

@@ -15,6 +15,7 @@ from analysis.core.network import Network
 from analysis.core.text import counted
 from components.charts.nodes import shortened
 from components.charts.style import (
+    FIXED_HIDDEN_AXIS,
     HIGHLIGHT,
     INK,
     NO_TOOLBAR,
@@ -97,15 +98,14 @@ def scalp_figure(scalps: Sequence[Scalp], arrows: int = USUAL_ARROWS) -> go.Figu
         if (group := trace.get("legendgroup")) and group not in listed and trace["mode"] == "lines":
             listed.add(group)
             trace["showlegend"] = True
-    hidden = {"visible": False, "fixedrange": True}
     return figure(
         traces,
         annotations=words,
         dragmode=False,
         modebar=NO_TOOLBAR,
         margin={"l": 2, "r": 2, "b": 2},
-        xaxis=hidden | {"range": [-width / 2, width * (columns - 0.5)]},
-        yaxis=hidden | {"range": [1.5 - height * rows, 1.5], "scaleanchor": "x"},
+        xaxis=FIXED_HIDDEN_AXIS | {"range": [-width / 2, width * (columns - 0.5)]},
+        yaxis=FIXED_HIDDEN_AXIS | {"range": [1.5 - height * rows, 1.5], "scaleanchor": "x"},
     )
 
 

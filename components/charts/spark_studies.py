@@ -24,6 +24,7 @@ from components.charts.panels import (
 )
 from components.charts.radar import radar_figure, sample_line
 from components.charts.style import (
+    FIXED_HIDDEN_AXIS,
     HIGHLIGHT,
     INK,
     NO_TOOLBAR,
@@ -40,8 +41,7 @@ def portraits_figure(portraits: Sequence[Portrait]) -> go.Figure:
     """Fig. 1: each network above its adjacency matrix."""
     count = len(portraits)
     titles = [f"λ₂ = {one.algebraic_connectivity:.2f} (ρ = {one.model.within_ratio:g})" for one in portraits]
-    hidden = {"visible": False, "fixedrange": True}
-    layout = panel_grid([*titles, *[""] * count], count, hidden, hidden, (0.04, 0.04))
+    layout = panel_grid([*titles, *[""] * count], count, FIXED_HIDDEN_AXIS, FIXED_HIDDEN_AXIS, (0.04, 0.04))
     traces = []
     for place, one in enumerate(portraits):
         network = one.network

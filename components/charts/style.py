@@ -39,6 +39,7 @@ _SCENE_AXIS = {
 }
 _POLAR_AXIS = {"gridcolor": GRID, "linecolor": GRID}
 NO_TOOLBAR = {"remove": ["select", "lasso", "zoom", "pan", "resetScale"]}
+FIXED_HIDDEN_AXIS = {"visible": False, "fixedrange": True}
 TEMPLATE = {
     "layout": {
         "font": {"family": FONT, "size": 12, "color": INK},

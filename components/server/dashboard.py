@@ -9,8 +9,9 @@ import dash_mantine_components as dmc
 import flask
 from dash import ClientsideFunction, Input, dcc, html
 
-from analysis.workspace.jobs import Jobs, explained
+from analysis.workspace.jobs import Jobs
 from analysis.workspace.visitors import Workspaces
+from analysis.workspace.worker import explained
 from components.charts.style import FONT
 from components.discovery import defined_in
 from components.server import guards, routes

@@ -10,8 +10,8 @@ from analysis.communities.methods import find_communities
 from analysis.core.errors import UserError
 from analysis.core.limits import MAX_FILE_BYTES
 from analysis.generators.examples import EXAMPLES, build
-from analysis.workspace.jobs import explained
 from analysis.workspace.uploads import plain_name
+from analysis.workspace.worker import explained
 from components.charts.thumbnail import thumbnail_svg
 from components.server.report import page_report
 from components.widgets.session import workspace

@@ -5,7 +5,7 @@ A panel shows what some jobs computed. While any of them is not done, it is mark
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import dash
@@ -47,7 +47,11 @@ class Source(Generic[T]):
     @property
     def held(self) -> "Source[T]":
         """The same value, without its changes starting the callback."""
-        return _Custom(_as_states(self.inputs), self.read, self.jobs)
+        return self.read_from(_as_states(self.inputs))
+
+    def read_from(self, inputs: Any) -> "Source[T]":
+        """The same kind of value, from other inputs."""
+        return _Custom(inputs, self.read, self.jobs)
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,7 @@ def combined(function: Callable[..., T], *parts: Any) -> Source[T]:
 
 def named(name: str, control: Input) -> Source[Any]:
     """A control that changes only the view. Downloads carry its value under this name."""
-    return replace(_Custom(control, lambda raw: raw), name=name)
+    return _Custom(control, lambda raw: raw, name=name)
 
 
 def as_source(part: Any) -> Source[Any]:

@@ -102,9 +102,7 @@ class Job(Source[TaskResult[T]]):
 
     def after(self, *figures: str) -> Source[TaskResult[T]]:
         """The result once these figures are drawn and the hand has paused, for the views that can wait."""
-        settled: Source[TaskResult[T]] = Source()
-        settled.inputs, settled.jobs = Input(f"{self.id}-settled", "data"), self.jobs
-        settled.read = self.read  # type: ignore[method-assign]
+        settled = self.read_from(Input(f"{self.id}-settled", "data"))
         clientside_callback(
             ClientsideFunction("jobs", "afterPause"),
             Output(f"{self.id}-settled", "data"),

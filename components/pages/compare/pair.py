@@ -61,7 +61,8 @@ def compare_pair(
         entry.reference: Scan(workspace().network_path(entry.reference), entry.name)
         for entry in workspace().entries()
     }
-    pair = [scan for name in names if (scan := (cohort.scans(reading) | kept).get(name))]
+    scans = cohort.scans(reading) | kept
+    pair = [scans[name] for name in names if name in scans]
     reads = [name if name in kept else cohort.key for name in names]
     return Task(compare_scans, *pair, parameters, summaries_folder(), reads=reads) if len(pair) == 2 else None
 

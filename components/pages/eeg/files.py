@@ -38,9 +38,8 @@ def open_files(keys: list[str], parameters: ConnectivityParameters, _: Any) -> T
         for key in keys
         for place in ([key] if key in EXAMPLES else main_files(workspace().uploads[key].paths))
     ]
-    sources = [
-        Source(place, FileOptions.from_mapping(_answers().get(file_id(place), {}))) for place in places
-    ]
+    answers = _answers()
+    sources = [Source(place, FileOptions.from_mapping(answers.get(file_id(place), {}))) for place in places]
     return Task(open_sources, sources, parameters, reads=keys)
 
 
