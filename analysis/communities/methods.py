@@ -68,8 +68,8 @@ class CommunityParameters(Parameters):
 
 def is_neighbour_network(network: Network) -> bool:
     """Whether every node follows about as many others, equally, as the birds of a flock do."""
-    if network.origin.kind in ("flock", "knnr"):
-        return True
+    if network.origin.kind in ("flock", "knnr", "two-cluster"):
+        return network.origin.kind != "two-cluster"  # whose degrees can be even by chance
     weights, degrees = network.adjacency.data, np.diff(network.following.indptr)
     is_even = degrees.min() > 0 and degrees.max() <= MOST_UNEVEN_DEGREES * degrees.min()
     return bool(network.directed and is_even and weights.min() == weights.max())

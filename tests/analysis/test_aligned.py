@@ -229,3 +229,10 @@ def test_auto_is_algorithm_1_for_neighbour_networks_and_voxel_graphs(network, me
 def test_the_classic_networks_have_their_known_leaders():
     assert find_communities(build("classic:karate")).leader_labels[:2] in (["1", "34"], ["34", "1"])
     assert find_communities(build("classic:les-miserables")).leader_labels[0] == "Valjean"
+
+
+def test_the_two_cluster_example_has_its_two_clusters_by_default():
+    network = generate("two-cluster")
+    found = find_communities(network)
+    assert found.method == "aligned"
+    assert adjusted_mutual_info_score(network.attributes["cluster"], found.community) == pytest.approx(1)
