@@ -149,7 +149,9 @@ def _labels(
 ) -> list[dict[str, Any]]:
     definition = INDICES[key]
     undefined = any(line.values.get(key) is None for line in lines)
-    title = "<br>".join(textwrap.wrap(definition.title, 16)) + ("<br><i>undefined</i>" if undefined else "")
+    width = 11 if abs(spoke.real) > 0.9 else 16  # there is least room at the sides
+    lines_of_title = textwrap.wrap(definition.title, width, break_long_words=False)
+    title = "<br>".join(lines_of_title) + ("<br><i>undefined</i>" if undefined else "")
     name = {
         "text": title,
         "hovertext": f"{definition.meaning}<br>{definition.formula}",

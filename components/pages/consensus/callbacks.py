@@ -38,6 +38,7 @@ def draw_comparison(result: Result[Comparison]) -> list[go.Figure]:
 def summarise(result: TaskResult[Comparison]) -> list[Any]:
     source, found = result.network, result.value
     best = found.optimum
+    gap = f" (relative gap {best.gap:.0e})" if best.gap else ""
     notes = [
         *best.notes,
         *(
@@ -50,7 +51,7 @@ def summarise(result: TaskResult[Comparison]) -> list[Any]:
     ]
     return [
         html.P([html.Strong(f"Optimal rate {best.rate:.6g}"), f". {best.leadership}"]),
-        hint(f"No allocation is faster than {best.upper_bound:.6g} (relative gap {best.gap:.0e})."),
+        hint(f"No allocation is faster than {best.upper_bound:.6g}{gap}."),
         hint(source.summary()),
         notes_list(notes),
     ]

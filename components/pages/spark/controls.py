@@ -45,9 +45,10 @@ class NullChoices(Parameters):
     nulls: int | None = parameter(
         None,
         "Null networks of each kind",
-        "If not set: 99 for a small network, fewer for larger ones, and none for the largest.",
+        "By default 99 for a small network, fewer for larger ones, and none for the largest.",
         low=2,
         high=10_000,
+        unset="Automatic",
     )
 
     @property
