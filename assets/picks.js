@@ -8,11 +8,17 @@
 
   window.dash_clientside = window.dash_clientside || {};
   window.dash_clientside.picks = {
-    bird(...events) {
-      const [text, several] = events.slice(-2);
-      if (Number.isNaN(clicked())) throw window.dash_clientside.PreventUpdate;
-      const birds = toggled(several ? (text.match(/\d+/g) ?? []).map(Number) : [], clicked() + 1);
-      return [birds.sort((a, b) => a - b).join(", "), "startle"];
+    // The startled flock is drawn twice, so a bird's number comes round again.
+    birds(...events) {
+      const [text, several, count] = events.slice(-3);
+      const { selected, point } = window.dash_clientside.callback_context.triggered[0]?.value ?? {};
+      let birds = several ? (text.match(/\d+/g) ?? []).map(Number) : [];
+      if (selected && point === null) {
+        const bits = window.viewer.fromBase64(selected);
+        for (let node = 0; node < 2 * count; node++) if (window.viewer.hasBit(bits, node)) birds.push((node % count) + 1);
+      } else if (Number.isNaN(clicked())) throw window.dash_clientside.PreventUpdate;
+      else birds = toggled(birds, (clicked() % count) + 1);
+      return [[...new Set(birds)].sort((a, b) => a - b).join(", "), "startle"];
     },
 
     choice(...events) {

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from analysis.communities.borders import community_borders
 from analysis.communities.methods import CommunityParameters
 from analysis.communities.modularity import modularity
 from analysis.communities.node_measures import measure_nodes
 from analysis.communities.result import Communities
 from analysis.communities.survey import Survey
-from analysis.core.arrays import Floats, Numbers
+from analysis.core.arrays import Floats, Numbers, Sparse
 from analysis.core.network import Network
 from analysis.core.node_table import Column, NodeTable
 
@@ -17,7 +18,7 @@ from analysis.core.node_table import Column, NodeTable
 class Level:
     """`usual_count` is the method's own number of communities, and `spectrum` the eigenvalues that are known.
 
-    `summary` and `import_notes` describe the network, so that a page need not load its edges.
+    `borders`, `summary` and `import_notes` describe the network, so that a page need not load its edges.
     """
 
     communities: Communities
@@ -26,6 +27,7 @@ class Level:
     usual_count: int
     spectrum: Numbers
     positions: Floats
+    borders: Sparse
     summary: str
     import_notes: tuple[str, ...]
 
@@ -43,6 +45,7 @@ def level_of(
         usual.count,
         survey.steps[max(survey.steps)].eigenvalues,
         survey.positions,
+        community_borders(network, found.community, survey.positions),
         network.summary(),
         network.notes,
     )

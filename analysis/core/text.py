@@ -13,3 +13,7 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     """The first few names, and how many more there are."""
     shown = ", ".join(names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def shortened(label: str, most: int = 20) -> str:
+    return label if len(label) <= most else label[: most - 1] + "…"

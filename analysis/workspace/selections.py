@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from analysis.core.arrays import Bools, Floats, Ints
+from analysis.core.arrays import Ints
 from analysis.core.versions import digest
 from analysis.workspace.store import Workspace, network_key
 
@@ -64,15 +63,3 @@ def restore_selection(workspace: Workspace, record: dict[str, Any] | None) -> No
         select(
             workspace, Selection(str(record["network"]), np.array(record["nodes"], dtype=int).ravel(), focus)
         )
-
-
-def inside_polygon(points: Floats, corners: ArrayLike) -> Bools:
-    """Which 2D points a lasso encloses, by the even-odd rule. It takes nodes that weren't drawn, too."""
-    polygon = np.asarray(corners, dtype=float).reshape(-1, 2)
-    near = np.flatnonzero(((points >= polygon.min(axis=0)) & (points <= polygon.max(axis=0))).all(axis=1))
-    x, y = points[near].T
-    inside = np.zeros(len(points), dtype=bool)
-    for (x0, y0), (x1, y1) in zip(polygon, np.roll(polygon, 1, axis=0), strict=True):
-        if y0 != y1:
-            inside[near] ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
-    return inside

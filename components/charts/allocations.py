@@ -14,13 +14,10 @@ from analysis.core.arrays import Floats, Ints
 from analysis.core.text import counted
 from analysis.papers.allocations import Trials
 from components.charts.colouring import GROUP_SCALE
-from components.charts.panels import from_above, titled_panels
+from components.charts.panels import titled_panels
 from components.charts.style import (
     FIXED_HIDDEN_AXIS,
-    HIGHLIGHT,
-    INK,
     NO_TOOLBAR,
-    PALETTE,
     as_text,
     caption,
     colour_slots,
@@ -28,6 +25,8 @@ from components.charts.style import (
     figure,
     translucent,
 )
+from components.scene.camera import from_above
+from components.scene.palette import HIGHLIGHT, INK, PALETTE
 
 MOST_DOTS = 1_200
 MOST_DISCS = 400

@@ -10,7 +10,6 @@ import plotly.graph_objects as go
 from analysis.anatomy.surfaces import Anatomy
 from analysis.core.arrays import Floats, Ints
 from components.charts.colouring import GROUP_SCALE
-from components.charts.nodes import scene
 from components.charts.style import caption, colour_slots, compact, figure
 
 USUAL_OPACITY = 0.12
@@ -122,3 +121,17 @@ def sample(nodes: Ints, most: int) -> Ints:
     return (
         nodes if nodes.size <= most else np.sort(np.random.default_rng(0).choice(nodes, most, replace=False))
     )
+
+
+def scene(points: Floats, axes: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """A 3D scene with equal scales that holds `points`, and stays the same as traces come and go."""
+    low, high = (points.min(axis=0), points.max(axis=0)) if len(points) else (np.zeros(3), np.ones(3))
+    longest = (high - low).max() or 1.0
+    sides = np.maximum(high - low + 0.06 * longest, 0.2 * longest)
+    ranged = {
+        name: axis | {"range": [float(middle - side / 2), float(middle + side / 2)], "tickfont": {"size": 10}}
+        for (name, axis), middle, side in zip(axes.items(), (low + high) / 2, sides, strict=True)
+    }
+    ratio = dict(zip("xyz", (1.85 * sides / np.linalg.norm(sides)).tolist(), strict=True))
+    camera = {"eye": {"x": 0.75, "y": -1.6, "z": 1.4}, "center": {"x": 0, "y": 0, "z": -0.2}}
+    return ranged | {"aspectmode": "manual", "aspectratio": ratio, "camera": camera}

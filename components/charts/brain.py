@@ -1,29 +1,23 @@
 """One connectome's communities: inside the cortex, in three outlines, and in eigenvector space."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from scipy import sparse
 
 from analysis.anatomy.surfaces import PLANES
-from analysis.anatomy.voxel_grids import voxel_indices, voxel_sides
+from analysis.anatomy.voxel_grids import voxel_indices
 from analysis.brain.mapping import BrainMap
 from analysis.communities.bisection import CORE_THRESHOLD
 from analysis.core.arrays import Bools, Floats, Ints
-from components.charts.anatomy import brain_figure, extent, point_trace, sample, voxel_marker_size
-from components.charts.colouring import Colouring, by_community
-from components.charts.communities import eigenvector_figure
-from components.charts.nodes import NodeDrawing, shortened
+from components.charts.anatomy import extent
+from components.charts.colouring import GROUP_SCALE
 from components.charts.style import (
     CLEAR,
-    GROUP_COLOURS,
-    INK,
     NO_TOOLBAR,
-    as_text,
     as_texts,
     caption,
     colour_slots,
@@ -31,6 +25,7 @@ from components.charts.style import (
     figure,
     translucent,
 )
+from components.scene.palette import GROUP_COLOURS, INK
 
 MOST_CORE_VOXELS = 60_000
 OTHER_VOXELS = 5_000
@@ -48,11 +43,6 @@ class Showing:
     only: Collection[int] = ()
     hidden: Collection[int] = ()
     selected: Ints | None = None
-    colours: Colouring | None = None
-
-    @cached_property
-    def colouring(self) -> Colouring:
-        return self.colours or by_community(self.community)
 
     @property
     def community(self) -> Ints:
@@ -74,135 +64,6 @@ class Showing:
     @cached_property
     def is_selected(self) -> Bools:
         return np.isin(np.arange(self.core.size), self.selected) if self.selected is not None else self.listed
-
-    def drawing(self, nodes: Ints, **details: Any) -> NodeDrawing:
-        leaders = self.brain.communities.marked_leaders
-        return _ChosenNodes(
-            self.brain.positions,
-            self.brain.nodes.labels,
-            self.colouring,
-            directed=self.brain.nodes.directed,
-            leaders=leaders[self.listed[leaders]],
-            selected=self.selected,
-            chosen=nodes,
-            **details,
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class _ChosenNodes(NodeDrawing):
-    """A random sample of a voxel graph would nearly all sit at the origin, so the caller chooses."""
-
-    chosen: Ints = field(default_factory=lambda: np.empty(0, dtype=int))
-
-    @cached_property
-    def shown(self) -> Ints:
-        return self.chosen
-
-    @property
-    def is_sampled(self) -> bool:
-        return False
-
-
-def communities_figure(showing: Showing, edges: int = 150, names: int = 12, **look: Any) -> go.Figure:
-    """`edges` and `names` say how many an atlas graph draws. `look` is for `brain_figure`."""
-    brain = showing.brain
-    corners = extent(brain.anatomy, brain.positions)
-    if brain.nodes.grid:
-        traces, words = _voxel_traces(
-            showing, voxel_marker_size(voxel_sides(brain.nodes.grid).min(), corners)
-        )
-    else:
-        traces, words = _atlas_traces(showing, edges)
-        look["tags"] = _name_tags(showing, names)
-    if hidden := np.count_nonzero(~showing.listed):
-        words += f" {hidden:,} hidden."
-    if unplaced := np.count_nonzero(showing.listed & ~showing.visible):
-        words += f" {unplaced:,} have no position."
-    return brain_figure(brain.anatomy, corners, traces, "Synthetic. " * brain.is_synthetic + words, **look)
-
-
-def _voxel_traces(showing: Showing, size: float) -> tuple[list[Any], str]:
-    strong = showing.visible & showing.core & showing.is_selected
-    cores, rest = np.flatnonzero(strong), np.flatnonzero(showing.visible & ~strong)
-    drawn = sample(cores, MOST_CORE_VOXELS)
-    inside, outside = (
-        sample(rest[showing.is_selected[rest] == state], OTHER_VOXELS) for state in (True, False)
-    )
-    layers = [
-        ("Cores", drawn, size, 1),
-        ("Other voxels", inside, 1.2, 0.25 if showing.selected is None else 0.5),
-        ("Unselected voxels", outside, 1.2, 0.12),
-    ]
-    traces = [
-        point_trace(
-            name,
-            showing.brain.positions[nodes],
-            showing.community[nodes],
-            size,
-            opacity=opacity,
-            customdata=nodes.astype(np.int32),
-            text=showing.colouring.describe(nodes),
-            hovertemplate="(%{x:.4g}, %{y:.4g}, %{z:.4g})<br>%{text}<extra></extra>",
-        ).update(marker=showing.colouring.marker(nodes, with_bar=name == "Cores"))
-        for name, nodes, size, opacity in layers
-    ]
-    kind = "core voxels" if showing.selected is None else "selected core voxels"
-    words = f"Solid: {_share(drawn.size, cores.size)} {kind}."
-    if not showing.core.any():
-        words = f"No core: the largest entry is {showing.brain.entry.max():.2g}, so lower the threshold."
-    return traces, f"{words} Pale: {_share(inside.size + outside.size, rest.size)} others."
-
-
-def _share(drawn: int, total: int) -> str:
-    return f"all {total:,}" if drawn == total else f"a sample of {drawn:,} of {total:,}"
-
-
-def _atlas_traces(showing: Showing, edges: int) -> tuple[list[Any], str]:
-    brain, nodes = showing.brain, np.flatnonzero(showing.visible)
-    drawn = sample(nodes, OTHER_VOXELS)
-    sources, targets, weights = brain.nodes.edges()
-    among = np.flatnonzero(np.isin(sources, drawn) & np.isin(targets, drawn))
-    kept = among[np.argsort(-weights[among], kind="stable")[:edges]]
-    ends = (sources[kept], targets[kept])
-    distance = brain.communities.distance
-    drawing = showing.drawing(
-        drawn,
-        edges=sparse.csr_array((weights[kept], ends), brain.nodes.adjacency.shape),
-        sizes=1.5 + 0.9 * np.sqrt(distance / distance.max()),
-    )
-    words = f"{_share(drawn.size, nodes.size).capitalize()} nodes, sized by distance from the origin"
-    bolder = {"Edges": {"opacity": 0.8, "line": {"color": INK, "width": 2.5}}}  # seen through the cortex
-    traces = [trace | bolder.get(trace["name"], {}) for trace in drawing.traces()]
-    return traces, f"{words}. The {kept.size:,} strongest of {brain.edge_count:,} edges."
-
-
-def _name_tags(showing: Showing, count: int) -> list[dict[str, Any]]:
-    """The leaders, and then each time the node that is furthest from any named one."""
-    nodes = np.flatnonzero(showing.visible & showing.is_selected)
-    points = showing.brain.positions[nodes]
-    leaders = [
-        np.searchsorted(nodes, node)
-        for node in showing.brain.communities.marked_leaders[:count]
-        if node in nodes
-    ]
-    room = np.full(nodes.size, np.inf)
-    tags = []
-    for turn in range(min(count, nodes.size)):
-        place = leaders[turn] if turn < len(leaders) else room.argmax()
-        room = np.minimum(room, np.linalg.norm(points - points[place], axis=1))
-        room[place] = -1
-        name = as_text(shortened(showing.brain.nodes.labels[nodes[place]], 26))
-        tag = {"text": f"<b>{name}</b>" if turn < len(leaders) else name, "showarrow": False, "yshift": 13}
-        tags.append(tag | {"font": {"size": 10}} | dict(zip("xyz", points[place].tolist(), strict=True)))
-    return tags
-
-
-def scatter_figure(showing: Showing, axes: Sequence[int | str], view: str = "view") -> go.Figure:
-    """Eigenvector space, with most of the places given to the cores."""
-    cores, others = (np.flatnonzero(showing.listed & (showing.core == state)) for state in (True, False))
-    nodes = np.union1d(sample(cores, SCATTER_CORE_NODES), sample(others, SCATTER_OTHER_NODES))
-    return eigenvector_figure(showing.brain.communities, showing.drawing(nodes), axes, view)
 
 
 def outlines_figure(showing: Showing, view: str = "view") -> go.Figure:
@@ -260,7 +121,7 @@ def _outline_corners(brain: BrainMap) -> list[Floats]:
 def _node_projection(showing: Showing, nodes: Ints, strong: Bools, plane: tuple[int, int]) -> dict[str, Any]:
     nodes = nodes[-OTHER_VOXELS:]
     x, y = compact(showing.brain.positions[nodes][:, plane]).T
-    marker = showing.colouring.marker(nodes)
+    marker = GROUP_SCALE | {"color": colour_slots(showing.community[nodes])}
     size = float(np.clip(90 / np.sqrt(nodes.size + 1), 3, 8))
     return {
         "type": "scatter",

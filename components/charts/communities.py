@@ -1,118 +1,36 @@
-"""Pictures of communities: eigenvector space, the spectrum, the ordered matrix and the splitting strip."""
+"""Charts of communities: the spectrum, the ordered matrix and the splitting strip."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 from scipy import sparse
 
+from analysis.communities.borders import community_borders
+from analysis.communities.levels import Level
 from analysis.communities.result import Communities
 from analysis.core.arrays import Floats, Ints, Numbers
 from analysis.core.network import Network
 from analysis.core.text import counted
-from components.charts.colouring import GROUP_SCALE, Colouring, by_community
-from components.charts.nodes import NodeDrawing, node_figure
-from components.charts.panels import from_above, titled_panels
+from components.charts.colouring import marker_colours
+from components.charts.panels import titled_panels
 from components.charts.style import (
     ACCENT,
-    HIGHLIGHT,
-    INK,
     NO_TOOLBAR,
-    PALETTE,
     as_texts,
     caption,
-    colour_slots,
     compact,
     figure,
-    group_colour,
     translucent,
 )
+from components.scene.camera import from_above
+from components.scene.colouring import by_community
+from components.scene.networks import community_colouring
+from components.scene.palette import HIGHLIGHT, INK
 
 MATRIX_CELLS = 240
 STRIP_NODES = 1_200
-
-
-def community_drawing(
-    network: Network, result: Communities, positions: Floats, colouring: Colouring | None = None, **marks: Any
-) -> NodeDrawing:
-    """The network at `positions`, with its edges and leaders. `marks` are further fields of the drawing."""
-    colouring = colouring or by_community(result.community)
-    return NodeDrawing(
-        positions,
-        network.labels,
-        colouring,
-        network.adjacency,
-        network.directed,
-        result.marked_leaders,
-        **marks,
-    )
-
-
-def network_figure(
-    network: Network, drawing: NodeDrawing, view: str = "view", zoomed: Any = None
-) -> go.Figure:
-    own_space = network.positions is not None and bool(np.isfinite(network.positions).all(axis=1).any())
-    return node_figure(drawing, "xyz" if own_space else None, view=view, zoomed=zoomed)
-
-
-def eigenvector_points(result: Communities, axes: Sequence[int | str]) -> tuple[Floats, list[str]]:
-    """Coordinates and titles on the chosen axes, counted from 1. A lone axis is set against its rank.
-
-    With none chosen they are the paper's 2 and 3. Each adjacency axis is one tract, so there it is all three.
-    """
-    usual = [2, 3] if result.axes.count >= 3 and result.axes.matrix != "adjacency" else [1, 2, 3]
-    chosen = [axis for axis in map(int, axes) if 1 <= axis <= result.axes.count][:3] or usual[
-        : result.axes.count
-    ]
-    spare = [axis for axis in range(1, result.axes.count + 1) if axis not in chosen]
-    chosen += spare[: max(0, 2 - len(chosen))]
-    points = result.coordinates[:, [axis - 1 for axis in chosen]]
-    first = "v1 (centrality)" if result.axes.matrix == "adjacency" else "v1 (influence)"
-    first = first if result.method == "cdi" else "v1 (strength)"
-    titles = [first if axis == 1 else f"v{axis}" for axis in chosen]
-    if len(chosen) == 1:
-        ranks = np.argsort(np.argsort(points[:, 0], kind="stable")) + 1
-        return np.column_stack([ranks, points]), ["Rank", *titles]
-    return points, titles
-
-
-def eigenvector_figure(
-    result: Communities,
-    drawing: NodeDrawing,
-    axes: Sequence[int | str],
-    view: str = "view",
-    zoomed: Any = None,
-) -> go.Figure:
-    """The same nodes in eigenvector space, where each community trails from its tip to the origin."""
-    points, titles = eigenvector_points(result, axes)
-    drawing = replace(drawing, points=points, edges=None)
-    if titles[0] == "Rank":
-        return node_figure(drawing, titles, view=f"{view} rank", equal_scales=False, zoomed=zoomed)
-    origin = drawing.trace(
-        np.zeros((1, drawing.dimensions)),
-        name="Origin",
-        mode="markers",
-        marker={"symbol": "cross", "size": 9, "color": INK},
-        hovertext="Origin",
-        hoverinfo="text",
-    )
-    trails = [_trail(drawing, tip, number) for number, tip in enumerate(result.tips[: len(PALETTE)], 1)]
-    return node_figure(
-        drawing,
-        titles,
-        view=f"{view} {titles}",
-        extra_traces=[origin, *trails],
-        with_origin=True,
-        zoomed=zoomed,
-    )
-
-
-def _trail(drawing: NodeDrawing, tip: int, number: int) -> dict[str, Any]:
-    ends = np.outer([0, 1], drawing.points[tip])
-    line = {"color": group_colour(number), "width": 1 if drawing.dimensions == 2 else 2.5, "dash": "dot"}
-    return drawing.trace(ends, name="Trail", mode="lines", line=line, hoverinfo="skip", opacity=0.7)
 
 
 def spectrum_figure(values: Numbers, used: int) -> go.Figure:
@@ -154,9 +72,9 @@ def describe_eigenvalue(value: complex) -> str:
     return f"{value.real:.4g}" + (f" ± {value.imag:.3g}i" if value.imag else "")
 
 
-def ordered_matrix_figure(network: Network, result: Communities, selected: Ints | None = None) -> go.Figure:
+def ordered_matrix_figure(network: Network, level: Level, selected: Ints | None = None) -> go.Figure:
     """The adjacency matrix with each community together, leader first. Large ones are summed into cells."""
-    size = network.node_count
+    size, result, palette = network.node_count, level.communities, community_colouring(level).palette
     order = np.lexsort(
         (
             -result.distance,
@@ -190,9 +108,9 @@ def ordered_matrix_figure(network: Network, result: Communities, selected: Ints 
             "x1": end,
             "y0": start,
             "y1": end,
-            "line": {"color": group_colour(number)},
+            "line": {"color": palette[number]},
         }
-        | {"fillcolor": translucent(group_colour(number), 0.1)}
+        | {"fillcolor": translucent(palette[number], 0.1)}
         for number, (start, end) in enumerate(zip((ends - result.sizes)[:40], ends, strict=False), start=1)
     ]
     rows = (np.unique(cell[selected]) + 0.5) * per_cell if selected is not None else np.empty(0)
@@ -218,7 +136,7 @@ def ordered_matrix_figure(network: Network, result: Communities, selected: Ints 
     )
 
 
-def splitting_figure(steps: Sequence[Communities], positions: Floats) -> go.Figure:
+def splitting_figure(network: Network, steps: Sequence[Communities], positions: Floats) -> go.Figure:
     """One small map for each number of eigenvectors. `customdata` is that number. 3D is seen from above."""
     nodes = np.flatnonzero(np.isfinite(positions).all(axis=1))
     if nodes.size > STRIP_NODES:
@@ -231,6 +149,7 @@ def splitting_figure(steps: Sequence[Communities], positions: Floats) -> go.Figu
     suffixes, layout = titled_panels(titles, len(steps), (0, 0))
     traces = []
     for place, (suffix, result) in enumerate(zip(suffixes, steps, strict=True)):
+        borders = community_borders(network, result.community, positions)
         traces.append(
             {
                 "type": "scatter" if nodes.size <= 400 else "scattergl",
@@ -239,7 +158,7 @@ def splitting_figure(steps: Sequence[Communities], positions: Floats) -> go.Figu
                 "xaxis": f"x{suffix}",
                 "yaxis": f"y{suffix}",
                 "mode": "markers",
-                "marker": GROUP_SCALE | {"color": colour_slots(result.community[nodes]), "size": size},
+                "marker": marker_colours(by_community(result.community, borders), nodes) | {"size": size},
                 "customdata": np.full(nodes.size, place + 1, dtype=np.uint8),
                 "hoverinfo": "none",
             }

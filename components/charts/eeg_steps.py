@@ -5,17 +5,8 @@ import plotly.graph_objects as go
 
 from analysis.eeg.epochs import FATES
 from analysis.eeg.networks import Connectivity, Steps
-from components.charts.style import (
-    ACCENT,
-    HIGHLIGHT,
-    INK,
-    NO_TOOLBAR,
-    PALETTE,
-    as_texts,
-    caption,
-    compact,
-    figure,
-)
+from components.charts.style import ACCENT, NO_TOOLBAR, as_texts, caption, compact, figure
+from components.scene.palette import HIGHLIGHT, INK, PALETTE
 
 _MOST_VECTOR_POINTS = 3_000
 _FATE_LOOKS = ((PALETTE[0], "circle"), (PALETTE[3], "x"), (INK, "square"), (PALETTE[6], "diamond"))

@@ -7,22 +7,14 @@ import plotly.graph_objects as go
 
 from analysis.core.arrays import Floats, Ints
 from analysis.core.network import Network
+from analysis.core.text import shortened
 from analysis.eeg.hemispheres import RADAR_KEYS, SideComparisons
-from components.charts.colouring import by_value
-from components.charts.nodes import shortened
+from components.charts.colouring import marker_colours
 from components.charts.radar import RadarLine, null_line, radar_figure
 from components.charts.scalp import LINK_COLOURS, link_kinds, strongest_links
-from components.charts.style import (
-    INK,
-    PALETTE,
-    SEQUENTIAL,
-    as_text,
-    as_texts,
-    caption,
-    compact,
-    empty_figure,
-    figure,
-)
+from components.charts.style import as_text, as_texts, caption, compact, empty_figure, figure
+from components.scene.colouring import by_value
+from components.scene.palette import INK, PALETTE, SEQUENTIAL
 
 _MIDDLE = np.array([0, -18, 0])
 _CHIN = -105
@@ -48,8 +40,11 @@ def head_figure(network: Network, places: Floats, surface: tuple[Floats, Ints], 
         "name": "Electrodes",
         "mode": "markers",
         "showlegend": False,
-        "marker": colouring.marker(placed, with_bar=True) | {"size": 7 if placed.size <= 64 else 4},
-        "hovertext": [f"<b>{a}</b><br>{b}" for a, b in zip(labels, colouring.describe(placed), strict=True)],
+        "marker": marker_colours(colouring, placed, with_bar=True) | {"size": 7 if placed.size <= 64 else 4},
+        "hovertext": [
+            f"<b>{a}</b><br>{colouring.title}: {b}"
+            for a, b in zip(labels, colouring.describe(placed), strict=True)
+        ],
         "hoverinfo": "text",
         **_xyz(points[placed]),
     }

@@ -4,7 +4,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from analysis.core.arrays import Ints
-from components.charts.style import INK, caption, figure, group_colour, translucent
+from components.charts.style import caption, figure, group_colour, translucent
+from components.scene.palette import INK
 
 MOST_GROUPS = 14
 

@@ -10,16 +10,8 @@ from numpy.typing import ArrayLike
 from analysis.core.arrays import Floats, Sparse
 from analysis.generators.sketch import NODES, PAIRS, PLACES
 from analysis.papers.lessons import SmallSpectrum
-from components.charts.style import (
-    FIXED_HIDDEN_AXIS,
-    GRID,
-    HIGHLIGHT,
-    INK,
-    NO_TOOLBAR,
-    PALETTE,
-    figure,
-    translucent,
-)
+from components.charts.style import FIXED_HIDDEN_AXIS, GRID, NO_TOOLBAR, figure, translucent
+from components.scene.palette import HIGHLIGHT, INK, PALETTE
 
 ENLARGEMENT = 1.4
 NEAR = 2.4

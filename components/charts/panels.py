@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from analysis.core.arrays import Floats
 from components.charts.style import ACCENT, NO_TOOLBAR, caption, compact, translucent
 
@@ -21,13 +19,6 @@ def axis_names(place: int) -> tuple[str, str]:
     """That panel's keys in a layout."""
     suffix = on_panel(place)["xaxis"][1:]
     return f"xaxis{suffix}", f"yaxis{suffix}"
-
-
-def from_above(positions: Floats) -> Floats:
-    """The two axes along which the points spread furthest, centred, with the longer one of length 1."""
-    low, high = np.nanmin(positions, axis=0), np.nanmax(positions, axis=0)
-    widest = np.sort(np.argsort(low - high, kind="stable")[:2])
-    return (positions - (low + high) / 2)[:, widest] / ((high - low).max() or 1)
 
 
 def titled_panels(

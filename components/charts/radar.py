@@ -14,14 +14,13 @@ from analysis.spark.nulls import NullComparison
 from components.charts.style import (
     FIXED_HIDDEN_AXIS,
     GRID,
-    INK,
     NO_TOOLBAR,
-    PALETTE,
     as_text,
     empty_figure,
     figure,
     translucent,
 )
+from components.scene.palette import INK, PALETTE
 
 INNER = 0.2
 RINGS = np.linspace(INNER, 1, 5)

@@ -12,12 +12,9 @@ from analysis.anatomy.montage import mostly_placed
 from analysis.communities.result import Communities
 from analysis.core.arrays import Floats, Ints, Numbers
 from analysis.core.network import Network
-from analysis.core.text import counted
-from components.charts.nodes import shortened
+from analysis.core.text import counted, shortened
 from components.charts.style import (
     FIXED_HIDDEN_AXIS,
-    HIGHLIGHT,
-    INK,
     NO_TOOLBAR,
     as_text,
     as_texts,
@@ -28,6 +25,7 @@ from components.charts.style import (
     group_colour,
     translucent,
 )
+from components.scene.palette import HIGHLIGHT, INK
 
 MOST_PANELS = 6
 USUAL_ARROWS = 40

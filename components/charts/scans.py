@@ -8,20 +8,10 @@ import plotly.graph_objects as go
 from analysis.brain.cohort import Identification
 from analysis.brain.measures import MEASURES, measure_title
 from analysis.brain.pairs import ScanPair
+from analysis.core.text import shortened
 from components.charts.anatomy import brain_figure, extent, point_trace, sample, voxel_marker_size
-from components.charts.nodes import shortened
-from components.charts.style import (
-    HIGHLIGHT,
-    INK,
-    NO_TOOLBAR,
-    SEQUENTIAL,
-    as_text,
-    as_texts,
-    caption,
-    compact,
-    empty_figure,
-    figure,
-)
+from components.charts.style import NO_TOOLBAR, as_text, as_texts, caption, compact, empty_figure, figure
+from components.scene.palette import HIGHLIGHT, INK, SEQUENTIAL
 
 MOST_VOXELS_A_SCAN = 25_000
 MOST_TICKS = 25

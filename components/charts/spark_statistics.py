@@ -14,17 +14,8 @@ from analysis.spark.nulls import NULL_MODELS, NullComparison
 from analysis.spark.significance import LEVEL
 from analysis.spark.sweeps import ThresholdSweep
 from components.charts.panels import on_panel, panel_grid
-from components.charts.style import (
-    GRID,
-    INK,
-    NO_TOOLBAR,
-    PALETTE,
-    as_text,
-    as_texts,
-    empty_figure,
-    figure,
-    translucent,
-)
+from components.charts.style import GRID, NO_TOOLBAR, as_text, as_texts, empty_figure, figure, translucent
+from components.scene.palette import INK, PALETTE
 
 NULL_COLOURS = {"random": INK, "rewired": PALETTE[1]}
 GROUP_COLOURS = (PALETTE[0], PALETTE[3])

@@ -8,13 +8,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.core.node_table import Column
+from analysis.core.text import shortened
 from analysis.generators.two_cluster import BLOCKS
 from analysis.papers.spark_examples import RANDOM, Contrasts, Portrait
 from analysis.spark.classifier import Classification
 from analysis.spark.definitions import INDICES, PRESETS
 from analysis.spark.significance import LEVEL
-from components.charts.colouring import by_column
-from components.charts.nodes import NodeDrawing, shortened
+from components.charts.diagrams import diagram_traces
 from components.charts.panels import (
     axis_names,
     matrix_axes,
@@ -25,8 +25,6 @@ from components.charts.panels import (
 from components.charts.radar import radar_figure, sample_line
 from components.charts.style import (
     FIXED_HIDDEN_AXIS,
-    HIGHLIGHT,
-    INK,
     NO_TOOLBAR,
     as_text,
     compact,
@@ -35,6 +33,9 @@ from components.charts.style import (
     group_colour,
     translucent,
 )
+from components.scene.colouring import by_column
+from components.scene.networks import network_scene
+from components.scene.palette import HIGHLIGHT, INK
 
 
 def portraits_figure(portraits: Sequence[Portrait]) -> go.Figure:
@@ -46,14 +47,8 @@ def portraits_figure(portraits: Sequence[Portrait]) -> go.Figure:
     for place, one in enumerate(portraits):
         network = one.network
         colouring = by_column(Column("cluster", "Cluster", "category", network.attributes["cluster"]))
-        drawing = NodeDrawing(
-            one.positions,
-            network.labels,
-            colouring,
-            network.adjacency,
-            sizes=np.full(network.node_count, 0.6),
-        )
-        traces += [trace | on_panel(place) for trace in drawing.traces()]
+        scene = network_scene(network, one.positions, colouring, sizes=np.full(network.node_count, 0.6))
+        traces += [trace | on_panel(place) for trace in diagram_traces(scene)]
         cells = network.adjacency.toarray()
         traces.append(matrix_trace(cells, len(cells), hoverinfo="skip", **on_panel(count + place)))
         for name, axis in matrix_axes("", "", len(cells), count + place).items():

@@ -1,59 +1,20 @@
 """Cuts and random walks on a network, and its Laplacians."""
 
-from typing import Any
-
 import numpy as np
 import plotly.graph_objects as go
 
-from analysis.core.arrays import Floats
-from analysis.core.network import Network
-from analysis.core.text import counted
 from analysis.spark.matrices import Spectrum
 from analysis.spark.mixing import MIXED, SETTLED, Spread
 from analysis.spark.profiles import CutStudy
 from analysis.spark.walks import WalkStudy
-from components.charts.colouring import GROUP_SCALE, Colouring, by_value
-from components.charts.communities import network_figure
-from components.charts.film import channel, cursor, film
-from components.charts.nodes import NodeDrawing
 from components.charts.panels import matrix_axes, matrix_trace
-from components.charts.style import (
-    HIGHLIGHT,
-    INK,
-    PALETTE,
-    as_texts,
-    caption,
-    colour_slots,
-    compact,
-    empty_figure,
-    figure,
-    translucent,
-)
+from components.charts.style import as_texts, caption, compact, cursor, empty_figure, figure, translucent
+from components.scene.palette import HIGHLIGHT, INK, PALETTE
 
 MOST_POINTS = 2_000
 MATRIX_CELLS = 250
 DIVERGING = [[0, PALETTE[3]], [0.5, translucent(INK, 0.04)], [1, PALETTE[0]]]
 _SIDES = {"Side A": PALETTE[0], "Side B": PALETTE[1]}
-OPENING_FRAME = 3
-
-
-def _drawn(network: Network, positions: Floats, colouring: Colouring, **marks: Any) -> go.Figure:
-    drawing = NodeDrawing(positions, network.labels, colouring, network.adjacency, network.directed, **marks)
-    drawn = network_figure(network, drawing, network.fingerprint)
-    # Nothing is selected here, so a drag moves the picture.
-    drawn.update_layout(modebar_remove=["lasso", "select"])
-    return drawn.update_layout(dragmode="pan") if drawing.dimensions == 2 else drawn
-
-
-def partition_figure(study: CutStudy) -> go.Figure:
-    """Nodes by their given side. Those that the minimum cut puts on the other side are larger."""
-    comparison = study.comparison
-    differs = comparison.in_a != comparison.minimum_in_a
-    sides = np.where(comparison.in_a, "A", "B").astype(object)
-    words = sides + np.where(differs, ", but not in the minimum cut", "").astype(object)
-    colouring = Colouring("Side", words, colour_slots(2 - comparison.in_a), GROUP_SCALE, _SIDES)
-    sizes = np.where(differs, 1.45, 0.75) if differs.any() else None
-    return _drawn(study.divided.network, study.positions, colouring, sizes=sizes)
 
 
 def fiedler_figure(study: CutStudy) -> go.Figure:
@@ -78,43 +39,10 @@ def fiedler_figure(study: CutStudy) -> go.Figure:
     return figure(
         traces,
         view=study.divided.network.fingerprint,
-        modebar={"remove": ["lasso"]},
         annotations=[sampled] if ranks.size < order.size else [],
         xaxis={"title": {"text": "Nodes, in order"}, "zeroline": False},
         yaxis={"title": {"text": "Entry of the Fiedler vector"}, "zerolinecolor": INK},
     )
-
-
-def _sizes(chances: Floats) -> Floats:
-    return 0.45 + 1.35 * np.sqrt(chances / chances.max(axis=-1, keepdims=True))
-
-
-def stationary_figure(study: WalkStudy) -> go.Figure:
-    colouring = by_value("Share of time π", study.stationary, (0, study.stationary.max()))
-    return _drawn(study.network, study.positions, colouring, sizes=_sizes(study.stationary))
-
-
-def walker_figure(study: WalkStudy, spread: Spread, name: str) -> go.Figure:
-    """A film of where the walker may be, with its start ringed. A new `name` loads it afresh."""
-    relative = spread.frames / spread.frames.max(axis=1, keepdims=True)
-    opening = min(OPENING_FRAME, len(relative) - 1)
-    colouring = by_value("Chance, against the likeliest node", relative[opening], (0, 1))
-    drawn = _drawn(
-        study.network, study.positions, colouring, sizes=_sizes(relative[opening]), path=[spread.start]
-    )
-    channels = []
-    for place, trace in enumerate(drawn.data):
-        if trace.name in ("Nodes", "Path"):
-            nodes = np.asarray(trace.customdata)
-            trace.hovertext = as_texts(study.network.labels[node] for node in nodes)
-            channels.append(channel(place, "marker.color", relative[:, nodes], coarse=True))
-        if trace.name == "Nodes":
-            usual = trace.marker.size[0] / _sizes(relative[opening])[nodes[0]]
-            channels.append(channel(place, "marker.size", usual * _sizes(relative)[:, nodes], coarse=True))
-    captions = [
-        f"After {counted(step, 'step')}: distance {spread.distance[step]:.3f}" for step in spread.steps
-    ]
-    return drawn.update_layout(meta=film(name, spread.steps.tolist(), captions, channels, opening, pace=400))
 
 
 def distance_figure(study: WalkStudy, spread: Spread) -> go.Figure:

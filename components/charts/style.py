@@ -8,19 +8,12 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike, NDArray
 
-INK = "#7b8494"
+from components.scene.palette import GROUP_COLOURS, HIGHLIGHT, INK, MUTED, PALETTE
+
 GRID = "rgba(123, 132, 148, 0.22)"
 ACCENT = "#4c6ef5"
-HIGHLIGHT = "#f0308c"
 CLEAR = "rgba(0, 0, 0, 0)"
 FONT = "Inter, system-ui, sans-serif"
-
-# Okabe and Ito's colours, then three of Paul Tol's: distinct with the common kinds of colour blindness.
-PALETTE = ("#1f7fc4", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#7a5fd0", "#c9bb2e", "#a03864")
-# Paler, for the later groups, and still coloured: a network with forty communities must not turn grey.
-MUTED = ("#8fb4e8", "#f2bd74", "#74cdb0", "#f09c88", "#b9a1ec", "#b4cf6e", "#6fc8d8", "#eba0cf", "#c9a47c")
-NO_GROUP = "#858585"
-SEQUENTIAL = ("#46409b", "#31688e", "#21918c", "#35b779", "#90d743", "#f2d91f")
 
 _AXIS = {
     "gridcolor": GRID,
@@ -88,9 +81,6 @@ def compact(values: ArrayLike) -> NDArray[np.float32]:
     return np.asarray(values, dtype=np.float32)
 
 
-GROUP_COLOURS = (NO_GROUP, *PALETTE, *MUTED)
-
-
 def colour_slots(numbers: ArrayLike) -> NDArray[np.uint8]:
     """Places in `GROUP_COLOURS`: 0 for no group, distinct colours for the leading groups, then muted ones."""
     number = np.asarray(numbers, dtype=np.int64)
@@ -113,3 +103,9 @@ def caption(text: str) -> dict[str, Any]:
     lines = as_text(text).replace("\n", "<br>")
     place = {"x": 0, "y": 1, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
     return {"text": lines, "align": "left", "showarrow": False, "font": {"size": 11}, "borderpad": 4, **place}
+
+
+def cursor(moment: float) -> dict[str, Any]:
+    """The first shape of a chart that goes with a film, which the player moves."""
+    span = {"x0": moment, "x1": moment, "y0": 0, "y1": 1, "yref": "paper"}
+    return {"type": "line", **span, "line": {"color": HIGHLIGHT, "width": 1.5}}

@@ -5,7 +5,8 @@ import numpy as np
 from analysis.communities.result import Communities
 from analysis.core.arrays import Floats
 from analysis.core.network import Network
-from components.charts.style import INK, group_colour
+from components.charts.style import group_colour
+from components.scene.palette import INK
 
 WIDTH, HEIGHT, MARGIN = 300, 150, 10
 

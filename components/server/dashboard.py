@@ -14,9 +14,11 @@ from analysis.workspace.visitors import Workspaces
 from analysis.workspace.worker import explained
 from components.charts.style import FONT
 from components.discovery import defined_in
-from components.server import guards, routes
+from components.scene.bundle import deck_address
+from components.server import guards, routes, scenes
+from components.widgets import figure_saving
 from components.widgets.callbacks import watch_panels
-from components.widgets.page import aria
+from components.widgets.page import aria, data
 from components.widgets.routing import Page
 from components.widgets.session import MESSAGES, NAVIGATION, notify
 
@@ -51,6 +53,7 @@ def build_dashboard(workspaces: Workspaces, jobs: Jobs, hosts: Collection[str] =
     server = flask.Flask("eigenscope", static_folder=None)
     guards.install(server, workspaces, jobs, hosts)
     server.register_blueprint(routes.blueprint)
+    server.register_blueprint(scenes.blueprint)
     app = dash.Dash(
         "eigenscope",
         server=server,  # type: ignore[arg-type]
@@ -102,7 +105,8 @@ def _frame(pages: list[Page]) -> dmc.MantineProvider:
     return dmc.MantineProvider(
         [
             html.Header([brand, html.Nav(links, **aria(label="Pages")), report, theme], className="top"),
-            html.Main(dash.page_container),
+            html.Main(dash.page_container, **data(deck=deck_address())),
+            figure_saving.layout(),
             dmc.NotificationContainer(id=MESSAGES, position="bottom-right"),
             dcc.Location(NAVIGATION, refresh="callback-nav"),
             dcc.Store(VISIT),

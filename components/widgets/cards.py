@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 
 import dash_mantine_components as dmc
 import plotly.graph_objects as go
-from dash import ClientsideFunction, Input, Output, State, clientside_callback, dcc, html
+from dash import ClientsideFunction, Input, Output, clientside_callback, dcc, html
 
 from components.charts.style import empty_figure
 from components.widgets.callbacks import Panel
@@ -21,16 +21,15 @@ GRAPH_CONFIG: Any = {
         "zoomIn2d",
         "zoomOut2d",
         "select2d",
-        "resetCameraLastSave3d",
+        "lasso2d",
     ],
 }
 
 
-class Pick(TypedDict, total=False):
-    """A click on a trace that has `customdata`, or the corners of a lasso."""
+class Pick(TypedDict):
+    """A click on a trace that has `customdata`."""
 
     point: int
-    polygon: list[list[float]]
 
 
 def explanation(title: str, text: str) -> dmc.Popover:
@@ -62,11 +61,20 @@ def card(
     return html.Section([html.Div(heading, className="card-heading"), *body], className="card", **details)
 
 
-class FigureCard(Panel):
-    """A callback fills it with a figure. A `pickable` card reports each `Pick` through `picked`.
+def save_buttons(title: str, formats: Sequence[str], **target: str) -> list[html.Button]:
+    return [
+        html.Button(
+            kind.upper(),
+            className="download",
+            **aria(label=f"Download {title} as {kind.upper()}"),
+            **data(**target, format=kind),
+        )
+        for kind in formats
+    ]
 
-    Pass its `zoomed` to `node_figure`, and a sampled drawing fills in as the user zooms.
-    """
+
+class FigureCard(Panel):
+    """A callback fills it with a figure. A `pickable` card reports each `Pick` through `picked`."""
 
     def __init__(self, id: str, title: str, about: str = "", *, pickable: bool = False) -> None:
         super().__init__(id)
@@ -74,21 +82,11 @@ class FigureCard(Panel):
         self.outputs = [Output(id, "figure")]
         self.heading = Output(f"{id}-title", "children")
         self.picked = Input(f"{id}-picked", "data")
-        self.zoomed = Input(f"{id}-zoomed", "data")
         if pickable:
-            clientside_callback(
-                ClientsideFunction("figures", "visiblePart"),
-                Output(f"{id}-zoomed", "data"),
-                Input(id, "relayoutData"),
-                State(id, "id"),
-                State(f"{id}-zoomed", "data"),
-                prevent_initial_call=True,
-            )
             clientside_callback(
                 ClientsideFunction("figures", "pick"),
                 Output(f"{id}-picked", "data"),
                 Input(id, "clickData"),
-                Input(id, "selectedData"),
                 prevent_initial_call=True,
             )
 
@@ -102,28 +100,19 @@ class FigureCard(Panel):
     def layout(
         self, height: str = "360px", *, tools: Sequence[Any] = (), below: Any = None, figure: Any = None
     ) -> html.Section:
-        downloads = [
-            html.Button(
-                kind.upper(),
-                className="download",
-                **aria(label=f"Download {self.title} as {kind.upper()}"),
-                **data(figure=self.id, format=kind),
-            )
-            for kind in ("png", "svg")
-        ]
+        downloads = save_buttons(self.title, ("png", "svg"), figure=self.id)
         graph = dcc.Graph(
             self.id,
             figure=figure or empty_figure(),
             config=GRAPH_CONFIG,
             style={"height": height},
-            className="dash-graph pickable" if self.pickable else "dash-graph",
+            className="dash-graph",
         )
-        events = [dcc.Store(f"{self.id}-{event}") for event in ("picked", "zoomed")]
         return card(
             self.title,
             graph,
             below,
-            *events,
+            dcc.Store(f"{self.id}-picked") if self.pickable else None,
             about=self.about,
             tools=[*tools, self.frame(*downloads)],
             title_id=f"{self.id}-title",

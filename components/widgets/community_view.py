@@ -1,42 +1,45 @@
 """What Explore and Brain both show of a network's communities: tools, tables, selection and export."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
+from uuid import uuid4
 
 import dash_mantine_components as dmc
 import numpy as np
 import pandas as pd
-from dash import Input, Output, State, ctx, dcc, html
-from dash.exceptions import PreventUpdate
+from dash import ClientsideFunction, Input, Output, State, clientside_callback, ctx, dcc, html
 
 from analysis.communities.levels import Level
 from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.communities.result import Communities
 from analysis.communities.splitting import describe_way, needs_splitting, ways_to_split
 from analysis.communities.tables import community_table, node_frame
-from analysis.core.arrays import Ints
+from analysis.core.arrays import Bools, Ints
 from analysis.core.errors import UserError
 from analysis.core.text import counted
 from analysis.io import renaming_notes
 from analysis.workspace.exports import Export, write_with_measures
 from analysis.workspace.results import TaskResult
-from analysis.workspace.selections import Selection, inside_polygon, select, selection_of
+from analysis.workspace.selections import Selection, select, selection_of
 from analysis.workspace.tasks import Action, StoredNetwork, Task
-from components.charts.colouring import Colouring, by_column
-from components.charts.communities import eigenvector_points
+from components.scene.colouring import SCALES, is_scaled
+from components.scene.networks import community_colouring
+from components.scene.viewing import packed
 from components.scripting import network_command, task_python
-from components.widgets.callbacks import Panel, Source, callback, combined, named
-from components.widgets.cards import FigureCard
+from components.widgets.callbacks import Panel, Source, as_source, callback, combined
 from components.widgets.community_settings import CommunitySettings
 from components.widgets.downloads import Download, download
 from components.widgets.forms import options
 from components.widgets.forms import select as select_control
 from components.widgets.job import Job
 from components.widgets.network_picker import NetworkPicker
+from components.widgets.network_view import NetworkView, Picked, picked_nodes
 from components.widgets.page import (
     UNREPORTED,
     View,
     aria,
+    chosen,
     chosen_numbers,
     folded,
     hint,
@@ -49,6 +52,7 @@ from components.widgets.selection import SelectionStore
 from components.widgets.session import notify, workspace
 from components.widgets.tables import TableCard
 
+LOOK = ("colour", "colour_scale", "size", "size_scale")
 FORMATS = {
     ".graphml": "GraphML",
     ".gexf": "GEXF",
@@ -80,12 +84,14 @@ class Shown:
         return self.selection.nodes if self.selection else None
 
     @property
+    def mask(self) -> Bools | None:
+        if self.nodes is None:
+            return None
+        return np.bincount(self.nodes, minlength=self.communities.community.size) > 0
+
+    @property
     def focus(self) -> int | None:
         return self.selection.focus if self.selection else None
-
-    def colouring(self, key: str | None) -> Colouring:
-        table = self.result.value.nodes
-        return by_column(table.get(key) or table.columns[0])
 
 
 class CommunityView:
@@ -103,78 +109,83 @@ class CommunityView:
         self.settings = CommunitySettings(id, picker, later)
         self.selection = SelectionStore(f"{id}-selection", picker)
         self.shown = combined(Shown.of, job, self.selection)
-        self.colour, self.axes = named("colour", Input(f"{id}-colour", "value")), Input(f"{id}-axes", "value")
+        self.axes = Input(f"{id}-axes", "value")
+        self.look = {name: Input(f"{id}-{name.replace('_', '-')}", "value") for name in LOOK}
         self.summary, self.inspector, self.offers = (
             Panel(f"{id}-{name}") for name in ("summary", "inspector", "split-offers")
         )
         self.splits, self.export = Job[Any](f"{id}-splits"), Download(f"{id}-export")
-        about = "Click a row to select it. Hover on a heading for its meaning."
+        about = "Click a row to select it and fly to it. Hover on a heading for its meaning."
         self.community_table = TableCard(table_ids[0], "Communities", about)
         self.node_table = TableCard(table_ids[1], "Nodes", f"The selected nodes, or all of them. {about}")
         self.remembered = {
             "network": picker.remembered,
             **self.settings.inputs,
             "axes": self.axes,
-            "colour": self.colour,
+            **self.look,
             "selected": self.selection.remembered,
         }
         self.listed = combined(Shown.of, later, self.selection)
         self.node_table.shows(self.listed)(_node_rows)
-        choices = [Output(control.component_id, "data") for control in (self.colour.inputs, self.axes)]
-        callback(*choices, later, self.colour.held)(_choices)
+        chosen = [self.look["colour"], self.look["size"]]
+        choices = [Output(control.component_id, "data") for control in (*chosen, self.axes)]
+        callback(*choices, later, as_source(chosen).held)(_choices)
         self.splits.runs(later)(_look_for_splits)
         callback(self.offers, self.splits)(self._offers)
         self.export.saves(job.held, State(f"{id}-export-format", "value"))(_export)
 
-    def picks(self, space: FigureCard, *others: FigureCard, whole_community: bool) -> None:
-        """Turn clicks and lassos into the selection. `space` is eigenvector space; `others` show places."""
-        find, clear = f"{self.id}-find", f"{self.id}-clear"
-        cards = (space, *others)
-        pickers = [card.picked.component_id for card in cards]
-        tables = (self.community_table, self.node_table)
-        events = [
-            *(card.picked for card in cards),
-            *(table.clicked for table in tables),
-            Input(clear, "n_clicks"),
-        ]
-        typed = (Input(find, "value"), Input(find, "n_submit"))
-        axes = State(self.axes.component_id, "value")
+    def joins(self, view: NetworkView, path_of: Callable[[Shown], list[int]] = lambda _: []) -> None:
+        """Keep the selection the same in `view` and those that follow it, in the tables and on the server.
 
-        @callback(self.selection.output, self.job.held, axes, *typed, *events, on_load=False)
-        def choose(result: TaskResult[Level], axes: list[str], text: str | None, *_: Any) -> str | None:
-            level, source, event = result.value, ctx.triggered_id, ctx.triggered[0]["value"]
-            community, nodes = level.communities.community, np.empty(0, dtype=int)
-            if source == find and text and text.strip():
-                nodes = _named(level.nodes.labels, text.strip())
-            elif source == self.community_table.id:
-                return select(
-                    workspace(), Selection(result.reference, np.flatnonzero(community == int(event["rowId"])))
-                )
-            elif source == self.node_table.id:
-                nodes = np.array([int(event["rowId"])])
-            elif source in pickers and 0 <= event.get("point", -1) < community.size:
-                nodes = np.array([event["point"]])
-                nodes = np.flatnonzero(community == community[nodes]) if whole_community else nodes
-            elif source in pickers:
-                if "polygon" not in event or (source != pickers[0] and level.positions.shape[1] != 2):
-                    raise PreventUpdate
-                places = (
-                    eigenvector_points(level.communities, axes)[0]
-                    if source == pickers[0]
-                    else level.positions
-                )
-                nodes = np.flatnonzero(inside_polygon(places[:, :2], event["polygon"]))
-            return select(
-                workspace(), Selection(result.reference, nodes, int(nodes[0]) if nodes.size == 1 else None)
-            )
+        `path_of` gives the nodes to trace from the one that was picked.
+        """
+        find, clear, answer, marks = (f"{self.id}-{name}" for name in ("find", "clear", "answer", "marks"))
+        events = (view.picked, Input(find, "value"), Input(find, "n_submit"), Input(clear, "n_clicks"))
+        view.looks(**self.look)
+        view.selects_rows_of(self.node_table)
+        view.selects_rows_of(self.community_table, groups=True)
 
+        @callback(self.selection.output, Output(answer, "data"), self.job.held, *events, on_load=False)
+        def choose(result: TaskResult[Level], event: Picked | None, text: str | None, *_: Any) -> Any:
+            labels, nodes = result.value.nodes.labels, np.empty(0, dtype=int)
+            answer: dict[str, Any] = {"answers": event and event["at"]}
+            if ctx.triggered_id == find and text and text.strip():
+                nodes, answer["flight"] = _named(labels, text.strip()), uuid4().hex
+            elif ctx.triggered_id == view.picked.component_id and event and event["of"] == result.reference:
+                nodes = picked_nodes(event, len(labels))
+            focus = int(nodes[0]) if nodes.size == 1 else None
+            return select(workspace(), Selection(result.reference, nodes, focus)), answer
+
+        @callback(Output(marks, "data"), self.shown, State(answer, "data"))
+        def mark(shown: Shown, answer: dict[str, Any] | None) -> dict[str, Any]:
+            selected = None if shown.mask is None else packed(shown.mask)
+            return {
+                **(answer or {}),
+                "of": shown.result.reference,
+                "selected": selected,
+                "path": path_of(shown),
+            }
+
+        clientside_callback(ClientsideFunction("views", "mark"), Input(marks, "data"), State(view.link, "id"))
         callback(Output(clear, "display"), self.listed)(lambda shown: "block" if shown.selection else "none")
 
     def result_tools(self, view: View, **slider: Any) -> list[Any]:
-        colour = view.get("colour") or "community"
+        colour, size = view.get("colour") or "community", view.get("size") or None
+        ids = {name: control.component_id for name, control in self.look.items()}
+
+        def scale(name: str, label: str) -> dmc.Select:
+            return select_control(ids[name], "Scale", SCALES, chosen(view, name, SCALES), **aria(label=label))
+
+        sizes = {size: ""} if size else {}
+        look = [
+            select_control(ids["colour"], "Colour by", {colour: ""}, colour),
+            scale("colour_scale", "Scale of the colours"),
+            select_control(ids["size"], "Size by", sizes, size, clearable=True, placeholder="Nothing"),
+            scale("size_scale", "Scale of the sizes"),
+        ]
         return [
             *self.settings.layout(view, **slider),
-            select_control(self.colour.inputs.component_id, "Colour by", {colour: ""}, colour),
+            html.Div(look, className="look"),
             section("Result", self.summary.holding(), self.splits.layout(), self.offers.holding()),
         ]
 
@@ -195,7 +206,11 @@ class CommunityView:
             **aria(label="Find a node"),
         )
         clear = dmc.Button("Clear selection", id=f"{self.id}-clear", variant="default", size="compact-xs")
-        return section("Selection", find, self.inspector.holding(), clear, self.selection.layout(view))
+        stores = [
+            self.selection.layout(view),
+            *(dcc.Store(f"{self.id}-{name}") for name in ("answer", "marks")),
+        ]
+        return section("Selection", find, self.inspector.holding(), clear, *stores)
 
     def export_tools(self) -> html.Div:
         formats = select_control(f"{self.id}-export-format", "Format", FORMATS, ".graphml")
@@ -271,6 +286,7 @@ def community_lines(result: TaskResult[Level], command: str, **more: str) -> Lin
 
 def community_rows(shown: Shown) -> pd.DataFrame:
     table = community_table(shown.communities)
+    table.attrs["palette"] = community_colouring(shown.result.value).palette
     if shown.nodes is not None:
         table.attrs["marked"] = np.unique(shown.communities.community[shown.nodes]).tolist()
     return table
@@ -280,15 +296,18 @@ def _node_rows(shown: Shown) -> pd.DataFrame:
     order = shown.communities.influence_order
     nodes = np.arange(order.size) if shown.nodes is None else shown.nodes
     table = node_frame(shown.result.value.nodes, shown.communities).iloc[nodes[np.argsort(order[nodes])]]
-    table.attrs["marked"] = [shown.focus]
+    table.attrs |= {"marked": [shown.focus], "palette": community_colouring(shown.result.value).palette}
     return table
 
 
-def _choices(result: TaskResult[Level], colour: str) -> list[Any]:
-    """A colour that this network lacks stays chosen, for the next that has it."""
-    colours, count = result.value.nodes.headings(), result.value.communities.axes.count
-    axes = {axis: f"v{axis}" for axis in range(1, count + 1)}
-    return [options(colours if colour in colours else {colour: "Community"} | colours), options(axes)]
+def _choices(result: TaskResult[Level], chosen: list[str | None]) -> list[Any]:
+    """A column that this network lacks stays chosen, for the next that has it."""
+    table, count = result.value.nodes, result.value.communities.axes.count
+    colours, (colour, size) = table.headings(), chosen
+    sizes = {column.key: colours[column.key] for column in table if is_scaled(column)}
+    colours |= {} if not colour or colour in colours else {colour: "Community"}
+    sizes |= {} if not size or size in sizes else {size: "Nothing"}
+    return [options(colours), options(sizes), options({axis: f"v{axis}" for axis in range(1, count + 1)})]
 
 
 def _look_for_splits(result: TaskResult[Level]) -> Task[Any] | None:

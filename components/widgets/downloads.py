@@ -22,12 +22,7 @@ class Download:
 
     def __init__(self, id: str) -> None:
         self.id, self.job = id, Job[Export](f"{id}-job")
-
-        @callback(Output(f"{id}-address", "data"), self.job, on_load=False)
-        def offer(result: Result[Export]) -> str:
-            return link(f"/downloads/{result.value.key}", name=result.value.name)
-
-        clientside_callback(ClientsideFunction("downloads", "fetch"), Input(f"{id}-address", "data"))
+        self.address = delivering(self.job)
 
     def saves(self, *parts: Any) -> Callable[[Callable[..., Action[Export]]], Any]:
         """The function gets the values of `parts`, which are held sources or States."""
@@ -37,7 +32,19 @@ class Download:
 
     def layout(self, label: str, **look: Any) -> html.Div:
         button = dmc.Button(label, id=self.id, variant="default", fullWidth=True, **look)
-        return html.Div([self.panel.frame(button), self.job.layout(), dcc.Store(f"{self.id}-address")])
+        return html.Div([self.panel.frame(button), self.job.layout(), self.address])
+
+
+def delivering(job: Job[Export]) -> dcc.Store:
+    """Have the browser fetch each file that the job writes. Put the store on the page."""
+    address = f"{job.id}-address"
+
+    @callback(Output(address, "data"), job, on_load=False)
+    def offer(result: Result[Export]) -> str:
+        return link(f"/downloads/{result.value.key}", name=result.value.name)
+
+    clientside_callback(ClientsideFunction("downloads", "fetch"), Input(address, "data"))
+    return dcc.Store(address)
 
 
 def download(title: str, ending: str, write: Callable[..., object], *arguments: Any) -> Action[Export]:

@@ -100,14 +100,14 @@ class Job(Source[TaskResult[T]]):
 
         return register
 
-    def after(self, *figures: str) -> Source[TaskResult[T]]:
-        """The result once these figures are drawn and the hand has paused, for the views that can wait."""
+    def after(self, *pictures: Input) -> Source[TaskResult[T]]:
+        """The result once these pictures are sent and the hand has paused, for the views that can wait."""
         settled = self.read_from(Input(f"{self.id}-settled", "data"))
         clientside_callback(
             ClientsideFunction("jobs", "afterPause"),
             Output(f"{self.id}-settled", "data"),
             self.inputs,
-            *(Input(figure, "figure") for figure in figures),
+            *pictures,
             settled.held.inputs,
         )
         return settled

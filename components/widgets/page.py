@@ -25,7 +25,7 @@ def as_text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def chosen(view: View, name: str, choices: Sequence[str] | Mapping[str, Any]) -> str:
+def chosen(view: View, name: str, choices: Sequence[str] | Mapping[Any, Any]) -> str:
     """The view's value if it is one of `choices`, and otherwise the first of them."""
     return view[name] if view.get(name) in choices else next(iter(choices))
 

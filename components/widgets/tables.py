@@ -9,7 +9,7 @@ from dash import ClientsideFunction, Input, Output, State, clientside_callback, 
 
 from analysis.io import csv_text
 from analysis.workspace.uploads import plain_name
-from components.charts.style import group_colour
+from components.scene.palette import group_palette
 from components.widgets.callbacks import Panel, as_source, callback, read_all
 from components.widgets.cards import card
 from components.widgets.downloads import MOST_NAME
@@ -23,7 +23,7 @@ class TableCard(Panel):
     """Decorate a function that returns a DataFrame with `shows`. `clicked` holds the row's index as "rowId".
 
     `meanings`, or the frame's ``attrs["help"]``, explains columns on hover. A column named "Community" gets
-    its colour. Rows are marked where the frame's ``attrs["marked"]`` lists their index.
+    its colour from ``attrs["palette"]``. Rows are marked where ``attrs["marked"]`` lists their index.
     """
 
     def __init__(
@@ -131,5 +131,6 @@ def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     extra = {"id": rows.index.astype(str), "marked": rows.index.isin(marked)}
     if "Community" in frame:
         numbers = rows.iloc[:, frame.columns.get_loc("Community")]
-        extra["colour"] = numbers.map({number: group_colour(number) for number in numbers.unique()})
+        palette = frame.attrs.get("palette") or group_palette(int(numbers.max() if len(rows) else 0))
+        extra["colour"] = [palette[number] for number in numbers]
     return rows.assign(**extra).to_dict("records")

@@ -13,12 +13,15 @@ from analysis.brain.mapping import BrainLevel, brain_level, map_brain, write_com
 from analysis.brain.measures import CoreParameters
 from analysis.communities.methods import CommunityParameters
 from analysis.communities.node_measures import network_columns
+from analysis.core.arrays import Bools
 from analysis.workspace.exports import Export
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Action, StoredNetwork, Task
-from components.charts.brain import Showing, communities_figure, outlines_figure, scatter_figure
+from components.charts.brain import Showing, outlines_figure
 from components.pages.brain import layout as page
 from components.pages.brain.layout import VIEW, AtlasLook
+from components.scene.brains import brain_eigenvector_scene, brain_scene
+from components.scene.scene import Scene
 from components.widgets.callbacks import callback
 from components.widgets.community_view import (
     Shown,
@@ -32,7 +35,8 @@ from components.widgets.forms import options
 from components.widgets.repeat import Lines
 
 MOST_LISTED = 200
-DRAWN = (VIEW.shown, VIEW.colour, page.CORE, Input(page.ONLY, "value"), Input(page.HIDDEN, "value"))
+LISTED = (Input(page.ONLY, "value"), Input(page.HIDDEN, "value"))
+DRAWN = (page.MAPPING, page.CORE, VIEW.axes, *LISTED)
 
 
 @page.MAPPING.runs(page.NETWORK, VIEW.settings, Input(page.OUTLINE, "value"))
@@ -43,31 +47,42 @@ def find_communities(
     return Task(brain_level, network, solved, Task(network_columns, network), parameters)
 
 
-def showing(shown: Shown, colour: str, core: CoreParameters, *listed: list[str]) -> Showing:
+def showing(shown: Shown, core: CoreParameters, *listed: list[str]) -> Showing:
     level = shown.result.value
     assert isinstance(level, BrainLevel)
     only, hidden = ([n for n in map(int, numbers) if n <= level.communities.count] for numbers in listed)
-    return Showing(level.brain, core.threshold, only, hidden, shown.nodes, shown.colouring(colour))
+    return Showing(level.brain, core.threshold, only, hidden, shown.nodes)
 
 
-@callback(page.BRAIN, page.ATLAS_LOOK, page.VIEWPOINT, *DRAWN)
-def draw_brain(look: AtlasLook, viewpoint: dict[str, Any], *drawn: Any) -> go.Figure:
-    return communities_figure(showing(*drawn), look.edges, look.names, **viewpoint)
+def hidden_nodes(result: TaskResult[BrainLevel], core: CoreParameters, listed: Any) -> Bools | None:
+    return ~showing(Shown(result, None), core, *listed).listed if any(listed) else None
 
 
-@callback(page.SCATTER, VIEW.axes, *DRAWN)
-def draw_scatter(axes: list[str], shown: Shown, *drawn: Any) -> go.Figure:
-    return scatter_figure(showing(shown, *drawn), axes, shown.result.reference)
+@page.BRAIN.shows(page.ATLAS_LOOK, *DRAWN)
+def draw_brain(
+    look: AtlasLook, result: TaskResult[BrainLevel], core: CoreParameters, axes: list[str], *listed: Any
+) -> Scene:
+    hidden = hidden_nodes(result, core, listed)
+    return brain_scene(result.reference, result.value, core.threshold, hidden, look.edges, look.names, axes)
 
 
-@callback(page.OUTLINE_VIEWS, *DRAWN)
+@page.SCATTER.shows(*DRAWN)
+def draw_scatter(
+    result: TaskResult[BrainLevel], core: CoreParameters, axes: list[str], *listed: Any
+) -> Scene:
+    return brain_eigenvector_scene(
+        result.reference, result.value, core.threshold, hidden_nodes(result, core, listed), axes
+    )
+
+
+@callback(page.OUTLINE_VIEWS, VIEW.shown, page.CORE, *LISTED)
 def draw_outlines(shown: Shown, *drawn: Any) -> go.Figure:
     return outlines_figure(showing(shown, *drawn), shown.result.reference)
 
 
 @VIEW.community_table.shows(VIEW.shown, page.CORE)
 def list_communities(shown: Shown, core: CoreParameters) -> pd.DataFrame:
-    table, found, seen = community_rows(shown), shown.communities, showing(shown, "", core, [], [])
+    table, found, seen = community_rows(shown), shown.communities, showing(shown, core, [], [])
     if seen.brain.nodes.grid:
         table = table.iloc[:, :3].assign(
             Core=np.bincount(found.community[seen.core], minlength=found.count + 1)[1:]
@@ -112,7 +127,7 @@ def show_all_of_other_communities(*_: Any) -> tuple[list[str], list[str]]:
     return [], []
 
 
-VIEW.picks(page.SCATTER, page.BRAIN, page.OUTLINE_VIEWS, whole_community=True)
+VIEW.joins(page.BRAIN)
 callback(VIEW.inspector, VIEW.shown)(selection_words)
 
 

@@ -18,6 +18,8 @@ from components.widgets.downloads import Download
 from components.widgets.forms import Form, select
 from components.widgets.job import Job
 from components.widgets.network_picker import NetworkPicker
+from components.widgets.network_view import NetworkView
+from components.widgets.opacity import OpacitySlider
 from components.widgets.page import (
     View,
     chosen_numbers,
@@ -30,7 +32,6 @@ from components.widgets.repeat import Repeat
 from components.widgets.routing import Page
 from components.widgets.session import workspace
 from components.widgets.uploads import FilePicker
-from components.widgets.viewpoint import Viewpoint
 
 
 @dataclass(frozen=True)
@@ -74,25 +75,25 @@ ATLAS = FilePicker("brain-atlas-image", "atlas", "Paint", {BALLS: "A 5 mm ball r
 IMAGE = Download("brain-image")
 REPEAT = Repeat("brain-repeat")
 
-BRAIN = FigureCard(
+BRAIN = NetworkView(
     "brain-3d",
     "Communities in the brain",
     "Each colour is a community. In a voxel graph its **core** is drawn solid: the "
     "voxels with $|v_k(i)|$ above the threshold on some axis $k$. An atlas graph shows every region.\n\n"
     "In MNI space the surface is the fsaverage cortex, not this subject's own. Elsewhere it is the data's "
     "convex hull. L marks low $x$, as in MNI coordinates.\n\nClick a node to select its community.",
-    pickable=True,
+    picks="group",
 )
-VIEWPOINT = Viewpoint(BRAIN)
-SCATTER = FigureCard(
+OPACITY = OpacitySlider(BRAIN)
+SCATTER = NetworkView(
     "brain-space",
     "Eigenvector space",
     "Each node sits at its entries in the first $y$ eigenvectors; for a voxel graph, $Av = \\lambda v$. A "
-    "community trails towards the origin, and a diamond marks its leader. Most of the drawn points are "
-    "core nodes.\n\n"
-    "Click a node to select its community. With two axes (under More settings), a lasso finds those nodes "
-    "in the brain, drawn here or not.",
-    pickable=True,
+    "community trails towards the origin, and a diamond marks its leader. "
+    "Voxels outside the cores are pale.\n\n"
+    "Click a node to select its community. A lasso finds those nodes in the brain.",
+    follows=BRAIN,
+    picks="group",
 )
 OUTLINE_VIEWS = FigureCard(
     "brain-outlines",
@@ -126,7 +127,7 @@ def layout(view: View) -> html.Div:
         hint(dcc.Link("Upload", "/networks"), " a tractogram, or a matrix with its coordinates."),
         WARNINGS.holding(),
         *VIEW.result_tools(view),
-        VIEWPOINT.opacity_slider(view),
+        OPACITY.layout(view),
         html.Div(CORE.layout(view), id=FOR_VOXELS),
         html.Div(ATLAS_LOOK.layout(view), id=FOR_ATLAS, hidden=True, className="two-up"),
         _numbers(ONLY, "Isolate communities", "Choose", chosen_numbers(view, "only")),
@@ -146,7 +147,7 @@ def layout(view: View) -> html.Div:
         tools,
         MAPPING.layout(),
         row(
-            BRAIN.layout(height.format(370), below=VIEWPOINT.buttons()),
+            BRAIN.layout(height.format(340)),
             SCATTER.layout(height.format(340)),
             columns="3fr 2fr",
         ),
@@ -162,7 +163,7 @@ PAGE.remembers(
     outline=Input(OUTLINE, "value"),
     only=Input(ONLY, "value"),
     hidden=Input(HIDDEN, "value"),
-    opacity=VIEWPOINT.opacity,
+    opacity=OPACITY.percent,
     **CORE.inputs,
     **ATLAS_LOOK.inputs,
 )

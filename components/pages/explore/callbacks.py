@@ -1,8 +1,5 @@
 """Computing the communities, and drawing them. Only the job runs a solver."""
 
-from typing import Any
-
-import numpy as np
 import plotly.graph_objects as go
 from dash import Output, State
 from dash.exceptions import PreventUpdate
@@ -14,10 +11,11 @@ from analysis.communities.survey import USUAL_DEPTH, covering, survey
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.charts import communities as figures
-from components.charts.nodes import NodeDrawing
 from components.charts.style import empty_figure
 from components.pages.explore import layout as page
 from components.pages.explore.layout import VIEW
+from components.scene.networks import community_scene, eigenvector_scene
+from components.scene.scene import Scene
 from components.widgets.callbacks import callback
 from components.widgets.cards import Pick
 from components.widgets.community_view import (
@@ -39,23 +37,14 @@ def path_of(shown: Shown) -> list[int]:
     return [] if shown.focus is None else shown.communities.path_to_leader(shown.result.network, shown.focus)
 
 
-def drawing_of(shown: Shown, colour: str | None) -> NodeDrawing:
-    path = path_of(shown) or ([] if shown.focus is None else [shown.focus])
-    parts = (shown.result.network, shown.communities, shown.result.value.positions, shown.colouring(colour))
-    return figures.community_drawing(*parts, selected=np.array(path) if path else shown.nodes, path=path)
+@page.EIGENVECTOR_SPACE.shows(page.SURVEY, VIEW.axes)
+def draw_eigenvector_space(result: TaskResult[Level], axes: list[str]) -> Scene:
+    return eigenvector_scene(result.reference, result.value, axes)
 
 
-@callback(page.EIGENVECTOR_SPACE, VIEW.shown, VIEW.colour, VIEW.axes, page.EIGENVECTOR_SPACE.zoomed)
-def draw_eigenvector_space(shown: Shown, colour: str, axes: list[str], zoomed: Any) -> go.Figure:
-    drawing = drawing_of(shown, colour)
-    return figures.eigenvector_figure(shown.communities, drawing, axes, shown.result.reference, zoomed)
-
-
-@callback(page.NETWORK_SPACE, VIEW.shown, VIEW.colour, page.NETWORK_SPACE.zoomed)
-def draw_network(shown: Shown, colour: str, zoomed: Any) -> go.Figure:
-    return figures.network_figure(
-        shown.result.network, drawing_of(shown, colour), shown.result.reference, zoomed
-    )
+@page.NETWORK_SPACE.shows(page.SURVEY, VIEW.axes)
+def draw_network(result: TaskResult[Level], axes: list[str]) -> Scene:
+    return community_scene(result.reference, result.network, result.value, axes)
 
 
 @callback(page.STRIP, Output(page.STRIP_KEY, "data"), page.SETTLED, State(page.STRIP_KEY, "data"))
@@ -66,14 +55,12 @@ def draw_strip(result: TaskResult[Level], drawn: str | None) -> tuple[go.Figure,
         return empty_figure("Leiden's communities don't depend on the eigenvectors."), key
     steps = result.part("survey").value.steps
     return figures.splitting_figure(
-        [steps[y] for y in range(1, USUAL_DEPTH + 1)], result.value.positions
+        result.network, [steps[y] for y in range(1, USUAL_DEPTH + 1)], result.value.positions
     ), key
 
 
 @callback(Output(VIEW.settings.slider, "value"), page.STRIP.picked, on_load=False)
 def use_strip_panel(event: Pick) -> int:
-    if "point" not in event:
-        raise PreventUpdate
     return event["point"]
 
 
@@ -84,11 +71,11 @@ def draw_spectrum(result: TaskResult[Level]) -> go.Figure:
 
 @callback(page.ORDERED_MATRIX, VIEW.listed)
 def draw_matrix(shown: Shown) -> go.Figure:
-    return figures.ordered_matrix_figure(shown.result.network, shown.communities, shown.nodes)
+    return figures.ordered_matrix_figure(shown.result.network, shown.result.value, shown.nodes)
 
 
 VIEW.community_table.shows(VIEW.listed)(community_rows)
-VIEW.picks(page.EIGENVECTOR_SPACE, page.NETWORK_SPACE, whole_community=False)
+VIEW.joins(page.EIGENVECTOR_SPACE, path_of)
 callback(VIEW.summary, page.SURVEY)(lambda result: summary_of(result.value))
 callback(VIEW.inspector, VIEW.listed)(lambda shown: selection_words(shown, path_of(shown)))
 callback(page.REPEAT, page.SETTLED)(lambda result: community_lines(result, "communities"))

@@ -13,14 +13,13 @@ from analysis.communities.methods import CommunityParameters
 from analysis.core.result import Result
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.charts.colouring import by_value
-from components.charts.communities import network_figure
 from components.charts.flows import flow_figure
 from components.charts.style import empty_figure
 from components.pages.explore import layout as page
-from components.pages.explore.callbacks import drawing_of
+from components.scene.colouring import by_value
+from components.scene.networks import community_scene
+from components.scene.scene import Scene
 from components.widgets.callbacks import callback, named
-from components.widgets.community_view import Shown
 from components.widgets.page import hint, notes_list
 
 
@@ -41,18 +40,21 @@ def draw_flows(result: Result[Agreement], rival: str) -> go.Figure:
     return flow_figure(partitions[own], partitions[rival], (RIVALS[own], RIVALS[rival]))
 
 
-@callback(page.STABILITY, page.TRUST_NOTES, page.AGREEMENT, page.SETTLED.held)
-def draw_stability(result: TaskResult[Agreement], level: TaskResult[Level]) -> tuple[go.Figure, Any]:
-    stability = result.value.stability
+@page.STABILITY.shows(page.AGREEMENT, page.SETTLED.held)
+def draw_stability(result: TaskResult[Agreement], level: TaskResult[Level]) -> Scene:
     if level.reference != result.reference:
         raise PreventUpdate
-    drawing = replace(
-        drawing_of(Shown(level, None), None), colouring=by_value("Stability", stability, (0, 1))
+    scene = community_scene(level.reference, level.network, level.value)
+    return replace(
+        scene, colouring=by_value("Stability", result.value.stability, (0, 1)), columns=(), other_space=None
     )
-    steady = hint(
-        f"{(stability >= 0.9).mean():.0%} of the nodes stay with their community in 9 trials of 10."
-    )
-    return network_figure(level.network, drawing, level.reference), [steady, notes_list(result.value.notes)]
+
+
+@callback(page.TRUST_NOTES, page.AGREEMENT)
+def describe_stability(result: Result[Agreement]) -> list[Any]:
+    steady = (result.value.stability >= 0.9).mean()
+    words = f"{steady:.0%} of the nodes stay with their community in 9 trials of 10."
+    return [hint(words), notes_list(result.value.notes)]
 
 
 page.METHOD_TABLE.shows(page.AGREEMENT)(lambda result: result.value.table())

@@ -15,6 +15,7 @@ from components.widgets.community_view import CommunityView
 from components.widgets.forms import Form, select
 from components.widgets.job import Job
 from components.widgets.network_picker import NetworkPicker
+from components.widgets.network_view import NetworkView
 from components.widgets.page import (
     View,
     chosen,
@@ -28,12 +29,12 @@ from components.widgets.tables import TableCard
 
 NETWORK = NetworkPicker("explore-network")
 SURVEY = Job[Level]("explore-survey")
-SETTLED = SURVEY.after("explore-space", "explore-positions")
+SETTLED = SURVEY.after(Input("explore-space-scene", "data"), Input("explore-positions-scene", "data"))
 VIEW = CommunityView("explore", NETWORK, SURVEY, ("communities", "nodes"), SETTLED)
 REPEAT = Repeat("explore-repeat")
 STRIP_KEY = "explore-strip-key"
 
-EIGENVECTOR_SPACE = FigureCard(
+EIGENVECTOR_SPACE = NetworkView(
     "explore-space",
     "Eigenvector space",
     "Each node sits at its entries in the first $y$ left eigenvectors, $vL = \\lambda v$. "
@@ -43,15 +44,15 @@ EIGENVECTOR_SPACE = FigureCard(
     "**Aligned** joins each node to a tip that is further out in its own direction, and merges the spokes "
     "that share more ties than chance. There, and with **Leiden**, the leader is the member that a random "
     "walk visits most.\n\n"
-    "Click a node to see its path. Pick two axes to lasso.",
-    pickable=True,
+    "Click a node to see its path.",
 )
-NETWORK_SPACE = FigureCard(
+NETWORK_SPACE = NetworkView(
     "explore-positions",
     "Network",
     "The same nodes at their own positions or, where they have none, in a layout that keeps linked nodes "
-    "together.\n\nClick a node to see its path to its leader. In 2D, drag a lasso round several.",
-    pickable=True,
+    "together.\n\nClick a node to see its path to its leader. The slider carries each node to its place "
+    "in eigenvector space. Arrows mark the edges that go one way only, where there are few enough to tell.",
+    follows=EIGENVECTOR_SPACE,
 )
 STRIP = FigureCard(
     "explore-strip",
@@ -103,7 +104,7 @@ FLOWS = FigureCard(
     "Each band is the nodes that a community shares with a group of the other method. "
     "One wide band means that the methods agree on it.",
 )
-STABILITY = FigureCard(
+STABILITY = NetworkView(
     "explore-stability",
     "Stability of each node",
     "Each trial drops a few edges at random and finds the communities again. A node's stability is the "
@@ -152,7 +153,7 @@ def layout(view: View) -> html.Div:
         VIEW.export_tools(),
         REPEAT.layout(),
     ]
-    height = "max(320px, 100vh - 310px)"
+    height = "max(320px, 100vh - 290px)"
     return workbench(
         tools,
         SURVEY.layout(),

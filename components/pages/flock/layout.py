@@ -18,8 +18,8 @@ from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard
 from components.widgets.forms import Form, slider
 from components.widgets.job import Job
+from components.widgets.network_view import NetworkView
 from components.widgets.page import View, chosen_number, folded, hint, row, section, workbench
-from components.widgets.player import Player
 from components.widgets.repeat import Repeat
 from components.widgets.routing import Page
 from components.widgets.tabbed import Tabbed
@@ -76,30 +76,30 @@ _RATE = (
     "The **rate** $\\lambda_1$ is the smallest real part among the eigenvalues of $L + C$: "
     "the flock's error dies away as $e^{-\\lambda_1 t}$."
 )
-FLOCK = FigureCard(
+FLOCK = NetworkView(
     "flock-space",
     "Who should lead",
     "Each bird turns towards its $k$ nearest, and some are also drawn to a new heading $u$: "
     "$\\dot x = -Lx + C(u - x)$. The **allocation** $C$ shares one unit of that pull among the birds.\n\n"
     "Pink discs have the area of their bird's share. Colours are communities, and diamonds their leaders.\n\n"
     f"{_RATE}\n\nClick a bird to startle it.",
-    pickable=True,
+    picks="report",
 )
 SHARES = TableCard(
     "flock-shares", "Allocation", "The birds that hold 99.9% of it. Click a row to startle that bird."
 )
-STARTLE = FigureCard(
+STARTLE = NetworkView(
     "flock-startle",
     "The turn spreads",
     "The flock from above, twice. It flies east, and the ringed birds are drawn to the "
     "north: on the left yours, "
-    "in equal shares, and on the right the optimum's. Each bird's colour and tail show its $x$ in "
+    "in equal shares, and on the right the optimum's. Each bird's colour and heading show its $x$ in "
     "$\\dot x = -Lx + C(u - x)$.\n\nThe clock speeds up as it runs. Click a bird to startle "
     "it, or lasso several.",
-    pickable=True,
+    picks="report",
+    chart="flock-turn",
 )
 TURN = FigureCard("flock-turn", "How far the flock has turned", f"The mean of $x$ over all birds. {_RATE}")
-STARTLE_PLAYER = Player(STARTLE, TURN, "Time")
 FIVE = FigureCard(
     "flock-five",
     "The same birds, watching more neighbours",
@@ -128,13 +128,14 @@ SWEEP_EDGE = FigureCard(
     + _SPREAD,
 )
 SWEEP_TABLE = TableCard("flock-sweep-runs", "Every flock", "One row for each seed and k.")
-TRACKS = FigureCard(
+TRACKS = NetworkView(
     "flock-tracks",
     "Communities in motion",
     "In each frame, every animal follows its $k$ nearest. Colours are that frame's "
     "communities, and each takes "
     "the colour that its members have lately worn most. Diamonds are leaders. Larger animals have more "
     "**influence**: their entry in $v$, where $vL = 0$.",
+    chart="flock-leaders",
 )
 LEADERS = FigureCard(
     "flock-leaders",
@@ -145,7 +146,6 @@ LEADERS = FigureCard(
     "which it ties for the most.\n\n"
     "This comes from positions alone. It says who is placed to lead, not who was seen to.",
 )
-TRACKS_PLAYER = Player(TRACKS, LEADERS, "Frame")
 FRAMES = TableCard(
     "flock-frames", "Frames", "Animals that are missing from a frame are left out of its network."
 )
@@ -205,7 +205,6 @@ def _tools(view: View, frame_view: View) -> list[html.Div | html.Details]:
 def layout(view: View) -> html.Div:
     frame_view = {name: view[f"tracks_{name}"] for name in PLAYING.inputs if f"tracks_{name}" in view}
     whole, half = "max(360px, 100vh - 150px)", "max(170px, 50vh - 97px)"
-    played = "max(320px, 100vh - 185px)"
     stacked = html.Div([SWEEP_COMMUNITIES.layout(half), SWEEP_EDGE.layout(half)], className="content")
     views = VIEWS.layout(
         view,
@@ -213,7 +212,7 @@ def layout(view: View) -> html.Div:
             "flock": [LEADING.layout(), row(FLOCK.layout(whole), SHARES.layout(whole), columns="1fr 290px")],
             "startle": [
                 STARTLING.layout(),
-                STARTLE.layout("max(300px, 100vh - 350px)", below=STARTLE_PLAYER.layout()),
+                STARTLE.layout("max(330px, 100vh - 316px)"),
                 TURN.layout("120px"),
             ],
             "five": [VARYING.layout(), FIVE.layout(whole)],
@@ -221,9 +220,7 @@ def layout(view: View) -> html.Div:
             "tracks": [
                 FOLLOWING.layout(),
                 row(
-                    TRACKS.layout(
-                        played, below=TRACKS_PLAYER.layout(chosen_number(view, "frame", 1, 1, 10**9))
-                    ),
+                    TRACKS.layout(whole, moment=chosen_number(view, "frame", 1, 1, 10**9)),
                     LEADERS.layout(whole),
                     columns="3fr 2fr",
                 ),
@@ -248,5 +245,5 @@ PAGE.remembers(
     **READING.inputs,
     **{f"tracks_{name}": control for name, control in PLAYING.inputs.items()},
     centred=Input(CENTRED, "checked"),
-    frame=TRACKS_PLAYER.moment,
+    frame=TRACKS.moment,
 )

@@ -36,7 +36,7 @@ def _frame_options(recording: FollowedTracks, frame: int) -> dict[str, Any]:
     return {"k": recording.k_in(moment), "frame": moment.frame}
 
 
-@callback(page.FOLLOWING.held, page.TRACKS_PLAYER.last_moment, _clicks("tracks"), on_load=False)
+@callback(page.FOLLOWING.held, page.TRACKS.last_moment, _clicks("tracks"), on_load=False)
 def open_frame(result: TaskResult[FollowedTracks], frame: int, _: Any) -> None:
     """A frame is kept in the workspace as a network."""
     network = result.value.tracks.network(**(options := _frame_options(result.value, frame)))
@@ -46,7 +46,7 @@ def open_frame(result: TaskResult[FollowedTracks], frame: int, _: Any) -> None:
     _open(workspace().add(network).reference, result.value.parameters.eigenvectors)
 
 
-@callback(page.REPEATS["tracks"], page.FOLLOWING, page.TRACKS_PLAYER.moment)
+@callback(page.REPEATS["tracks"], page.FOLLOWING, page.TRACKS.moment)
 def repeat(result: TaskResult[FollowedTracks], frame: int) -> Lines:
     path, options = result.argument("path"), result.argument("options") | _frame_options(result.value, frame)
     command = command_line(["communities", file_argument(path.name)], options) if path else ""

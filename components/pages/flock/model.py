@@ -17,6 +17,7 @@ from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.charts import flocks
 from components.pages.flock import layout as page
+from components.scene.flocks import flock_colouring, flock_scene
 from components.widgets.callbacks import callback, combined
 from components.widgets.page import hint, notes_list
 
@@ -30,8 +31,16 @@ def find_leaders(flock: StoredNetwork, parameters: ConsensusParameters) -> Task[
     return Task(leadership, flock, parameters.method, parameters.eigenvectors)
 
 
-@callback(page.FLOCK, page.SUMMARY, page.LEADING)
-def draw_flock(result: TaskResult[Leadership]) -> tuple[go.Figure, list[Any]]:
+def birds_of(result: TaskResult[Any]) -> str:
+    """Names the birds whatever their k, so that the camera stays as k changes."""
+    return str({**result.network.origin.parameters, "k": None})
+
+
+page.FLOCK.shows(page.LEADING)(lambda result: flock_scene(birds_of(result), result.network, result.value))
+
+
+@callback(page.SUMMARY, page.LEADING)
+def describe_flock(result: TaskResult[Leadership]) -> list[Any]:
     found, flock = result.value, result.network
     assert flock.positions is not None
     allocation, optimum = found.allocation, found.optimum
@@ -40,17 +49,17 @@ def draw_flock(result: TaskResult[Leadership]) -> tuple[go.Figure, list[Any]]:
         verdict = f"That is {allocation.rate / optimum.rate:.2%} of the certified optimum."
     communities = counted(found.communities.count, "community", "communities")
     rate = html.Strong(f"Rate {allocation.rate:.6g}")
-    summary = [
+    return [
         html.P([rate, f", from {counted(allocation.holders.size, 'bird')}. {verdict}"]),
         hint(f"{communities}. Measured thickness {measured_thickness(flock.positions):.2f}."),
         notes_list(list(dict.fromkeys([*allocation.notes, *optimum.notes]))),
     ]
-    return flocks.flock_figure(flock, found), summary
 
 
 @page.SHARES.shows(page.LEADING)
-def list_shares(result: Result[Leadership]) -> pd.DataFrame:
+def list_shares(result: TaskResult[Leadership]) -> pd.DataFrame:
     table = result.value.allocation.table().rename(columns={"Node": "Bird"})
+    table.attrs["palette"] = flock_colouring(result.network, result.value).palette
     return table.assign(Community=result.value.communities.community[table.index])
 
 

@@ -1,10 +1,8 @@
 """Startling birds, and comparing the turn that they start with the optimum's."""
 
 import re
-from typing import Any
 
-import numpy as np
-from dash import ClientsideFunction, Input, Output, State, clientside_callback, html, set_props
+from dash import ClientsideFunction, Input, Output, State, clientside_callback, html
 
 from analysis.consensus.comparison import Startle, startle
 from analysis.core.errors import UserError
@@ -12,13 +10,13 @@ from analysis.core.text import counted
 from analysis.generators.neighbours import FlockParameters
 from analysis.papers.flocks import startle_at_rim
 from analysis.workspace.results import TaskResult
-from analysis.workspace.selections import inside_polygon
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.charts.flocks import startle_figure, startle_points, turn_figure
+from components.charts.flocks import turn_figure
 from components.pages.flock import layout as page
-from components.pages.flock.model import FLOCK
+from components.pages.flock.model import FLOCK, birds_of
+from components.scene.flocks import startle_scene
+from components.scene.scene import Scene
 from components.widgets.callbacks import callback, combined
-from components.widgets.cards import Pick
 from components.widgets.page import hint
 
 MOST_STARTLED = 600
@@ -35,26 +33,18 @@ def picked_birds(shape: FlockParameters, text: str | None) -> list[int]:
     return sorted({int(word) - 1 for word in words})
 
 
-BIRDS, SEVERAL = State(page.BIRDS, "value"), State(page.SEVERAL, "checked")
 clientside_callback(
-    ClientsideFunction("picks", "bird"),
+    ClientsideFunction("picks", "birds"),
     Output(page.BIRDS, "value"),
     Output(page.VIEWS.id, "value"),
     page.FLOCK.picked,
     page.SHARES.clicked,
     page.STARTLE.picked,
-    BIRDS,
-    SEVERAL,
+    State(page.BIRDS, "value"),
+    State(page.SEVERAL, "checked"),
+    State(page.SHAPE.inputs["nodes"].component_id, "value"),
     prevent_initial_call=True,
 )
-
-
-@callback(page.STARTLE.picked, page.STARTLING.held, page.SHAPE.held, BIRDS, SEVERAL, on_load=False)
-def lasso(event: Pick, result: TaskResult[Startle], shape: FlockParameters, text: str, several: bool) -> None:
-    if "polygon" in event and (positions := result.network.positions) is not None:
-        own, copied = (inside_polygon(points, event["polygon"]) for points in startle_points(positions))
-        birds = {*(picked_birds(shape, text) if several else ()), *np.flatnonzero(own | copied).tolist()}
-        set_props(page.BIRDS, {"value": ", ".join(str(bird + 1) for bird in sorted(birds))})
 
 
 @page.VIEWS.runs(
@@ -64,14 +54,16 @@ def turn_flock(flock: StoredNetwork, birds: list[int]) -> Task[Startle]:
     return Task(startle, flock, birds) if birds else Task(startle_at_rim, flock)
 
 
-@callback(page.STARTLE, page.TURN, page.VERDICT, page.STARTLING)
-def draw_turn(result: TaskResult[Startle]) -> tuple[Any, ...]:
-    found, is_picked = result.value, result.task.function is startle
-    return (
-        startle_figure(result.network, found, result.task.key, play=is_picked),
-        turn_figure(found),
-        _verdict(found),
+@page.STARTLE.shows(page.STARTLING)
+def draw_startle(result: TaskResult[Startle]) -> Scene:
+    return startle_scene(
+        birds_of(result), result.network, result.value, plays=result.task.function is startle
     )
+
+
+callback(page.TURN, page.VERDICT, page.STARTLING)(
+    lambda result: (turn_figure(result.value), _verdict(result.value))
+)
 
 
 def _verdict(found: Startle) -> list[html.P]:

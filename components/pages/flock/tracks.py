@@ -10,8 +10,10 @@ from analysis.io import ReadOptions
 from analysis.motion.tracks import FollowedTracks, TrackParameters, follow_file
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
-from components.charts.tracks import leaders_figure, recording_figure
+from components.charts.tracks import leaders_figure
 from components.pages.flock import layout as page
+from components.scene.flocks import recording_scene
+from components.scene.scene import Scene
 from components.scripting import changed
 from components.widgets.callbacks import callback
 from components.widgets.page import folded, notes_list
@@ -23,14 +25,14 @@ def follow(source: str, reading: ReadOptions, playing: TrackParameters) -> Task[
     return Task(follow_file, path, changed(reading) if path else {}, playing, reads=[source])
 
 
-@callback(Output(page.TRACKS_PLAYER.moment.component_id, "data"), page.FILE.value, on_load=False)
+@callback(Output(page.TRACKS.moment.component_id, "data"), page.FILE.value, on_load=False)
 def rewind(_: str) -> int:
     return 1
 
 
-@callback(page.TRACKS, page.FOLLOWING, Input(page.CENTRED, "checked"), page.TRACKS_PLAYER.last_moment)
-def draw_tracks(result: TaskResult[FollowedTracks], centred: bool, frame: int) -> go.Figure:
-    return recording_figure(result.value, result.task.key, frame, centred=centred)
+@page.TRACKS.shows(page.FOLLOWING, Input(page.CENTRED, "checked"), page.TRACKS.last_moment)
+def draw_tracks(result: TaskResult[FollowedTracks], centred: bool, frame: int) -> Scene:
+    return recording_scene(result.value.tracks.name, result.value, frame, centred=centred)
 
 
 @callback(page.LEADERS, page.TRACKS_SUMMARY, page.FOLLOWING)

@@ -8,12 +8,15 @@ from analysis.core.text import counted
 from analysis.generators.examples import recipe
 from analysis.papers.lessons import Contest, contest
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.charts.colouring import by_community, by_value
-from components.charts.communities import eigenvector_points
+from components.charts.diagrams import diagram
 from components.charts.lessons import arrows_trace, columns_figure
-from components.charts.nodes import NodeDrawing, node_figure
-from components.charts.style import INK, group_colour
+from components.charts.style import group_colour
 from components.pages.learn.lesson import Board, Dial, Lesson, Picks, State, Step
+from components.scene.colouring import by_community, by_value
+from components.scene.networks import eigenvector_space
+from components.scene.palette import INK
+from components.scene.scene import Edges, Scene
+from components.scene.space import Space
 from components.widgets.page import link
 
 NODES = 60
@@ -70,25 +73,19 @@ def draw(found: Contest, _: None, state: State, step: int) -> Board:
         COORDINATES: by_value("Influence", result.influence),
         CONTESTED: by_community(result.community),
     }
-    drawing = NodeDrawing(
-        network.positions,
+    scene = Scene(
+        reference(state),
+        Space(network.positions),
         network.labels,
         colourings.get(step, by_value("Distance", result.distance)),
-        network.adjacency if step < RISING else None,
+        edges=Edges(network.adjacency, network.directed) if step < RISING else None,
         leaders=result.leaders[: result.count * (step >= LEADERS)],
         path=result.path_to_leader(network, node) if step >= RISING else [node],
         sizes=np.where(contested, 1.3, 0.75) if step == CONTESTED else None,
     )
     arrows = [arrows_trace(network.positions, found.rising)] if step >= RISING else []
-    points, titles = eigenvector_points(result, [2, 3] if result.axes.count > 2 else [2, 1])
-    flat = replace(
-        drawing,
-        points=points,
-        edges=None,
-        sizes=np.full(NODES, 0.6),
-        colouring=drawing.colouring.without_bar(),
-    )
-    space = node_figure(flat, titles, view=str(state.dials), equal_scales=titles[0] != "Rank")
+    space = eigenvector_space(result, [2, 3] if result.axes.count > 2 else [2, 1])
+    spokes = replace(scene, name=str(state.dials), space=space, edges=None, sizes=np.full(NODES, 0.6))
     label, winner = network.labels[node], result.leader_labels[result.community[node] - 1]
     if step == CONTESTED:
         rivals = np.flatnonzero(found.reaches[node]).tolist()
@@ -103,10 +100,8 @@ def draw(found: Contest, _: None, state: State, step: int) -> Board:
             names, result.coordinates[node], [INK] * len(names), ("", "Coordinate"), ".3f"
         )
     figures = {
-        "The network": node_figure(drawing, None, view=reference(state), extra_traces=arrows).update_layout(
-            dragmode=False
-        ),
-        "Eigenvector space": space.update_layout(dragmode=False),
+        "The network": diagram(scene, arrows),
+        "Eigenvector space": diagram(spokes, with_bar=False),
         f"Node {label}": detail,
     }
     readings = {

@@ -4,8 +4,9 @@ from analysis.generators.sketch import PAIRS
 from analysis.papers.lessons import SmallSpectrum, small_spectrum
 from analysis.workspace.tasks import Task
 from components.charts.lessons import columns_figure, sketch_figure, small_matrix_figure
-from components.charts.style import ACCENT, INK
+from components.charts.style import ACCENT
 from components.pages.learn.lesson import Board, Lesson, Picks, State, Step
+from components.scene.palette import INK
 from components.widgets.page import link
 
 STEPS = (

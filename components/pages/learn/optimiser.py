@@ -1,5 +1,6 @@
 """Lesson 4."""
 
+from dataclasses import replace
 from typing import Any
 
 from analysis.core.text import counted
@@ -7,11 +8,14 @@ from analysis.generators.examples import recipe
 from analysis.papers.lessons import Attempt, attempt
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.charts.allocations import share_discs
-from components.charts.colouring import by_value
+from components.charts.diagrams import diagram
 from components.charts.lessons import columns_figure, curves_figure
-from components.charts.nodes import NodeDrawing, node_figure
-from components.charts.style import HIGHLIGHT, INK, PALETTE, translucent
+from components.charts.style import translucent
 from components.pages.learn.lesson import Board, Dial, Lesson, Picks, State, Step
+from components.scene.colouring import by_value
+from components.scene.networks import network_scene
+from components.scene.palette import HIGHLIGHT, INK, PALETTE
+from components.scene.space import Space
 from components.widgets.page import link
 
 BIRDS = 80
@@ -51,18 +55,14 @@ def draw(found: Attempt, _: None, state: State, step: int) -> Board:
     birds, best = found.network, found.allocations["optimal"]
     assert birds.positions is not None
     points = birds.positions[:, :2]
-    colouring = (
-        by_value("Influence", found.influence)
-        if step > 1
-        else by_value("Neighbours", [7] * BIRDS).without_bar()
-    )
+    colouring = by_value("Influence", found.influence) if step > 1 else by_value("Neighbours", [7] * BIRDS)
     discs = [share_discs(found.allocations["own"], points, 70) | {"type": "scatter"}] if state.picks else []
     if step == 3:
         rings: dict[str, Any] = share_discs(best, points, 70) | {"type": "scatter", "name": "Optimum"}
         rings["marker"] |= {"color": translucent(INK, 0), "line": {"color": PALETTE[0], "width": 2.5}}
         discs.append(rings)
-    flock = node_figure(
-        NodeDrawing(points, birds.labels, colouring, birds.adjacency), None, extra_traces=discs
+    flock = diagram(
+        replace(network_scene(birds, points, colouring), space=Space(points)), discs, with_bar=step > 1
     )
     shown = [name for name in NAMES if name in found.allocations and (name != "influence" or step > 1)]
     shares = [found.share_of_optimum(name) for name in shown]

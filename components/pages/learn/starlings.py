@@ -15,11 +15,13 @@ from analysis.papers.lessons import (
     speed_and_risk,
 )
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.charts.colouring import by_community
+from components.charts.diagrams import diagram
 from components.charts.lessons import curves_figure
-from components.charts.nodes import NodeDrawing, node_figure
-from components.charts.style import PALETTE
 from components.pages.learn.lesson import Board, Dial, Lesson, State, Step
+from components.scene.colouring import by_community
+from components.scene.palette import PALETTE
+from components.scene.scene import Edges, Scene
+from components.scene.space import Space
 from components.widgets.page import link
 from components.widgets.session import workspace
 
@@ -56,13 +58,15 @@ def draw(groups: Ints, curves: pd.DataFrame, state: State, _: int) -> Board:
     birds, k = workspace().network(recipe("flock", **settings(state))), state.dials["k"]
     assert birds.positions is not None
     colouring = replace(by_community(groups), title="Closed group")
-    drawing = NodeDrawing(birds.positions[:, :2], birds.labels, colouring, birds.adjacency)
+    scene = Scene(
+        birds.name, Space(birds.positions[:, :2]), birds.labels, colouring, edges=Edges(birds.adjacency, True)
+    )
     rate = curves_figure(
         curves.index, {"Rate": (curves["rate"], PALETTE[0])}, ("Neighbours k", "Best rate λ₁"), k
     )
     risk = {"Risk": (curves["risk"], PALETTE[3])}
     figures = {
-        f"{birds.node_count} birds from above": node_figure(drawing, None).update_layout(dragmode=False),
+        f"{birds.node_count} birds from above": diagram(scene),
         f"Speed, over {FLOCKS_FOR_RATE} flocks": rate,
         f"Risk, over {FLOCKS_FOR_RISK} flocks": curves_figure(
             curves.index, risk, ("Neighbours k", "Flocks that split"), k, yaxis={"tickformat": ".0%"}

@@ -5,12 +5,13 @@ import numpy as np
 from analysis.generators.examples import recipe
 from analysis.papers.lessons import WALK_STEPS, Bottleneck, bottleneck
 from analysis.workspace.tasks import StoredNetwork, Task
-from components.charts.colouring import by_value
+from components.charts.diagrams import diagram
 from components.charts.lessons import curves_figure
-from components.charts.nodes import NodeDrawing, node_figure
 from components.charts.radar import RadarLine, null_line, radar_figure
-from components.charts.style import PALETTE
 from components.pages.learn.lesson import Board, Dial, Lesson, State, Step
+from components.scene.colouring import by_value
+from components.scene.networks import network_scene
+from components.scene.palette import PALETTE
 from components.widgets.page import link
 
 AXES = (
@@ -55,20 +56,11 @@ def draw(found: Bottleneck, _: None, state: State, step: int) -> Board:
     chances = found.spread[now]
     sizes = 0.6 + np.sqrt(chances * network.node_count).clip(max=3) / 2
     colouring = by_value("Chance", chances, (0, 3 / network.node_count))
-    drawing = NodeDrawing(
-        found.positions,
-        network.labels,
-        colouring,
-        network.adjacency,
-        path=[0],
-        sizes=sizes * (0.6 if step == 3 else 1),
+    scene = network_scene(
+        network, found.positions, colouring, path=[0], sizes=sizes * (0.6 if step == 3 else 1)
     )
     steps, at_home = np.arange(WALK_STEPS + 1), found.spread[:, found.in_a].sum(axis=1)
-    figures = {
-        f"The walker after step {now}": node_figure(drawing, None, view=reference(state)).update_layout(
-            dragmode=False
-        )
-    }
+    figures = {f"The walker after step {now}": diagram(scene)}
     figures["Forgetting the start"] = curves_figure(
         steps, {"Distance": (found.distance, PALETTE[0])}, ("Steps", "Distance to π"), now
     )

@@ -12,12 +12,14 @@ from analysis.spark.definitions import INDICES
 from analysis.spark.profiles import CutStudy, study_cut
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
-from components.charts.spark_walks import fiedler_figure, partition_figure
+from components.charts.spark_walks import fiedler_figure
 from components.pages.spark.controls import HEIGHT, NETWORK, TABS, WALK
 from components.pages.spark.partition import RULE, indices_command
+from components.scene.walks import partition_scene
 from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard
 from components.widgets.job import Job
+from components.widgets.network_view import NetworkView
 from components.widgets.page import hint, notes_list, row
 from components.widgets.repeat import Repeat
 from components.widgets.tables import TableCard
@@ -25,7 +27,7 @@ from components.widgets.tables import TableCard
 SUMMARY = Panel("spark-cut-summary")
 CUT = Job[CutStudy]("spark-cut")
 REPEAT = Repeat("spark-cut-repeat", CUT, indices_command)
-PICTURE = FigureCard(
+PICTURE = NetworkView(
     "spark-sides",
     "The partition",
     "Nodes are coloured by their side in the chosen partition. The larger ones are those that the minimum "
@@ -63,8 +65,11 @@ def content() -> list[Any]:
 TABS.runs("cut", CUT, NETWORK, RULE, WALK)(lambda *arguments: Task(study_cut, *arguments))
 
 
-@callback(PICTURE, VECTOR, SUMMARY, CUT)
-def draw(result: TaskResult[CutStudy]) -> tuple[go.Figure, go.Figure, list[Any]]:
+PICTURE.shows(CUT)(lambda result: partition_scene(result.value))
+
+
+@callback(VECTOR, SUMMARY, CUT)
+def draw(result: TaskResult[CutStudy]) -> tuple[go.Figure, list[Any]]:
     study = result.value
     comparison, labels = study.comparison, study.divided.network.labels
     summary = [hint("This is the minimum cut itself. Choose another partition to compare the two.")]
@@ -77,7 +82,7 @@ def draw(result: TaskResult[CutStudy]) -> tuple[go.Figure, go.Figure, list[Any]]
         )
         cosine = html.Strong(f"Cosine similarity {comparison.cosine:.3f}")
         summary = [html.P([cosine, " with the minimum cut, where 1 is equal and 0 unrelated."]), hint(differ)]
-    return partition_figure(study), fiedler_figure(study), [*summary, notes_list(study.notes)]
+    return fiedler_figure(study), [*summary, notes_list(study.notes)]
 
 
 @CONTRASTS.shows(CUT)

@@ -13,13 +13,14 @@ from analysis.spark.mixing import MIXED, Spread
 from analysis.spark.walks import WalkStudy, release_walker, study_walk
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
-from components.charts.spark_walks import distance_figure, stationary_figure, walker_figure
+from components.charts.spark_walks import distance_figure
 from components.pages.spark.controls import NETWORK, TABS, WALK
+from components.scene.walks import stationary_scene, walker_scene
 from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard
 from components.widgets.job import Job
+from components.widgets.network_view import NetworkView
 from components.widgets.page import View, hint, row
-from components.widgets.player import Player
 from components.widgets.repeat import Repeat
 from components.widgets.tables import TableCard
 
@@ -29,20 +30,22 @@ SUMMARY = Panel("spark-walk-summary")
 STUDY = Job[WalkStudy]("spark-walk")
 SPREAD = Job[Spread]("spark-spread")
 REPEAT = Repeat("spark-walk-repeat", SPREAD)
-WALKER = FigureCard(
+WALKER = NetworkView(
     "spark-walker",
     "A walker spreads out",
     "The chance of finding the walker at each node after $t$ steps, $p_t = p_0 P^t$. It starts at the "
     "ringed node. At each step it takes an edge with chance $\\alpha$, and otherwise jumps to any node.\n\n"
     "Click a node to start there. Colours are shares of the largest chance at that step.",
-    pickable=True,
+    picks="report",
+    chart="spark-distance",
 )
-STATIONARY = FigureCard(
+STATIONARY = NetworkView(
     "spark-stationary",
     "Stationary distribution",
     "The share of its time that a walker spends at each node in the long run, $\\pi P = \\pi$, wherever it "
     "began. This is PageRank. Click a node to start the walker there.",
-    pickable=True,
+    follows=WALKER,
+    picks="report",
 )
 DISTANCE = FigureCard(
     "spark-distance",
@@ -50,7 +53,6 @@ DISTANCE = FigureCard(
     "The total variation distance, $\\frac12 \\sum_i |p_t(i) - \\pi_i|$. In the long run it falls no slower "
     "than $|\\lambda_2|^t$, by a factor of about $e$ in each relaxation time $1/(1 - |\\lambda_2|)$.",
 )
-PLAYER = Player(WALKER, DISTANCE, "Steps")
 TABLE = TableCard("stationary", "Most visited nodes", "The stationary distribution, which sums to 1.")
 
 
@@ -68,7 +70,7 @@ def tools(view: View) -> list[Any]:
 
 
 def content() -> list[Any]:
-    walker = WALKER.layout("max(300px, 100vh - 378px)", below=PLAYER.layout())
+    walker = WALKER.layout("max(340px, 100vh - 338px)")
     return [
         STUDY.layout(),
         SPREAD.layout(),
@@ -90,20 +92,19 @@ def _walked(result: TaskResult[Spread]) -> tuple[WalkStudy, Spread]:
     STUDY.held.inputs,
     NETWORK,
     WALKER.picked,
-    STATIONARY.picked,
     on_load=False,
 )
 def choose_start(study: str | None, *_: Any) -> str:
     if ctx.triggered_id == NETWORK.id:
         return ""
     labels, event = STUDY.read(study).value.network.labels, ctx.triggered[0]["value"]
-    if not 0 <= event.get("point", -1) < len(labels):
+    if event["point"] is None or event["point"] >= len(labels):
         raise PreventUpdate
     return labels[event["point"]]
 
 
-callback(WALKER, SPREAD)(lambda result: walker_figure(*_walked(result), result.task.key))
-callback(STATIONARY, STUDY)(lambda result: stationary_figure(result.value))
+WALKER.shows(SPREAD)(lambda result: walker_scene(*_walked(result)))
+STATIONARY.shows(STUDY)(lambda result: stationary_scene(result.value))
 
 
 @callback(DISTANCE, SUMMARY, SPREAD)

@@ -1,0 +1,212 @@
+"""A picture of a network as plain arrays. The browser, a PDF and a report all draw this and nothing else."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from analysis.core.arrays import Bools, Floats, Ints, Sparse
+from analysis.core.node_table import Column
+from components.scene.colouring import Colouring, Scale, by_column
+from components.scene.palette import HIGHLIGHT
+from components.scene.space import Space
+
+MOST_EDGES = 40_000
+MOST_ARROWS = 2_500
+WEIGHTED_EDGES_PER_NODE = 8
+MOST_LEADERS = 60
+USUAL_SCALE = 400
+"""Pixels to a unit in a card of the usual size. Sizes in pixels are for this scale."""
+
+
+def no_nodes() -> Ints:
+    return np.empty(0, dtype=np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class DrawnEdges:
+    """`ends` is edge × (source, target), weakest first. An edge with an arrow has none coming back."""
+
+    ends: Ints
+    opacity: Floats
+    has_arrow: Bools
+
+
+@dataclass(frozen=True, eq=False)
+class Edges:
+    """`most` is the user's own limit. `total` is the network's count, where `adjacency` has only some."""
+
+    adjacency: Sparse
+    directed: bool
+    most: int | None = None
+    total: int | None = None
+
+    @property
+    def held(self) -> int:
+        return int(self.adjacency.nnz) // (1 if self.directed else 2)
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        return bool(self.held and np.ptp(self.adjacency.data))
+
+    def drawn_count(self, on_screen: bool = True) -> int:
+        """A screen has limits that a file has not. The weak edges of a dense network would only be a fog."""
+        limits = [self.held, self.held if self.most is None else self.most]
+        if on_screen:
+            sparser = self.is_weighted and self.most is None
+            limits += [
+                MOST_EDGES,
+                WEIGHTED_EDGES_PER_NODE * self.adjacency.shape[0] if sparser else MOST_EDGES,
+            ]
+        return min(limits)
+
+    def drawn(self, on_screen: bool = True) -> DrawnEdges:
+        """The strongest, with an even spread among those that tie for the last places."""
+        matrix, count = self.adjacency, self.drawn_count(on_screen)
+        sources = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+        kept = np.arange(matrix.nnz) if self.directed else np.flatnonzero(sources < matrix.indices)
+        if count < kept.size:
+            weights = matrix.data[kept]
+            least = np.partition(weights, -max(count, 1))[-max(count, 1)] if self.is_weighted else weights[0]
+            above, tied = kept[weights > least], kept[weights == least]
+            spread = np.random.default_rng(0).choice(tied.size, count - above.size, replace=False)
+            kept = np.concatenate([above, tied[np.sort(spread)]])
+        kept = kept[np.argsort(matrix.data[kept], kind="stable")] if self.is_weighted else kept
+        ends = np.column_stack([sources[kept], matrix.indices[kept]])
+        usual = np.clip(22 / np.sqrt(self.drawn_count() + 1), 0.13, 0.75)
+        opacity = np.full(count, usual)
+        if self.is_weighted:  # by rank, so that what a file adds to the screen's edges stays faint
+            stronger = count - np.searchsorted(matrix.data[kept], matrix.data[kept], side="right")
+            opacity = 1.3 * usual / (1 + 1.5 * stronger / max(self.drawn_count(), 1)) ** 1.5
+        has_arrow = np.zeros(count, dtype=bool)
+        if self.directed and 0 < self.drawn_count() <= MOST_ARROWS:
+            has_arrow[-MOST_ARROWS:] = matrix[ends[-MOST_ARROWS:, 1], ends[-MOST_ARROWS:, 0]] == 0
+        return DrawnEdges(ends, opacity.clip(0.02, 1), has_arrow)
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """A surface, in the units of the scene's space, with its triangles anticlockwise from outside.
+
+    With `nodes`, it is solid: each vertex has the colour of that node, or is grey for −1, and picking it
+    picks the node. Otherwise it is glass, which is most opaque where it is seen edge-on.
+    """
+
+    vertices: Floats
+    triangles: Ints
+    nodes: Ints | None = None
+
+    @cached_property
+    def normals(self) -> Floats:
+        first, second, third = self.vertices[self.triangles.T]
+        faces = np.repeat(np.cross(second - first, third - first), 3, axis=0)
+        sums = np.column_stack(
+            [np.bincount(self.triangles.ravel(), part, len(self.vertices)) for part in faces.T]
+        )
+        return sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-300)
+
+
+@dataclass(frozen=True, eq=False)
+class Rings:
+    """Circles over some nodes, with `diameters` in pixels. `fill` is the opacity of the inside."""
+
+    nodes: Ints
+    diameters: Floats
+    colour: str = HIGHLIGHT
+    fill: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Film:
+    """``frame(i)`` is the scene at ``moments[i]``. `pace` is the milliseconds that a frame stays."""
+
+    frame: Callable[[int], "Scene"]
+    moments: Sequence[float]
+    captions: Sequence[str]
+    start: int = 0
+    pace: int = 80
+    plays: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Arrays have one entry a node, but for the lists of nodes: `leaders`, `named` and `path`."""
+
+    name: str
+    """Says whose nodes these are. A selection holds, and a change animates, among scenes of one name."""
+    space: Space
+    labels: Sequence[str]
+    colouring: Colouring
+    columns: Sequence[Column] = ()
+    """What else the user may colour or size by."""
+    other_space: Space | None = None
+    """Where the nodes can be morphed to."""
+    edges: Edges | None = None
+    meshes: Sequence[Mesh] = ()
+    glass_opacity: float = 0.12
+
+    sizes: Floats | None = None
+    """Multiples of the `diameter`, up to 8. `sized_by` explains them."""
+    sized_by: str = ""
+    width: float | None = None
+    """For nodes that have a real width, as voxels do, in the space's units. With 0 no point is drawn."""
+    faint: Bools | None = None
+    """Pale, small and behind the rest, as the nodes outside a selection are."""
+    hidden: Bools | None = None
+    hollow: Bools | None = None
+    headings: Floats | None = None
+    """Node × coordinate. The nodes are then darts that point these ways."""
+
+    leaders: Ints = field(default_factory=no_nodes)
+    """These are diamonds."""
+    named: Ints = field(default_factory=no_nodes)
+    """These get their labels, in this order, where there is room and up to `most_names`."""
+    most_names: int = 24
+    rings: Sequence[Rings] = ()
+    selected: Bools | None = None
+    path: Sequence[int] = ()
+    """Traced with arrows from its first node, which is ringed and named."""
+    crosshair: Sequence[float] | None = None
+    caption: str = ""
+    film: Film | None = None
+
+    @property
+    def count(self) -> int:
+        return len(self.space.points)
+
+    @property
+    def diameter(self) -> float:
+        """Of a usual node, in pixels at the `USUAL_SCALE`."""
+        if self.width is not None:
+            return float(1.45 * self.width * self.space.transform[1][0] * USUAL_SCALE)
+        return float(np.clip(58 / max(self.count, 1) ** (0.31 if self.space.flat else 0.28), 1.2, 16))
+
+    @property
+    def growth(self) -> float:
+        """Diameters go by this power of the scale. Below 1, a crowd comes apart as the user zooms in."""
+        return 0.5 if self.width is None else 1.0
+
+    def column(self, key: str | None) -> Column | None:
+        return next((column for column in self.columns if column.key == key), None)
+
+    def colouring_by(self, key: str | None, scale: Scale = "linear") -> Colouring:
+        """The scene's own colouring stands for a column that it lacks, and for the one of its title."""
+        column = self.column(key)
+        is_own = column is None or (column.label == self.colouring.title and not column.is_users)
+        return self.colouring if column is None or is_own else by_column(column, scale)
+
+    def words(self, on_screen: bool = True) -> str:
+        """The caption, and how much is left out."""
+        sentences = [self.caption]
+        if self.edges:
+            drawn, total = self.edges.drawn_count(on_screen), self.edges.total or self.edges.held
+            if drawn < total and (self.edges.is_weighted or self.edges.total):
+                sentences.append(f"The strongest {drawn:,} of {total:,} edges.")
+            elif drawn < total:
+                sentences.append(f"{drawn:,} of {total:,} edges, which are all equally strong.")
+        if self.leaders.size > MOST_LEADERS:
+            sentences.append(f"The first {MOST_LEADERS} of {self.leaders.size:,} leaders are marked.")
+        if self.width != 0 and (unplaced := np.count_nonzero(np.isnan(self.space.points.sum(axis=1)))):
+            sentences.append(f"{unplaced:,} {'has' if unplaced == 1 else 'have'} no position.")
+        return " ".join(filter(None, sentences))
