@@ -14,8 +14,10 @@
     const facts = { title: words(card.querySelector("h2")), text: sentences(card) };
     const plot = card.querySelector(".js-plotly-plot");
     const grid = card.querySelector(".table[id]");
+    const view = card.querySelector(".viewer");
+    if (view) return view.view?.scene ? { ...facts, ...window.viewer.request(view) } : null;
     if (plot) {
-      const figure = { data: plot.data, layout: plot.layout, frames: plot._transitionData?._frames };
+      const figure = { data: plot.data, layout: plot.layout };
       return plot.data?.length ? { ...facts, figure, height: plot.clientHeight } : null;
     }
     if (!grid) return facts.text.length ? facts : null;
@@ -38,7 +40,7 @@
     },
 
     async report() {
-      while (document.querySelector("main .dash-graph[data-dash-is-loading=true]")) await new Promise((resolve) => setTimeout(resolve, 100));
+      while (document.querySelector("main :is(.dash-graph[data-dash-is-loading=true], .viewer[aria-busy=true])")) await new Promise((resolve) => setTimeout(resolve, 100));
       const cards = within(document, "main .card").filter((card) => shown(card) && !card.querySelector(".card"));
       const page = {
         title: words(document.querySelector("main h1")),

@@ -13,6 +13,9 @@ from plotly.offline import get_plotlyjs
 
 from analysis.core.versions import code_version
 from components.charts.style import FONT
+from components.scene.scene import Scene
+from components.scene.standalone import CONTENT_POLICY, VIEW_MARK, view_html, viewer_head
+from components.scene.viewing import Viewing
 
 MOST_ROWS = 200
 CITATIONS = (
@@ -85,15 +88,23 @@ def plot(title: str, figure: Any, height: int = 460) -> str:
     return heading(title, 3) + plotly.io.to_html(figure, config, auto_play=False, **settings)
 
 
+def scene(
+    title: str, picture: Scene, viewing: Viewing | None = None, height: int = 560, link: str = ""
+) -> str:
+    """Views with the same `link` share their selection and colouring."""
+    return heading(title, 3) + view_html(title, picture, viewing or Viewing(), height, link)
+
+
 def document(title: str, parts: Iterable[str]) -> str:
     """`parts` come from the functions above, which escape all text. Versions and citations are added."""
     ending = [heading("Versions"), facts(_versions()), heading("Citations"), bullets(CITATIONS)]
-    policy = "default-src data: blob: 'unsafe-inline' 'unsafe-eval'"
+    body = "".join([*parts, *ending])
+    scripts = f"<script>{get_plotlyjs()}</script>" + (viewer_head() if VIEW_MARK in body else "")
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>'
-        f'<meta http-equiv="Content-Security-Policy" content="{policy}"><link rel="icon" href="data:,">'
-        f"<style>{_STYLE}</style><script>{get_plotlyjs()}</script></head><body>{heading(title, 1)}"
-        f"{paragraph(f'Made with Eigenscope on {date.today()}.')}{''.join([*parts, *ending])}</body></html>"
+        f'<meta http-equiv="Content-Security-Policy" content="{CONTENT_POLICY}"><link rel="icon" href="data:,">'
+        f"<style>{_STYLE}</style>{scripts}</head><body>{heading(title, 1)}"
+        f"{paragraph(f'Made with Eigenscope on {date.today()}.')}{body}</body></html>"
     )
 
 

@@ -30,9 +30,11 @@ class Theme:
     surface: str = "#ffffff"
     text: str = "#1d2129"
     quiet: str = "#596273"
+    accent: str = "#3b5bdb"
+    tint: str = "#edf1ff"
 
 
-THEMES = {"light": Theme(), "dark": Theme("#1d2026", "#e4e7ec", "#a2abba")}
+THEMES = {"light": Theme(), "dark": Theme("#1d2026", "#e4e7ec", "#a2abba", "#9db1ff", "#262d45")}
 
 
 def rgb(colours: Sequence[str]) -> NDArray[np.uint8]:

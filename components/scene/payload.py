@@ -18,7 +18,7 @@ from analysis.core.errors import UserError
 from components.scene.colouring import GRADIENT, SCALES, SIZE_STEPS, Colouring, is_scaled
 from components.scene.scene import MOST_LEADERS, Scene
 from components.scene.space import Space
-from components.scene.viewing import packed, size_words
+from components.scene.viewing import Viewing, packed, size_words
 
 Parts: TypeAlias = dict[str, Callable[[], Any]]
 BLOCK = 2_500
@@ -38,8 +38,8 @@ def live_payload(scene: Scene, address: str) -> dict[str, Any]:
     return {"scene": description, "inline": inline, "address": address}
 
 
-def offline_payload(scene: Scene) -> dict[str, Any]:
-    """With all that is needed to draw it. Names, colourings and frames follow for as long as they fit."""
+def offline_payload(scene: Scene, viewing: Viewing) -> dict[str, Any]:
+    """With all that `viewing` needs. Names, colourings and frames follow for as long as they fit."""
 
     def further() -> Iterator[tuple[str, Any]]:
         yield from ((name, make()) for name, make in (_optional(scene) | _values(scene)).items())
@@ -51,6 +51,10 @@ def offline_payload(scene: Scene) -> dict[str, Any]:
             yield f"frame/{number}/scene", described
 
     description, needed = _described(scene)
+    places = {column.key: place for place, column in enumerate(scene.columns)}
+    chosen = [(viewing.colour, viewing.colour_scale), (viewing.size, viewing.size_scale)]
+    endings = tuple(f"/{places.get(key or '')}-{one}" for key, scale in chosen for one in ("linear", scale))
+    needed |= {name: make() for name, make in _optional(scene).items() if name.endswith((*endings, "other"))}
     inline = {name: _encoded(value) for name, value in needed.items()}
     return {"scene": description, "inline": inline | _within(further(), MOST_SENT_OFFLINE)}
 

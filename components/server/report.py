@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
+from pydantic import TypeAdapter
 
 from analysis.core.text import listed
 from analysis.workspace.results import load_result
 from analysis.workspace.store import Workspace
 from components.charts import document
+from components.scene.viewing import Viewing
+from components.widgets.network_view import VIEWS
 
 
 def page_report(workspace: Workspace, page: Mapping[str, Any]) -> str:
@@ -36,6 +39,9 @@ def page_report(workspace: Workspace, page: Mapping[str, Any]) -> str:
     for card in page["cards"]:
         if "figure" in card:
             parts.append(document.plot(card["title"], card["figure"], max(int(card["height"]), 200)))
+        elif "view" in card:
+            view, viewing = VIEWS[card["view"]], TypeAdapter(Viewing).validate_python(card["viewing"])
+            parts.append(document.scene(card["title"], view.drawn(card["of"]).scene, viewing, link=view.link))
         elif "rows" in card:
             frame = pd.DataFrame(card["rows"], columns=card["columns"])
             parts.append(document.table(card["title"], frame, int(card["total"])))
