@@ -1,6 +1,5 @@
 """The dashboard in Chromium: redraws beside Plotly's own time, payloads, and start-up."""
 
-import json
 import statistics
 import sys
 import tempfile
@@ -26,43 +25,8 @@ print(f"is at http://127.0.0.1:{server.effective_port}/", file=sys.stderr, flush
 server.run()
 """
 
-# Sets a control, and times until each figure has been drawn and painted. Then times Plotly alone, going
-# between the same two sets of figures. The server's share is the time during which a request that the figures
-# waited for was open.
-CHANGE = """
-const [control, value, ids, finish] = arguments;
-const plots = ids.map(id => document.querySelector(`#${id} .js-plotly-plot`));
-const plain = (key, part) => key[0] === '_' ? undefined : part;
-const copy = plot => JSON.stringify({data: plot.data, layout: plot.layout}, plain);
-const painted = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));
-const pause = () => new Promise(done => setTimeout(done, 2500));
-const draw = figures => Promise.all(plots.map((plot, place) => Plotly.react(plot, figures[place])));
-(async () => {
-    const before = plots.map(copy);
-    performance.clearResourceTimings();
-    const drawn = plots.map(plot => new Promise(done => plot.once('plotly_afterplot', done)));
-    const start = performance.now();
-    dash_clientside.set_props(control, {value});
-    await Promise.all(drawn);
-    const drawnAt = performance.now();
-    await painted();
-    const ours = performance.now() - start;
-    await pause();
-    let server = 0, until = 0;
-    for (const {requestStart, responseStart, name} of performance.getEntriesByType('resource')) {
-        if (!name.includes('_dash-update') || responseStart > drawnAt) continue;
-        server += Math.max(0, responseStart - Math.max(requestStart, until));
-        until = Math.max(until, responseStart);
-    }
-    const after = plots.map(copy).map(text => JSON.parse(text));
-    await draw(before.map(text => JSON.parse(text)));
-    await pause();
-    const ready = performance.now();
-    await draw(after);
-    await painted();
-    finish({ours, plotly: performance.now() - ready, server});
-})();
-"""
+TIMING = Path(__file__).with_name("viewer.js").read_text()
+EXPLORE = ["explore-space", "explore-positions"]
 
 
 @contextmanager
@@ -70,66 +34,83 @@ def _browser() -> Iterator[tuple[Any, str]]:
     options = chrome_options()
     options.add_argument("--headless")
     options.add_argument("--window-size=1366,907")
+    options.add_argument("--force-prefers-reduced-motion")  # a change is timed to its end, not to its start
     with tempfile.TemporaryDirectory() as folder, webdriver.Chrome(options) as driver:
         server = Server(Path(folder))
-        driver.set_script_timeout(60)
+        driver.set_script_timeout(180)
         try:
             yield driver, server.url
         finally:
             server.stop()
 
 
-def _open(driver: Any, address: str, figure: str) -> None:
+def _open(driver: Any, address: str, views: Sequence[str]) -> None:
     driver.get(address)
-    plot = f"document.querySelector('#{figure} .js-plotly-plot')"
-    ready = f"return {plot}?.data?.length && !store.getState().isLoading"
+    ready = "return arguments[0].every(id => document.getElementById(id)?.view?.isDrawn) && !store.getState().isLoading"
     deadline = time.monotonic() + 600
-    while not driver.execute_script(ready):
+    while not driver.execute_script(ready, views):
         if time.monotonic() > deadline:
             raise TimeoutError(address)
         time.sleep(0.5)
     time.sleep(5)
+    driver.execute_script(TIMING)
 
 
-def _changes(driver: Any, title: str, control: str, values: Sequence[int], figures: list[str]) -> None:
-    runs = [driver.execute_async_script(CHANGE, control, value, figures) for value in values]
-    ours, plotly, server = (
-        statistics.median(run[part] for run in runs) for part in ("ours", "plotly", "server")
-    )
+def _timed(driver: Any, title: str, step: str, views: Sequence[str], *runs: Sequence[Any]) -> None:
+    """`step` is a function of benchmarks/viewer.js, and each run holds its arguments."""
+    script = f"timing.{step}(...[...arguments].slice(0, -1)).then(arguments[arguments.length - 1])"
+    times = [driver.execute_async_script(script, views, *arguments) for arguments in runs]
+    ours, plotly = (statistics.median(run[part] for run in times) for part in ("ours", "plotly"))
+    waited = max(run["requests"] for run in times)
     print(
-        f"{title}: {ours:.0f} ms, Plotly alone {plotly:.0f} ms, ratio {ours / plotly:.2f}; server "
-        f"{server:.0f} ms"
+        f"{title}: {ours:.0f} ms, Plotly alone {plotly:.0f} ms, ratio {ours / plotly:.2f}; {waited} answers came first"
     )
 
 
 def redraws() -> None:
     with _browser() as (driver, url):
-        _open(driver, f"{url}/explore?network={recipe('flock')}", "explore-positions")
-        figures = ["explore-space", "explore-positions"]
-        _changes(
-            driver, "1,200 birds, a change of y on Explore", "explore-eigenvectors", (4, 5, 6, 2, 3), figures
-        )
-        _open(driver, f"{url}/flock", "flock-space")
-        _changes(driver, "1,200 birds, a change of k on Flock", "flock-k", (8, 9, 10, 6, 5), ["flock-space"])
+        _open(driver, f"{url}/explore?network={recipe('flock')}", EXPLORE)
+        changes = [("explore-eigenvectors", y) for y in (4, 5, 6, 2, 3)]
+        _timed(driver, "1,200 birds, a change of y", "setControl", EXPLORE, *changes)
+        keys = ("influence", "distance", "pagerank", "participation", "community")
+        _timed(driver, "A recolouring", "setControl", EXPLORE, *(("explore-colour", key) for key in keys))
+        _timed(driver, "A selection", "clickLegend", EXPLORE, *([place] for place in range(5)))
+        _open(driver, f"{url}/flock", ["flock-space"])
+        changes = [("flock-k", k) for k in (8, 9, 10, 6, 5)]
+        _timed(driver, "A change of k on Flock", "setControl", ["flock-space"], *changes)
+
+
+def crowds() -> None:
+    with _browser() as (driver, url):
+        _open(driver, f"{url}/explore?network={recipe('flock', nodes=100_000)}&axes=1|2|3", EXPLORE)
+        for view, what in zip(EXPLORE, ("in eigenvector space", "with 40,000 edges"), strict=True):
+            _timed(
+                driver,
+                f"100,000 birds {what}, new data",
+                "newData",
+                [view],
+                *([seed] for seed in range(1, 6)),
+            )
 
 
 def payloads() -> None:
+    """All that a view receives, once it has been morphed too. Each is opened with nothing kept."""
+    pages = {
+        f"{nodes:,} birds": (f"explore?network={recipe('flock', nodes=nodes)}", EXPLORE)
+        for nodes in (100_000, 1_000_000)
+    }
+    pages["The paper's phantom"] = (
+        f"brain?network={recipe('brain', nodes=880_000)}",
+        ["brain-3d", "brain-space"],
+    )
     with _browser() as (driver, url):
-        for nodes in (1_200, 100_000, 1_000_000):
-            _open(driver, f"{url}/explore?network={recipe('flock', nodes=nodes)}", "explore-positions")
-            driver.execute_script(
-                "performance.clearResourceTimings(); performance.setResourceTimingBufferSize(9999)"
-            )
-            driver.refresh()
-            _open(driver, driver.current_url, "explore-positions")
-            entries = json.loads(
-                driver.execute_script("return JSON.stringify(performance.getEntriesByType('resource'))")
-            )
-            sizes = [entry["decodedBodySize"] / 1e6 for entry in entries if "_dash-update" in entry["name"]]
-            print(
-                f"Explore, {nodes:,} birds: {sum(sizes):.2f} MB for the page, {max(sizes):.2f} MB for its "
-                "largest view"
-            )
+        for title, (address, views) in pages.items():
+            _open(driver, f"{url}/{address}", views)
+            for view in views:
+                count, drawn, sent = driver.execute_async_script(
+                    "timing.received(arguments[0]).then(arguments[1])", view
+                )
+                print(f"{title}, {view}: {drawn:,} of {count:,} nodes drawn, {sent / count:.1f} bytes a node")
 
 
 def _first_answer(program: Sequence[str]) -> float:
@@ -151,7 +132,7 @@ def start_up() -> None:
 
 
 def main() -> None:
-    run_parts({part.__name__: part for part in (redraws, payloads, start_up)})
+    run_parts({part.__name__: part for part in (redraws, crowds, payloads, start_up)})
 
 
 if __name__ == "__main__":
