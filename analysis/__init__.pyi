@@ -24,6 +24,13 @@ from .consensus.simulation import simulate as simulate
 from .core.errors import UserError as UserError
 from .core.network import Network as Network
 from .core.parallel import workers as workers
+from .derivation.changes import compare_with_original as compare_with_original
+from .derivation.operations import filter_nodes as filter_nodes
+from .derivation.operations import largest_component as largest_component
+from .derivation.operations import open_community as open_community
+from .derivation.operations import remove_nodes as remove_nodes
+from .derivation.operations import strongest_edges as strongest_edges
+from .derivation.operations import strongest_per_node as strongest_per_node
 from .eeg.hemispheres import compare_hemispheres as compare_hemispheres
 from .eeg.recording import Recording as Recording
 from .eeg.sources import eeg_connectivity as eeg_connectivity

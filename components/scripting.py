@@ -8,10 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import analysis
-from analysis.core.network import Network
+from analysis.communities.methods import CommunityParameters
+from analysis.core.network import Network, Origin
+from analysis.derivation.history import Step, history_of
 from analysis.generators.catalogue import GENERATORS
 from analysis.workspace.store import Workspace
 from analysis.workspace.tasks import StoredNetwork, Task
+
+LONGEST_CALL = 4_000
 
 
 def flag(name: str) -> str:
@@ -66,12 +70,40 @@ def changed(parameters: Any) -> dict[str, Any]:
 
 def network_python(network: Network) -> str:
     """The Python expression that gives this network."""
-    kind, made = network.origin.kind, network.origin.parameters
+    return (
+        _origin_python(network.origin)
+        or "analysis.read_network('network.npz')  # exported from the Explore page"
+    )
+
+
+def _origin_python(origin: Origin) -> str | None:
+    kind, made = origin.kind, origin.parameters
     if kind == "file":
         return python_call("analysis.read_network", repr(made["files"]), **made["options"])
-    if kind in GENERATORS:
-        return python_call("analysis.generate", repr(kind), **made)
-    return "analysis.read_network('network.npz')  # exported from the Explore page"
+    return python_call("analysis.generate", repr(kind), **made) if kind in GENERATORS else None
+
+
+def _network_lines(network: Network, variable: str) -> list[str]:
+    """A derived network is made again step by step, unless that means listing very many nodes."""
+    history = history_of(network)
+    calls = [_step_python(step, variable) for step in history.steps]
+    if not calls or max(map(len, calls)) > LONGEST_CALL:
+        return [f"{variable} = {network_python(network)}"]
+    exported = (
+        f"analysis.read_network('original.npz')  # {history.steps[0].name!r}, exported from the Explore page"
+    )
+    return [f"{variable} = {call}" for call in (_origin_python(history.start) or exported, *calls)]
+
+
+def _step_python(step: Step, variable: str) -> str:
+    # A project file can hold any record, so only the names that the functions take are written as code.
+    known = inspect.signature(getattr(analysis, step.operation)).parameters
+    given = {name: value for name, value in step.arguments.items() if name in known}
+    parts = [f"{name}={value!r}" for name, value in given.items() if name != "found"]
+    if isinstance(found := given.get("found"), dict):
+        settings = changed(CommunityParameters.from_mapping(found))
+        parts.append(f"found={python_call('analysis.CommunityParameters', **settings)}")
+    return python_call(f"analysis.{step.operation}", variable, *parts)
 
 
 def task_python(task: Task[Any], workspace: Workspace) -> str:
@@ -109,6 +141,6 @@ def task_python(task: Task[Any], workspace: Workspace) -> str:
         return repr(value)
 
     for network in networks:
-        lines.append(f"{code(network)} = {network_python(workspace.network(network.reference))}")
+        lines += _network_lines(workspace.network(network.reference), code(network))
     lines.append(f"result = {code(task)}")
     return "\n".join([*dict.fromkeys(imports), *lines])

@@ -23,6 +23,7 @@ from analysis.core.files import UNFINISHED, FileVersion, folder_bytes, read_json
 from analysis.core.network import Network
 from analysis.core.text import listed
 from analysis.core.versions import code_version, digest
+from analysis.derivation.history import history_of
 from analysis.generators.examples import build, is_recipe, recipe_title
 from analysis.io import native
 from analysis.workspace.settings import sound_settings
@@ -45,9 +46,8 @@ class Entry:
 
     @classmethod
     def of(cls, network: Network, reference: str) -> "Entry":
-        return cls(
-            reference, network.name, network.summary(), network.node_count, network.edge_count, time.time()
-        )
+        summary = ". ".join([network.summary(), *(step.sentence for step in history_of(network).steps[-1:])])
+        return cls(reference, network.name, summary, network.node_count, network.edge_count, time.time())
 
 
 _ENTRY = TypeAdapter(Entry)
@@ -153,7 +153,7 @@ class Workspace:
         return self.list_entry(replace(self._kept(reference), name=name.strip()[:200]))
 
     def delete(self, reference: str) -> None:
-        """Delete a network and all that was derived from it. This needs no room on the disk."""
+        """Delete a network and the results computed from it. This needs no room on the disk."""
         path = self.network_path(reference)
         for ending in (".npz", ".json", ".damaged"):
             path.with_suffix(ending).unlink(missing_ok=True)

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from analysis.core.text import listed
+from analysis.derivation.history import history_of
 from analysis.workspace.results import load_result
 from analysis.workspace.store import Workspace
 from components.charts import document
@@ -22,7 +23,14 @@ def page_report(workspace: Workspace, page: Mapping[str, Any]) -> str:
     parts = [document.heading("Parameters"), document.facts({**settings, "View": page["address"]})]
     for reference in dict.fromkeys(reference for result in results for reference in result.references):
         network = workspace.network(reference)
-        origin = {"Size": network.summary(), "Origin": network.origin.kind, **network.origin.parameters}
+        history = history_of(network)  # its steps are among the notes
+        first = {"Derived from": history.steps[0].name} if history.steps else {}
+        origin = {
+            "Size": network.summary(),
+            **first,
+            "Origin": history.start.kind,
+            **history.start.parameters,
+        }
         parts += [
             document.heading(f"Network: {network.name}"),
             document.facts(origin),

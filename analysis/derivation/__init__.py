@@ -1,0 +1,1 @@
+"""Networks made from other networks, and what that changed."""
