@@ -8,10 +8,12 @@ from dash import Input, dcc, html
 from analysis.communities.agreement import RIVALS, Agreement, StabilityParameters
 from analysis.communities.categories import CategoryComparison
 from analysis.communities.levels import Level
+from components.pages.explore.changes import ChangeCards
 from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard, card
 from components.widgets.community_settings import SETTINGS
 from components.widgets.community_view import CommunityView
+from components.widgets.derivation import DerivationTools
 from components.widgets.forms import Form, select
 from components.widgets.job import Job
 from components.widgets.network_picker import NetworkPicker
@@ -30,6 +32,8 @@ NETWORK = NetworkPicker("explore-network")
 SURVEY = Job[Level]("explore-survey")
 SETTLED = SURVEY.after("explore-space", "explore-positions")
 VIEW = CommunityView("explore", NETWORK, SURVEY, ("communities", "nodes"), SETTLED)
+WHAT_IF = DerivationTools(VIEW, SETTLED)
+CHANGES = ChangeCards("explore-changes", SETTLED)
 REPEAT = Repeat("explore-repeat")
 STRIP_KEY = "explore-strip-key"
 
@@ -149,6 +153,7 @@ def layout(view: View) -> html.Div:
         *VIEW.result_tools(view, updatemode="drag"),
         VIEW.axes_tool(view),
         VIEW.selection_tools(view),
+        WHAT_IF.layout(),
         VIEW.export_tools(),
         REPEAT.layout(),
     ]
@@ -156,6 +161,7 @@ def layout(view: View) -> html.Div:
     return workbench(
         tools,
         SURVEY.layout(),
+        CHANGES.layout(),
         row(EIGENVECTOR_SPACE.layout(height), NETWORK_SPACE.layout(height)),
         STRIP.layout("145px"),
         row(VIEW.community_table.layout(), VIEW.node_table.layout()),
