@@ -42,20 +42,20 @@ class Changes:
         """One sentence on who had the most influence, and who has it now."""
         before, after = self.before.communities, self.after.communities
         led, leads = _most_influential(before), _most_influential(after)
-        was, now = _share(before, led), _share(after, leads)
+        was, now = (f"{100 * found.influence.max():.3g}%" for found in (before, after))
         if not led.size and not leads.size:
             return "Nobody led and nobody leads now: all have the same influence."
         if np.array_equal(np.sort(led), np.sort(self.in_original[leads])):
-            verb = "still leads" if leads.size == 1 else "still tie for the lead"
-            return f"{_names(after, leads)} {verb} in influence, with {now} (it was {was})."
-        then, present = "Nobody led in influence", "nobody leads now, as all have the same"
+            verb = "still leads the network" if leads.size == 1 else "still tie for the lead"
+            return f"{_names(after, leads)} {verb}, with {now} of the influence{_each(leads)} (it was {was})."
+        then, present = "Nobody led the network", "nobody leads now, as all tie"
         if led.size:
-            verb, gone = ("led", "is") if led.size == 1 else ("tied for the lead", "are")
-            then = f"{_names(before, led)} {verb} in influence, with {was}"
+            verb, gone = ("led the network", "is") if led.size == 1 else ("tied for the lead", "are")
+            then = f"{_names(before, led)} {verb}, with {was} of the influence{_each(led)}"
             then += "" if np.isin(led, self.in_original).any() else f", and {gone} gone"
         if leads.size:
             verb = "leads" if leads.size == 1 else "tie for the lead"
-            present = f"{_names(after, leads, 'node')} {verb} now, with {now}"
+            present = f"{_names(after, leads, 'node')} {verb} now, with {now}{_each(leads)}"
         return f"{then}; {present}."
 
     @property
@@ -66,13 +66,13 @@ class Changes:
         moves = f"{self.moved.sum():,} of the {counted(has.size, 'node')} changed community"
         for nodes, words in ((had & ~has, "no longer in one"), (has & ~had, "in one for the first time")):
             if nodes.any():
-                moves += f", and {counted(nodes.sum(), 'other is', 'others are')} {words}"
+                moves += f", and {counted(nodes.sum(), 'is', 'are')} {words}"
         was, now = self.pieces
         pieces = f"{counted(was.size, 'piece')} before, {now.size:,} now."
         if now.size > 1:
             alone = np.count_nonzero(now == 1)
             pieces += f" The largest has {counted(now[0], 'node')}"
-            pieces += f", and {counted(alone, 'node is', 'nodes are')} alone." if alone else "."
+            pieces += f", and {counted(alone, 'is a lone node', 'are lone nodes')}." if alone else "."
         return [
             f"{counted(before.count, 'community', 'communities')} before, {after.count:,} now. {moves}.",
             pieces,
@@ -81,7 +81,7 @@ class Changes:
     def table(self) -> pd.DataFrame:
         """The first leaders, and the largest gains and losses, indexed by place in the original."""
         before, after, kept = self.before.communities, self.after.communities, self.in_original
-        influence, rank = np.full((2, len(before.labels)), np.nan)
+        influence, rank = np.full(len(before.labels), np.nan), np.zeros(len(before.labels), dtype=int)
         influence[kept], rank[kept] = after.influence, _places(after.influence)
         change = influence - before.influence
         tolerance = TIE * max(before.influence.max(), after.influence.max())
@@ -98,21 +98,21 @@ class Changes:
             "Gained": change[nodes] > 0,
             "Lost": change[nodes] < 0,
         }
+        ranks = zip(_places(before.influence)[nodes], rank[nodes], strict=True)
         columns = {
             "Node": [before.labels[node] for node in nodes],
             "What happened": np.select(list(roles.values()), list(roles), "No change"),
             "Before": before.influence[nodes],
             "Now": influence[nodes],
             "Change": change[nodes],
-            "Rank before": _places(before.influence)[nodes],
-            "Rank now": pd.array(rank[nodes], dtype="Int64"),
+            "Rank": [f"{was} → {now or 'gone'}" for was, now in ranks],
         }
         table = pd.DataFrame(columns, index=nodes)
         table.attrs["help"] = {
             "What happened": "A leader is one that leads its community.",
             "Before": f"Influence in the original. {before.influence_meaning}",
             "Now": "Influence in the derived network. It sums to 1 in each.",
-            "Rank before": "By influence. Nodes that tie share a rank.",
+            "Rank": "By influence, before and now. Nodes that tie share a rank.",
         }
         return table
 
@@ -210,10 +210,10 @@ def _places(influence: Floats) -> Ints:
 
 def _names(found: Communities, nodes: Ints, noun: str = "Node") -> str:
     names = listed([found.labels[node] for node in nodes], 3)
-    if not names[:1].isdigit():  # a bare number would read as a count
+    if not found.labels[nodes[0]].isdigit():  # a bare number would read as a count
         return names
     return f"{noun} {names}" if nodes.size == 1 else f"{noun}s {names}"
 
 
-def _share(found: Communities, nodes: Ints) -> str:
-    return f"{100 * found.influence.max():.3g}%" + (" each" if nodes.size > 1 else "")
+def _each(nodes: Ints) -> str:
+    return " each" if nodes.size > 1 else ""

@@ -78,8 +78,10 @@ def describe(operation: Operation, given: Mapping[str, Any]) -> str:
             return "largest strong component" if given.get("strong") else "largest component"
         case "open_community":
             return f"community {given['number']}"
+        case "remove_nodes" if len(given["nodes"]) > 3:
+            return f"without {counted(len(given['nodes']), 'node')}"
         case "remove_nodes":
-            return f"without {listed(given['nodes'], 3)}"
+            return f"without {listed(given['nodes'])}"
     signs = {"low": "≥", "high": "≤"}
     tests = [f"{sign} {given[end]:.10g}" for end, sign in signs.items() if given.get(end) is not None]
     if given.get("values"):

@@ -30,7 +30,8 @@ def keep_derived(
     """
     report("Making the network")
     found = {"found": level.communities} if level else {}
-    network = OPERATIONS[operation](workspace.network(reference), **arguments, **found)
+    original = workspace.network(reference).with_details(name=workspace.title(reference))
+    network = OPERATIONS[operation](original, **arguments, **found)
     if before := workspace.verify(network.fingerprint) and workspace.entry(network.fingerprint):
         return KeptAgain(**asdict(before), former_name=before.name)
     # A generated original goes by its recipe, and not by the fingerprint that the step has.

@@ -25,7 +25,7 @@ from components.widgets.callbacks import Panel, Source, callback, combined
 from components.widgets.community_view import CommunityView, Shown
 from components.widgets.forms import Form, options, select
 from components.widgets.job import Job
-from components.widgets.page import UNREPORTED, folded, hint, link
+from components.widgets.page import UNREPORTED, folded, fresh_link, hint
 from components.widgets.session import go_to, notify, workspace
 
 CHOICES: dict[str, tuple[str, Operation, list[str]]] = {
@@ -92,7 +92,10 @@ class DerivationTools:
             [Output(f"{id}-for-{name}", "hidden") for name in CHOICES],
             choice,
         )
-        callback(Output(f"{id}-name", "placeholder"), view.listed, request)(_suggested_name)
+        names = [State(f"{id}-name", part) for part in ("value", "placeholder")]
+        callback(
+            *(Output(f"{id}-name", part) for part in ("value", "placeholder")), view.listed, request, *names
+        )(_suggest_name)
         callback(Output(f"{id}-selected", "children"), Output(f"{id}-number", "value"), view.listed)(
             _selected
         )
@@ -106,27 +109,30 @@ class DerivationTools:
             State(values.component_id, "value"),
         )(_filter_controls)
 
-        # Another choice clears the last one's refusal.
         @self.job.runs(
-            Input(id, "n_clicks"),
-            choice,
             view.shown.held,
             request.held,
-            State(f"{id}-name", "value"),
+            *names,
+            Input(id, "n_clicks"),
+            choice,
+            view.job.inputs,
             on_load=False,
         )
         def derive(
-            _: int, __: str, shown: Shown, request: _Request, name: str | None
+            shown: Shown, request: _Request, name: str, suggested: str, *_: Any
         ) -> Action[Entry] | None:
-            if ctx.triggered_id == choice.component_id:
-                return None
+            if ctx.triggered_id not in (id, f"{self.job.id}-retry"):
+                return None  # another choice or network clears the last refusal
+            name = "" if name == suggested else name
             (arguments, needs_level), result = request.arguments(shown), shown.result
             level = result.task if needs_level else None
             return Action(
-                keep_derived, workspace(), result.reference, request.operation, arguments, level, name or ""
+                keep_derived, workspace(), result.reference, request.operation, arguments, level, name
             )
 
         callback(self.job, view.job.held, on_load=False)(self._open)
+        to_top = "(look) => { if (look === 'job done') window.scrollTo(0, 0); }"
+        clientside_callback(to_top, Input(self.job.id, "className"))
 
     def layout(self) -> html.Div:
         id = self.id
@@ -149,7 +155,7 @@ class DerivationTools:
                 html.Div(html.Div(parts, className="section"), id=f"{id}-for-{choice}", hidden=True)
                 for choice, parts in controls.items()
             ),
-            dmc.TextInput(id=f"{id}-name", label="Its name"),
+            dmc.TextInput(id=f"{id}-name", label="Its name", value="", placeholder=""),
             self.button.frame(dmc.Button("Make and open", id=id, fullWidth=True)),
             self.job.layout(),
         ]
@@ -159,17 +165,20 @@ class DerivationTools:
         if isinstance(made.value, KeptAgain):
             notify(f"You have this network already, as “{made.value.name}”.")
         given = original.given(CommunityParameters)
-        # After a removal, "before" should be what was just on screen, so Automatic may not choose again.
-        is_removal = made.argument("operation") == "remove_nodes"
-        settings = shared_settings(original.value, given) if is_removal else replace(given, communities=None)
-        go_to(link(self.path, network=made.value.reference, **asdict(settings)))
+        # "Before" should be what was just on screen, so Automatic may not choose again.
+        settings = shared_settings(original.value, given)
+        if made.argument("operation") == "open_community":  # which is opened to be divided afresh
+            settings = replace(given, communities=None)
+        go_to(fresh_link(self.path, network=made.value.reference, **asdict(settings)))
 
 
-def _suggested_name(shown: Shown, request: _Request) -> str:
+def _suggest_name(shown: Shown, request: _Request, name: str, suggested: str) -> tuple[Any, str]:
+    """The placeholder holds the last suggestion, so that a name of the user's own is known and left alone."""
     try:
-        return default_name(shown.result.sources[0], request.operation, request.arguments(shown)[0])
+        new = default_name(shown.result.sources[0], request.operation, request.arguments(shown)[0])
     except UserError:
-        return "Automatic"
+        new = ""
+    return new if name in ("", suggested) else no_update, new
 
 
 def _selected(shown: Shown) -> tuple[html.P, Any]:

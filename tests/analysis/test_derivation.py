@@ -158,13 +158,13 @@ def test_the_club_without_its_two_leaders():
     assert changes.pieces[1].tolist() == sorted(map(len, nx.connected_components(graph)), reverse=True)
     assert tuple(CLUB.labels[node] for node in changes.in_original) == shuffled(rest).labels
     table = changes.table().set_index("Node")
-    assert table.loc["34", "What happened"] == "Leader, removed"
+    assert table.loc["34", ["What happened", "Rank"]].tolist() == ["Leader, removed", "1 → gone"]
     for heading, walked in (("Before", CLUB.to_networkx()), ("Now", graph)):
         shown = table[heading].dropna().to_dict()
         visits = nx.pagerank(walked, DAMPING, max_iter=10_000, tol=1e-12)
         assert shown == pytest.approx({node: visits[node] for node in shown}, rel=1e-6)
     assert changes.leadership.startswith(
-        "Node 34 led in influence, with 10.1%, and is gone; node 33 leads now"
+        "Node 34 led the network, with 10.1% of the influence, and is gone; node 33 leads now"
     )
     in_order = compare_with_original(rest, shuffled(CLUB))
     assert (in_order.leadership, in_order.facts) == (changes.leadership, changes.facts)
@@ -178,15 +178,19 @@ def test_communities_are_matched_by_members_and_not_by_number():
     before, after = changes.before.communities, changes.after.communities
     assert before.community[5] == 1 and after.community[after.labels.index("5")] == 2
     assert [after.labels[node] for node in np.flatnonzero(changes.moved)] == ["13"]
-    assert "1 of the 12 nodes changed community, and 1 other is no longer in one" in changes.facts[0]
+    assert "1 of the 12 nodes changed community, and 1 is no longer in one" in changes.facts[0]
 
 
 @pytest.mark.parametrize(
     ("graph", "node", "sentence"),
     [
-        (nx.wheel_graph(6), 0, "Node 0 led in influence, with #, and is gone; nobody leads now"),
-        (nx.cycle_graph(5), 0, "Nobody led in influence; nodes 2, 3 tie for the lead now, with # each."),
-        (nx.star_graph(4), 1, "Node 0 still leads in influence, with # (it was #)."),
+        (
+            nx.wheel_graph(6),
+            0,
+            "Node 0 led the network, with # of the influence, and is gone; nobody leads now",
+        ),
+        (nx.cycle_graph(5), 0, "Nobody led the network; nodes 2, 3 tie for the lead now, with # each."),
+        (nx.star_graph(4), 1, "Node 0 still leads the network, with # of the influence (it was #)."),
         (nx.complete_graph(4), 1, "Nobody led and nobody leads now"),
     ],
 )

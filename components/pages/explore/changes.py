@@ -14,10 +14,11 @@ from analysis.workspace.tasks import StoredNetwork, Task
 from components.widgets.callbacks import Panel, Source, callback
 from components.widgets.cards import card
 from components.widgets.job import Job
-from components.widgets.page import hint, link, row
+from components.widgets.page import fresh_link, hint, row
 from components.widgets.tables import TableCard
 
 ABOUT = (
+    "The node that **leads the network** is the one with the most influence, in whichever community.\n\n"
     "Both networks are divided with the method and settings on the left. Where those are automatic, they "
     "are chosen for the new network.\n\n"
     "Communities are matched by their members, not by their numbers. A node has **changed community** unless "
@@ -48,7 +49,7 @@ class ChangeCards:
         )
         cards = row(
             card("What changed", body, about=ABOUT),
-            self.table.layout("176px"),
+            self.table.layout("204px"),
             columns="minmax(0, 2fr) minmax(0, 3fr)",
         )
         return html.Div(cards, id=self.id, hidden=True)
@@ -65,7 +66,7 @@ def _compare(result: TaskResult[Level]) -> Task[Changes] | None:
 def _words(result: TaskResult[Changes]) -> list[Any]:
     changes, steps = result.value, steps_from_original(result.workspace, result.network)
     back = dcc.Link(
-        result.sources[1], link("/explore", network=result.references[1]), title="Open the original"
+        result.sources[1], fresh_link("/explore", network=result.references[1]), title="Open the original"
     )
     return [
         html.P(html.Strong(changes.leadership)),
