@@ -17,21 +17,20 @@
     for (const view of views) if (!view.element.isConnected) views.delete(view), view.destroy();
   }).observe(document.documentElement, { childList: true, subtree: true });
 
-  function moveCursor(chart, moment) {
-    const plot = document.getElementById(chart)?.querySelector(".js-plotly-plot");
-    if (!plot?.layout?.shapes?.length || moment === undefined) return;
-    if (!("moment" in plot)) plot.on("plotly_react", () => moveCursor(chart, plot.moment));
-    plot.moment = moment;
+  // The chart may be drawn after the view, or be drawn again.
+  function moveCursor({ dataset: { chart }, view }) {
+    const plot = chart && document.getElementById(chart)?.querySelector(".js-plotly-plot"), { film, frame } = view.controls.player;
+    if (!chart || !film || !view.element.isConnected) return;
+    if (!plot?.layout?.shapes?.length) return clearTimeout(view.awaitsChart), (view.awaitsChart = setTimeout(moveCursor, 200, view.element));
+    if (!plot.followsFilm) plot.on("plotly_react", () => moveCursor(view.element));
+    plot.followsFilm = true;
+    const moment = film.moments[frame];
     if (plot.layout.shapes[0].x0 !== moment) Plotly.relayout(plot, { "shapes[0].x0": moment, "shapes[0].x1": moment });
   }
 
   document.addEventListener("viewer-picked", ({ target, detail }) => set(`${target.dataset.link}-picked`, { data: detail }));
-  document.addEventListener("viewer-moved", ({ target, detail }) => moveCursor(target.dataset.chart, detail));
-  document.addEventListener("viewer-rested", ({ target, detail }) => {
-    if (!target.dataset.chart) return;
-    moveCursor(target.dataset.chart, detail);
-    set(`${target.id}-moment`, { data: detail });
-  });
+  document.addEventListener("viewer-moved", ({ target }) => moveCursor(target));
+  document.addEventListener("viewer-rested", ({ target, detail }) => target.dataset.chart && set(`${target.id}-moment`, { data: detail }));
 
   // What the server needs to draw a view again, for a file or a report.
   viewer.request = ({ id, view }) => {

@@ -46,7 +46,8 @@ def _browser() -> Iterator[tuple[Any, str]]:
 
 def _open(driver: Any, address: str, views: Sequence[str]) -> None:
     driver.get(address)
-    ready = "return arguments[0].every(id => document.getElementById(id)?.view?.isDrawn) && !store.getState().isLoading"
+    drawn = "arguments[0].every(id => document.getElementById(id)?.view?.isDrawn)"
+    ready = f"return {drawn} && !store.getState().isLoading"
     deadline = time.monotonic() + 600
     while not driver.execute_script(ready, views):
         if time.monotonic() > deadline:
@@ -61,10 +62,7 @@ def _timed(driver: Any, title: str, step: str, views: Sequence[str], *runs: Sequ
     script = f"timing.{step}(...[...arguments].slice(0, -1)).then(arguments[arguments.length - 1])"
     times = [driver.execute_async_script(script, views, *arguments) for arguments in runs]
     ours, plotly = (statistics.median(run[part] for run in times) for part in ("ours", "plotly"))
-    waited = max(run["requests"] for run in times)
-    print(
-        f"{title}: {ours:.0f} ms, Plotly alone {plotly:.0f} ms, ratio {ours / plotly:.2f}; {waited} answers came first"
-    )
+    print(f"{title}: {ours:.0f} ms, Plotly alone {plotly:.0f} ms, ratio {ours / plotly:.2f}")
 
 
 def redraws() -> None:
@@ -83,7 +81,7 @@ def redraws() -> None:
 def crowds() -> None:
     with _browser() as (driver, url):
         _open(driver, f"{url}/explore?network={recipe('flock', nodes=100_000)}&axes=1|2|3", EXPLORE)
-        for view, what in zip(EXPLORE, ("in eigenvector space", "with 40,000 edges"), strict=True):
+        for view, what in zip(EXPLORE, ("in eigenvector space", "with 20,000 edges"), strict=True):
             _timed(
                 driver,
                 f"100,000 birds {what}, new data",

@@ -50,16 +50,13 @@ window.timing = (() => {
     return ms;
   }
 
-  // `requests` counts the answers from the server that came before the views were painted.
   async function compared(ids, act) {
     const views = viewsOf(ids), before = views.map(figureOf), painted = views.map((view) => redrawn(view));
-    performance.clearResourceTimings();
     const start = performance.now();
     act(...views);
     const end = Math.max(...(await Promise.all(painted)));
     await pause(2500);
-    const requests = performance.getEntriesByType("resource").filter(({ responseEnd }) => responseEnd < end).length;
-    return { ours: end - start, requests, plotly: await plotlyAlone(views, before, views.map(figureOf)) };
+    return { ours: end - start, plotly: await plotlyAlone(views, before, views.map(figureOf)) };
   }
 
   return {

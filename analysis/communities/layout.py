@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.sparse import csgraph
+from scipy.spatial import KDTree
 
 from analysis.communities.backbone import backbone
 from analysis.core.arrays import Floats, Sparse
@@ -21,7 +22,7 @@ def drawing_positions(network: Network) -> Floats:
     links = backbone(network).sign()
     rng = np.random.default_rng(0)
     points = _pivot_scaling(links, rng)
-    return _relaxed(links, points, rng) if network.node_count <= LARGEST_REFINED else points
+    return _spread(_relaxed(links, points, rng)) if network.node_count <= LARGEST_REFINED else points
 
 
 def _pivot_scaling(links: Sparse, rng: np.random.Generator) -> Floats:
@@ -44,11 +45,27 @@ def _relaxed(links: Sparse, points: Floats, rng: np.random.Generator, rounds: in
     mass = links.sum(axis=1) + 1
     reach = np.sqrt(mass.sum())
     place = ((points[:, 0] + 1j * points[:, 1]) * reach).astype(np.complex64)
+    # A pull to the middle holds loose parts near. It would make a disc of a sparse network in one piece.
+    is_connected = csgraph.connected_components(links, return_labels=False) == 1
+    gravity = min(0.1, 0.008 * links.nnz / size) if is_connected else 0.1
     sample_size = min(size, max(20, REPELLING_PAIRS // size))
     for step in np.geomspace(0.5, 0.01, rounds) * reach:
         sample = rng.choice(size, sample_size, replace=False)
         apart = place[:, None] - place[sample]
         push = (apart / (apart.real**2 + apart.imag**2 + 1)) @ (mass[sample] * size / sample_size)
-        force = push + (links @ place - (mass - 1) * place) / mass - 0.1 * (place - place.mean())
+        force = push + (links @ place - (mass - 1) * place) / mass - gravity * (place - place.mean())
         place += force * np.minimum(0.6, step / (np.abs(force) + 1e-9))
     return np.column_stack([place.real, place.imag]).astype(float) / reach
+
+
+def _spread(points: Floats, rounds: int = 20) -> Floats:
+    """Nodes that would be drawn over each other step apart."""
+    size = len(points)
+    gap = np.ptp(points, axis=0).max() * min(0.045, 0.11 / size**0.31)
+    for _ in range(rounds):
+        distances, nearest = KDTree(points).query(points, range(2, 8), distance_upper_bound=gap)
+        apart = points[:, None] - points[nearest % size]
+        points = points + 0.3 * np.einsum(
+            "ij,ijk->ik", (gap / distances.clip(min=1e-12) - 1).clip(min=0), apart
+        )
+    return points

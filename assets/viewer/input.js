@@ -27,24 +27,26 @@
     view.controls.showTip(node, where);
   }
 
-  function pick(view, isPicked, point = null) {
-    const nodes = viewer.bitsWhere(view.scene.count, isPicked);
+  // With `adds`, a click turns its nodes on or off in the selection, and a lasso joins them to it.
+  function pick(view, isPicked, point, adds) {
+    const before = adds && view.marks.selected, drops = before && point !== null && viewer.hasBit(before, point);
+    const nodes = viewer.bitsWhere(view.scene.count, isPicked).map((bits, place) => (!before ? bits : drops ? before[place] & ~bits : before[place] | bits));
     if (view.picks !== "report") view.link.select(view, nodes, point);
     else view.tell("picked", { of: view.scene.name, selected: viewer.toBase64(nodes), point, at: Math.random() });
   }
 
-  function click(view, node) {
+  function click(view, node, adds) {
     const { groups } = view.arrays;
-    if (node !== null) pick(view, (other) => other === node || (view.picks === "group" && groups[other] === groups[node]), node);
-    else if (view.marks.selected) view.link.select(view, null);
+    if (node !== null) pick(view, (other) => other === node || (view.picks === "group" && groups[other] === groups[node]), node, adds);
+    else if (view.marks.selected && !adds) view.link.select(view, null);
   }
 
-  function closeLasso(view) {
+  function closeLasso(view, adds) {
     const { points, nodeAt, radius } = targets(view), inside = new Uint8Array(view.scene.count);
     view.lens.enclosed(points, view.lasso, (place) => (inside[nodeAt(place)] ||= radius(place) > 0));
     view.lasso = [];
     view.controls.setLasso(false);
-    pick(view, (node) => inside[node]);
+    pick(view, (node) => inside[node], null, adds);
   }
 
   // The named nodes come first, and then all the others.
@@ -87,7 +89,7 @@
     n: (view) => stepThrough(view, 1),
     p: (view) => stepThrough(view, -1),
     " ": (view) => view.lasso.push((view.pointer ??= [view.lens.width / 2, view.lens.height / 2])),
-    enter: (view) => (view.lasso.length > 2 ? closeLasso(view) : click(view, view.hovered)),
+    enter: (view, adds) => (view.lasso.length > 2 ? closeLasso(view, adds) : click(view, view.hovered, adds)),
     escape(view) {
       if (!view.lasso.length && !view.controls.isLassoing) click(view, null);
       view.lasso = [];
@@ -113,9 +115,11 @@
     });
     on("pointerup", (event) => {
       const [x, y] = placeOf(event), isStill = pressed && Math.hypot(x - pressed[0], y - pressed[1]) <= CLICK_PIXELS;
-      if (pressed && view.lasso.length > 2) closeLasso(view);
-      else if (isStill) click(view, nodeUnder(view, [x, y]));
+      const isLasso = pressed && view.lasso.some(([across, down]) => Math.hypot(across - pressed[0], down - pressed[1]) > CLICK_PIXELS);
+      if (isLasso) closeLasso(view, event.ctrlKey || event.metaKey);
+      else if (isStill) click(view, nodeUnder(view, [x, y]), event.shiftKey || event.ctrlKey || event.metaKey);
       [pressed, view.lasso] = [null, []];
+      view.drawMarks();
     });
     on("pointerleave", () => hover(view, null));
     on("blur", () => ((view.pointer = null), hover(view, null), view.drawMarks()));
@@ -126,7 +130,7 @@
       const action = ARROWS[event.key] ? () => moveByKey(view, ARROWS[event.key], event.shiftKey || view.lasso.length) : viewer.ACTIONS[event.key.toLowerCase()];
       if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
-      action(view);
+      action(view, event.shiftKey);
       view.drawMarks();
     });
   };

@@ -26,14 +26,16 @@
     return { colours: asBytes(colours), shapes: asBytes(shapes) };
   };
 
-  // An edge stands out where both its ends do, or where one is the `focus`.
-  viewer.paintEdges = ({ edges, opacities, arrows }, { positions, shapes }, focus) => {
+  // An edge stands out where both its ends do, or where one is the `focus`. It takes a colour that both ends share.
+  viewer.paintEdges = ({ edges, opacities, arrows }, { positions, colours, shapes }, focus) => {
     const lines = { positions: new Float32Array(3 * edges.length), colours: asBytes(new Uint32Array(edges.length).fill(word(INK, 0))) };
+    const [own, inks] = [colours, lines.colours].map(({ buffer }) => new Uint32Array(buffer));
     for (let end = 0; end < edges.length; end++) {
       const node = edges[end], other = edges[end ^ 1];
       for (let axis = 0; axis < 3; axis++) lines.positions[3 * end + axis] = positions[3 * node + axis] || 0;
       if (!shapes[4 * node] || !shapes[4 * other]) continue;
       const isFaint = shapes[4 * node + 1] || shapes[4 * other + 1];
+      if (own[node] === own[other]) inks[end] = own[node];
       lines.colours[4 * end + 3] = node === focus || other === focus ? 255 : opacities[end >> 1] * (isFaint ? 0.3 : 1);
     }
     const heads = { positions: new Float32Array(3 * arrows.length), headings: new Float32Array(3 * arrows.length) };

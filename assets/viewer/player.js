@@ -27,7 +27,7 @@
 
     announce(frame) {
       this.slider.ariaValueText = this.caption.textContent = this.film.captions[frame];
-      this.view.tell("moved", this.film.moments[frame]);
+      this.view.tell("moved");
     }
 
     // Frames that the slider passes during a drawing are skipped.

@@ -239,14 +239,13 @@
       if (!this.deck) return this.controls.showStill(width, height);
 
       // Lines are a pixel wide and jagged, so a scene that is quick to draw is drawn finer than the screen.
-      const isLight = scene.count + (this.arrays.opacities?.length ?? 0) / 4 < CROWD && !scene.meshes;
-      const ratio = Math.max(devicePixelRatio, !this.moving && (isLight || scene.count < CROWD) ? 2 : 1);
+      const ratio = Math.max(devicePixelRatio, !this.moving && scene.count < CROWD ? 2 : 1);
       const surface = viewer.rgb(this.theme.surface).map((part) => part / 255), opacity = (this.link.look.glass_opacity ?? scene.glass_opacity) * (1 - this.morph);
       const depth = [scene.space, scene.other_space].map((space) => (space?.flat ? 0 : FOG));
       const look = { surface, opacity, diameter: ratio * this.diameter, towards: lens.towards, right: lens.right, fog: depth[0] + this.morph * (depth[1] - depth[0]) };
       const kind = this.nodes.headings ? "darts" : this.diameter < 2.6 && !this.arrays.sizes ? "specks" : "balls";
       this.isThinned = !!this.moving && this.cost > 1.5 * FRAME_MS;
-      if (this.isThinned) this.thin ??= viewer.thinned(this.nodes, (scene.count * FRAME_MS) / this.cost / 1.5);
+      if (this.isThinned) this.thin ??= viewer.thinned(this.nodes, Math.max(CROWD, (scene.count * FRAME_MS) / this.cost / 1.5));
       else this.whole = this.nodes;
       const layers = [
         this.edges && viewer.layer("edges", "lines", this.edges.lines, look, !this.isThinned),
@@ -265,7 +264,7 @@
     afterRender(gl) {
       if (!this.scene) return;
       // Reading a pixel waits for the drawing, which tells how slow this device is at a crowd of this size.
-      if (this.scene.count > CROWD && !this.isThinned && !this.cost && this.moving) {
+      if (this.scene.count + (this.arrays.opacities?.length ?? 0) > CROWD && !this.isThinned && !this.cost && this.moving) {
         gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
         this.cost = performance.now() - this.began;
       }

@@ -41,7 +41,7 @@ def diagram_traces(scene: Scene, *, with_bar: bool = True) -> list[dict[str, Any
     def named(chosen: Sequence[int] | Ints) -> list[str]:
         return as_texts(shortened(scene.labels[node]) for node in chosen)
 
-    ends = scene.edges.drawn().ends if scene.edges else np.empty((0, 2), dtype=int)
+    ends = drawn.ends if (drawn := scene.drawn_edges()) else np.empty((0, 2), dtype=int)
     x, y = np.pad(points[ends], ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2).T
     edges = {"x": x, "y": y, "name": "Edges", "mode": "lines", "line": {"color": INK, "width": 0.7}}
     sizes = usual if scene.sizes is None else compact(usual * scene.sizes)

@@ -102,7 +102,8 @@ def document(title: str, parts: Iterable[str]) -> str:
     scripts = f"<script>{get_plotlyjs()}</script>" + (viewer_head() if VIEW_MARK in body else "")
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>'
-        f'<meta http-equiv="Content-Security-Policy" content="{CONTENT_POLICY}"><link rel="icon" href="data:,">'
+        f'<meta http-equiv="Content-Security-Policy" content="{CONTENT_POLICY}">'
+        '<link rel="icon" href="data:,">'
         f"<style>{_STYLE}</style>{scripts}</head><body>{heading(title, 1)}"
         f"{paragraph(f'Made with Eigenscope on {date.today()}.')}{body}</body></html>"
     )

@@ -71,7 +71,7 @@ def startle_scene(name: str, network: Network, startle: Startle, *, plays: bool 
         headings = np.column_stack([np.cos(turned * np.pi / 2), np.sin(turned * np.pi / 2)])
         colouring = replace(colouring, values=turned, ticks=ticks)
         return Scene(
-            name, space, labels, colouring, headings=headings, rings=rings, sizes=np.full(len(labels), 1.25)
+            name, space, labels, colouring, headings=headings, rings=rings, sizes=np.full(len(labels), 0.85)
         )
 
     means = [turn.progress.mean(axis=1) for turn in turns]
@@ -103,7 +103,7 @@ def recording_scene(name: str, recording: FollowedTracks, start: int = 1, *, cen
             Space(places(number), axes, f"{name} {centred}", holds=corners, is_fixed=True),
             [recording.tracks.labels[animal] for animal in moment.animals],
             colouring,
-            sizes=(0.55 + 0.25 * np.sqrt(moment.influence * moment.animals.size)).clip(max=2),
+            sizes=(0.45 + 0.2 * np.sqrt(moment.influence * moment.animals.size)).clip(max=2),
             leaders=np.flatnonzero(moment.is_leader),
         )
 

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from analysis.communities.levels import Level
+from analysis.communities.modularity import membership
 from analysis.communities.result import Communities
 from analysis.core.arrays import Floats, Ints
 from analysis.core.network import Network
@@ -82,13 +83,9 @@ def worth_naming(found: Communities) -> Ints:
 
 
 def eigenvector_points(result: Communities, axes: Sequence[int | str]) -> tuple[Floats, list[str]]:
-    """Coordinates and titles on the chosen axes, counted from 1. A lone axis is set against its rank.
-
-    With none chosen they are the paper's 2 and 3. Each adjacency axis is one tract, so there it is all three.
-    """
-    usual = [2, 3] if result.axes.count >= 3 and result.axes.matrix != "adjacency" else [1, 2, 3]
+    """Coordinates and titles on the chosen axes, counted from 1. A lone axis is set against its rank."""
     chosen = [axis for axis in map(int, axes) if 1 <= axis <= result.axes.count][:3]
-    chosen = chosen or usual[: result.axes.count]
+    chosen = chosen or _usual_axes(result)
     spare = [axis for axis in range(1, result.axes.count + 1) if axis not in chosen]
     chosen += spare[: max(0, 2 - len(chosen))]
     points = result.coordinates[:, [axis - 1 for axis in chosen]]
@@ -99,6 +96,20 @@ def eigenvector_points(result: Communities, axes: Sequence[int | str]) -> tuple[
         ranks = np.argsort(np.argsort(points[:, 0], kind="stable")) + 1
         return np.column_stack([ranks, points]), ["Rank", *titles]
     return points, titles
+
+
+def _usual_axes(found: Communities) -> list[int]:
+    """The paper's 2 and 3. Each adjacency axis is one tract, so there it is all three.
+
+    The other methods have many axes, and one that rests on a few nodes would show only a dot. So they get the
+    two along which whole communities lie furthest out.
+    """
+    if found.axes.count < 3 or found.axes.matrix == "adjacency":
+        return [1, 2, 3][: found.axes.count]
+    if found.method == "cdi":
+        return [2, 3]
+    sums = membership(found.community).T @ found.coordinates[:, 1:]
+    return (np.sort(np.argsort(-np.abs(sums).sum(axis=0).round(9), kind="stable")[:2]) + 2).tolist()
 
 
 def eigenvector_space(found: Communities, axes: Sequence[int | str]) -> Space:

@@ -137,7 +137,7 @@ def _needed(scene: Scene) -> Parts:
     if flags := [np.uint8(flag) * mask for flag, mask in masks.items() if mask is not None]:
         parts["flags"] = lambda: sum(flags)
     if scene.edges:
-        drawn = cache(scene.edges.drawn)
+        drawn = cache(partial(scene.edges.drawn, scene.space.unit_points))
         parts["edges"] = lambda: drawn().ends.astype(np.min_scalar_type(scene.count))
         parts["opacities"] = lambda: np.rint(255 * drawn().opacity).astype(np.uint8)
         parts["arrows"] = lambda: np.flatnonzero(drawn().has_arrow).astype(np.uint32)

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.core.arrays import Bools, Floats, Ints, Sparse
 from analysis.core.node_table import Column
@@ -12,7 +14,8 @@ from components.scene.colouring import Colouring, Scale, by_column
 from components.scene.palette import HIGHLIGHT
 from components.scene.space import Space
 
-MOST_EDGES = 40_000
+CROWD = 20_000
+MOST_EDGES, MOST_EDGES_IN_A_CROWD = 80_000, 20_000
 MOST_ARROWS = 2_500
 WEIGHTED_EDGES_PER_NODE = 8
 MOST_LEADERS = 60
@@ -54,15 +57,14 @@ class Edges:
         """A screen has limits that a file has not. The weak edges of a dense network would only be a fog."""
         limits = [self.held, self.held if self.most is None else self.most]
         if on_screen:
-            sparser = self.is_weighted and self.most is None
-            limits += [
-                MOST_EDGES,
-                WEIGHTED_EDGES_PER_NODE * self.adjacency.shape[0] if sparser else MOST_EDGES,
-            ]
+            nodes = self.adjacency.shape[0]
+            limits.append(MOST_EDGES if nodes <= CROWD else MOST_EDGES_IN_A_CROWD)
+            if self.is_weighted and self.most is None:
+                limits.append(WEIGHTED_EDGES_PER_NODE * nodes)
         return min(limits)
 
-    def drawn(self, on_screen: bool = True) -> DrawnEdges:
-        """The strongest, with an even spread among those that tie for the last places."""
+    def drawn(self, points: NDArray[Any], on_screen: bool = True) -> DrawnEdges:
+        """The strongest, and an even spread of those that tie with the last. `points` are unit points."""
         matrix, count = self.adjacency, self.drawn_count(on_screen)
         sources = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
         kept = np.arange(matrix.nnz) if self.directed else np.flatnonzero(sources < matrix.indices)
@@ -74,7 +76,10 @@ class Edges:
             kept = np.concatenate([above, tied[np.sort(spread)]])
         kept = kept[np.argsort(matrix.data[kept], kind="stable")] if self.is_weighted else kept
         ends = np.column_stack([sources[kept], matrix.indices[kept]])
-        usual = np.clip(22 / np.sqrt(self.drawn_count() + 1), 0.13, 0.75)
+        # The more line there is, the fainter it must be, or the edges would fill the picture.
+        inked = ends[-self.drawn_count() :] if self.is_weighted else ends
+        length = np.nansum(np.linalg.norm(points[inked[:, 0]] - points[inked[:, 1]], axis=1))
+        usual = np.clip(17 / (length + 1) ** 0.68, 0.035, 0.8)
         opacity = np.full(count, usual)
         if self.is_weighted:  # by rank, so that what a file adds to the screen's edges stays faint
             stronger = count - np.searchsorted(matrix.data[kept], matrix.data[kept], side="right")
@@ -186,6 +191,10 @@ class Scene:
     def growth(self) -> float:
         """Diameters go by this power of the scale. Below 1, a crowd comes apart as the user zooms in."""
         return 0.5 if self.width is None else 1.0
+
+    def drawn_edges(self, on_screen: bool = True) -> DrawnEdges | None:
+        """An edge whose ends have the same colour takes it, and the others are grey."""
+        return self.edges.drawn(self.space.unit_points, on_screen) if self.edges else None
 
     def column(self, key: str | None) -> Column | None:
         return next((column for column in self.columns if column.key == key), None)

@@ -113,12 +113,16 @@ class Space:
     @cached_property
     def cameras(self) -> dict[str, Camera]:
         """One for each of the `views`, or a single one with no name."""
-        points = self.unit_points[: 0 if self.is_fixed else None]
+        parts = [
+            None if self.is_fixed else self.unit_points,
+            None if self.holds is None else self.unit(self.holds),
+        ]
+        points = np.vstack([part for part in parts if part is not None])
         points = points[np.isfinite(points.sum(axis=1))]
         if len(points) > MOST_FITTED:  # the tips of spokes are few, and must not be cut off
             furthest = np.argpartition(-np.einsum("ij,ij->i", points, points), 2_000)[:2_000]
             points = np.vstack([points[:: len(points) // MOST_FITTED], points[furthest]])
-        others: list[Any] = [self.unit(self.bounds.mean(axis=0) if self.holds is None else self.holds)]
+        others: list[Any] = [np.zeros(3)]
         others += [guide.segments for guide in self.unit_guides] + [text.place for text in self.unit_texts]
         held = np.vstack([points, *(np.reshape(part, (-1, 3)) for part in others)])
         # A thin slab, as a flock is, shows its parts best from high up.

@@ -22,7 +22,8 @@ from components.widgets.tables import TableCard
 Draw = Callable[..., Scene | None]
 VIEWS: dict[str, "NetworkView"] = {}
 HOW_TO = (
-    "Drag to move the picture. Once you have clicked it, the wheel zooms. Shift and drag is a lasso.\n\n"
+    "Drag to move the picture. Once you have clicked it, the wheel zooms. With Shift, a drag is a lasso "
+    "and a click adds to the selection.\n\n"
     "**Keys:** arrows turn, + and − zoom, 0 resets. N and P step through the nodes, Shift with an arrow "
     "moves the pointer, and Enter selects. Space adds a corner to a lasso. I isolates, H hides, A shows all, "
     "F flies to the selection, and Escape clears it."

@@ -4,9 +4,13 @@ import os
 import time
 from pathlib import Path
 
+import numpy as np
+from matplotlib.path import Path as Outline
 from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
+
+from components.scene.camera import Camera
 
 PATIENCE = int(os.environ.get("EIGENSCOPE_PATIENCE", "90"))
 
@@ -45,7 +49,8 @@ class Visitor:
     def settle(self):
         """Wait until no job is running and Dash has been idle for a moment."""
         idle = """return !window.store.getState().isLoading &&
-            !document.querySelector('.job.running, .job.waiting, .dash-graph--pending, .dropzone:disabled')"""
+            !document.querySelector('.job.running, .job.waiting, .dash-graph--pending, .dropzone:disabled') &&
+            !document.querySelector('.viewer[aria-busy=true]')"""
         quiet = []
         until(
             lambda: quiet.append(self.run(idle)) or quiet[-6:] == [True] * 6,
@@ -111,24 +116,58 @@ class Visitor:
             figure, f"Array.from(plot?._fullData?.find(t => t.name === {name!r})?.{field} ?? [])"
         )
 
-    def drag(self, figure, *corners):
-        """Drag through points given as shares of the figure's width and height."""
-        self.plot(figure, "plot.scrollIntoView({block: 'nearest'})")
-        box = self.plot(figure, "plot.getBoundingClientRect()")
+    def view(self, id, expression):
+        """Evaluate JavaScript in which `view` is a network view. It is None until that has a scene."""
+        return self.run(
+            f"const view = document.getElementById({id!r})?.view; return view?.scene ? {expression} : null"
+        )
+
+    def array(self, id, name):
+        """One of the arrays that a view was sent."""
+        return np.array(self.view(id, f"Array.from(view.arrays.{name})") or [])
+
+    def drawn(self, id, faint=True):
+        """The nodes that a view draws, or only those that stand out."""
+        is_drawn = (
+            f"view.nodes.shapes[4 * node] && ({str(faint).lower()} || !view.nodes.shapes[4 * node + 1])"
+        )
+        return self.view(id, f"[...Array(view.scene.count).keys()].filter((node) => {is_drawn})")
+
+    def box(self, id):
+        """Of a figure or a view, once it is on screen."""
+        picture = self.find(f"#{id} :is(.js-plotly-plot, .stage)")
+        return self.run(
+            "arguments[0].scrollIntoView({block: 'nearest'}); return arguments[0].getBoundingClientRect()",
+            picture,
+        )
+
+    def drag(self, id, *corners, lasso=False):
+        """Drag through points given as shares of the picture's width and height. Gives them in its pixels."""
+        if lasso:
+            self.click(f"#{id} button", "Lasso")
+        box = self.box(id)
         places = [(int(box["x"] + x * box["width"]), int(box["y"] + y * box["height"])) for x, y in corners]
-        actions = ActionBuilder(self.driver, duration=50)
+        actions = ActionBuilder(self.driver, duration=0)
         actions.pointer_action.move_to_location(*places[0]).pointer_down()
         for place in places[1:]:
-            actions.pointer_action.move_to_location(*place)
+            actions.pointer_action.move_to_location(*place).pause(0.05)
         actions.pointer_action.pointer_up()
         actions.perform()
+        return np.array(places) - [box["x"], box["y"]]
 
     def click_point(self, figure, name, place):
-        """Click a point of a trace with the mouse, in 2D or 3D."""
-        x, y = self.plot(figure, f"({_SCREEN_POSITION})(plot, {name!r}, {place})")
-        actions = ActionChains(self.driver, duration=50)
-        actions.w3c_actions.pointer_action.move_to_location(round(x) + 1, round(y)).pause(0.2)
-        actions.w3c_actions.pointer_action.move_to_location(round(x), round(y)).pause(0.2)
+        """Click a point of a figure's trace with the mouse."""
+        self._click_at(figure, *self.plot(figure, f"({_PIXELS})(plot, {name!r}, {place})"))
+
+    def click_node(self, id, node):
+        until(lambda: self.view(id, "view.isDrawn && !view.animations.size"))
+        self._click_at(id, *self.view(id, f"view.lens.at(view.nodes.positions, {node})")[:2])
+
+    def _click_at(self, id, x, y):
+        box, actions = self.box(id), ActionChains(self.driver, duration=50)
+        x, y = round(box["x"] + x), round(box["y"] + y)
+        actions.w3c_actions.pointer_action.move_to_location(x + 1, y).pause(0.2)
+        actions.w3c_actions.pointer_action.move_to_location(x, y).pause(0.2)
         actions.w3c_actions.pointer_action.pointer_down().pause(0.05).pointer_up()
         actions.perform()
 
@@ -148,18 +187,36 @@ class Visitor:
         return [entry["message"] for entry in self.driver.get_log("browser") if entry["level"] == "SEVERE"]
 
 
-_SCREEN_POSITION = """(plot, name, place) => {
-    plot.scrollIntoView({block: 'nearest'});
-    const trace = plot._fullData.find(t => t.name === name), layout = plot._fullLayout;
-    if (!trace.z) {
-        const box = plot.getBoundingClientRect(), {xaxis, yaxis} = layout;
-        return [box.x + xaxis._offset + xaxis.d2p(trace.x[place]),
-                box.y + yaxis._offset + yaxis.d2p(trace.y[place])];
-    }
-    const {glplot, dataScale} = layout.scene._scene, {model, view, projection} = glplot.cameraParams;
-    const times = (v, m) => [0, 1, 2, 3].map(i => v.reduce((sum, part, j) => sum + m[4 * j + i] * part, 0));
-    const point = [...[trace.x, trace.y, trace.z].map((axis, i) => axis[place] * dataScale[i]), 1];
-    const [x, y, , w] = [model, view, projection].reduce(times, point);
-    const box = glplot.canvas.getBoundingClientRect();
-    return [box.x + box.width * (1 + x / w) / 2, box.y + box.height * (1 - y / w) / 2];
+_PIXELS = """(plot, name, place) => {
+    const trace = plot._fullData.find(t => t.name === name), {xaxis, yaxis} = plot._fullLayout;
+    return [xaxis._offset + xaxis.d2p(trace.x[place]), yaxis._offset + yaxis.d2p(trace.y[place])];
 }"""
+
+
+def along_scale(values):
+    """The codes that a view should get for these values on a linear scale."""
+    values = np.asarray(values, dtype=float)
+    return 1 + 254 * (values - values.min()) / np.ptp(values)
+
+
+def is_near(drawn, expected, within=0.51):
+    return drawn.shape == np.shape(expected) and np.allclose(drawn, expected, rtol=0, atol=within)
+
+
+def as_unit(positions):
+    """As a view has them: flattened, centred, and with a longest side of 1."""
+    low, high = positions.min(axis=0), positions.max(axis=0)
+    return ((positions - (low + high) / 2) / (high - low).max()).ravel()
+
+
+def lasso_in_3d(visitor, id, positions):
+    """Turn the view and draw a concave lasso. Asserts that it takes what NumPy finds, and gives that."""
+    visitor.drag(id, (0.5, 0.5), (0.55, 0.52), (0.62, 0.45))
+    corners = visitor.drag(id, (0.2, 0.2), (0.8, 0.3), (0.5, 0.5), (0.7, 0.8), (0.3, 0.7), lasso=True)
+    camera, size = visitor.view(id, "[view.viewing.camera, [view.lens.width, view.lens.height]]")
+    assert abs(camera["azimuth"] - visitor.view(id, "view.scene.space.cameras[0].azimuth")) > 5
+    seen = Camera(**camera).project(as_unit(positions).astype(np.float32).reshape(-1, 3), *size)
+    expected = np.flatnonzero(Outline(corners).contains_points(seen[:, :2]))
+    until(lambda: visitor.drawn(id, faint=False) == expected.tolist(), "the lasso's nodes")
+    assert 0.05 < expected.size / len(positions) < 0.9
+    return expected

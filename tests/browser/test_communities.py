@@ -7,7 +7,7 @@ from tests.browser.driving import until
 
 
 def colours(visitor, figure="explore-positions"):
-    return visitor.trace(figure, "Nodes", "marker.color")
+    return visitor.array(figure, "codes").tolist()
 
 
 @pytest.mark.parametrize("name", ["fmri/funcMatrix_ctx_schaefer_100.csv", "networks/PowerGrid.gml"])
@@ -81,7 +81,7 @@ def test_nobody_is_named_or_marked_where_influence_is_equal(visitor):
     visitor.sees("#explore-summary", "Nobody leads")
     visitor.sees("#communities", "Furthest out")
     assert "Most influential" not in visitor.text("#communities")
-    assert colours(visitor) and not visitor.trace("explore-positions", "Leaders")
+    assert colours(visitor) and not visitor.view("explore-positions", "view.scene.leaders")
     visitor.screenshot("karate-laplacian")
 
 

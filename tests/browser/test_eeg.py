@@ -45,7 +45,7 @@ def test_two_recordings_to_scalps_radar_and_explore(visitor, real_data):
     visitor.set_theme("dark")
     visitor.screenshot("eeg-recordings-dark")
     visitor.click("[role=tab]", "Head and heat map")
-    until(lambda: len(visitor.trace("eeg-head", "Electrodes", "z")) == 24)
+    until(lambda: visitor.drawn("eeg-head") == list(range(24)))
     visitor.screenshot("eeg-head-dark")
     visitor.set_theme("light")
     visitor.screenshot("eeg-head")
@@ -59,7 +59,7 @@ def test_two_recordings_to_scalps_radar_and_explore(visitor, real_data):
     visitor.click("#eeg-to-explore")
     visitor.sees("#explore-summary", "24 nodes")
     visitor.sees("#explore-summary", "(drives)")
-    until(lambda: visitor.trace("explore-positions", "Nodes", "z"))
+    until(lambda: visitor.view("explore-positions", "!view.space.flat"))
 
 
 def test_files_that_need_answers(visitor, tmp_path):

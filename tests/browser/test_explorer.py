@@ -1,17 +1,16 @@
-import json
 from pathlib import Path
 
 import numpy as np
 
 from analysis import cdi, generate
 from analysis.generators.examples import DEFAULT_EXAMPLE, build, recipe
-from tests.browser.driving import until
+from tests.browser.driving import along_scale, as_unit, is_near, lasso_in_3d, until
 
 FIRST_COMMUNITY = "#communities [row-id='1']"
 
 
 def selected(visitor, figure):
-    return sorted(visitor.trace(figure, "Nodes"))
+    return visitor.drawn(figure, faint=False)
 
 
 def sees_the_radar(visitor, name):
@@ -39,7 +38,7 @@ def test_worm_from_upload_to_radar(visitor, real_data):
     assert selected(visitor, "explore-space") == selected(visitor, "explore-positions") == list(range(448))
     visitor.screenshot("worm")
 
-    visitor.drag("explore-positions", (0.1, 0.1), (0.5, 0.1), (0.5, 0.9), (0.1, 0.9))
+    visitor.drag("explore-positions", (0.1, 0.1), (0.5, 0.1), (0.5, 0.9), (0.1, 0.9), lasso=True)
     visitor.sees("#explore-inspector", "nodes selected")
     visitor.settle()
     chosen = selected(visitor, "explore-positions")
@@ -63,16 +62,14 @@ def test_flock_from_generator_to_radar(visitor):
         "#explore-summary", f"{expected.count} communities. The first is led by {expected.leader_labels[0]}."
     )
     visitor.settle()
-    np.testing.assert_allclose(
-        visitor.trace("explore-positions", "Nodes", "z"), flock.positions[:, 2], atol=1e-6
-    )
+    assert is_near(visitor.array("explore-positions", "points"), as_unit(flock.positions), 1e-6)
     visitor.screenshot("flock")
 
-    visitor.click_point("explore-positions", "Nodes", int(np.argmin(flock.positions @ [-1, 1, -1])))
-    until(lambda: visitor.trace("explore-space", "Path"))
-    visitor.settle()
-    path = visitor.trace("explore-positions", "Path")
-    assert path == visitor.trace("explore-space", "Path") == expected.path_to_leader(flock, path[0])
+    visitor.click_node("explore-positions", bird := int(np.argmin(flock.positions @ [-1, 1, -1])))
+    path = until(lambda: visitor.view("explore-space", "view.marks.path"))
+    assert (
+        path == visitor.view("explore-positions", "view.marks.path") == expected.path_to_leader(flock, bird)
+    )
     visitor.screenshot("flock-path")
 
     visitor.click(f"{FIRST_COMMUNITY} .ag-cell")
@@ -80,23 +77,6 @@ def test_flock_from_generator_to_radar(visitor):
     visitor.screenshot("flock-tables")
     sees_the_radar(visitor, flock.name)
     visitor.screenshot("radar")
-
-
-def test_moving_the_eigenvectors_keeps_the_camera(visitor):
-    visitor.open(f"/explore?network={recipe('flock', nodes=300)}&axes=1|2|3")
-    camera = "plot._fullLayout.scene._scene.getCamera().eye"
-    before = visitor.plot("explore-positions", camera)
-    visitor.drag("explore-positions", (0.5, 0.5), (0.6, 0.55), (0.7, 0.6))
-    visitor.settle()
-    turned = visitor.plot("explore-positions", camera)
-    assert abs(turned["x"] - before["x"]) > 0.05
-    visitor.slide("#explore-eigenvectors", 8)
-    visitor.sees("#explore-summary", f"{cdi(generate('flock', nodes=300), 8).count} communities")
-    visitor.settle()
-    np.testing.assert_allclose(
-        list(visitor.plot("explore-positions", camera).values()), list(turned.values()), atol=1e-6
-    )
-    visitor.screenshot("both-3d")
 
 
 def test_strip_colours_sorting_and_downloads(visitor):
@@ -110,13 +90,14 @@ def test_strip_colours_sorting_and_downloads(visitor):
 
     expected = cdi(network, 5)
     visitor.choose("#explore-colour", "Influence")
-    until(lambda: np.allclose(visitor.trace("explore-space", "Nodes", "marker.color"), expected.influence))
+    until(lambda: is_near(visitor.array("explore-space", "codes"), along_scale(expected.influence)))
     visitor.click("#nodes .ag-header-cell", "Distance")
     visitor.sees("#nodes [row-index='0']", network.labels[expected.distance.argmin()])
 
     for selector in (
         "#nodes-csv",
-        *(f"[data-figure=explore-space][data-format={kind}]" for kind in ("png", "svg")),
+        "[data-figure=explore-strip][data-format=png]",
+        "[data-view=explore-space][data-format=svg]",
     ):
         visitor.click(selector)
     folder = Path(visitor.browser.download_path)
@@ -124,9 +105,10 @@ def test_strip_colours_sorting_and_downloads(visitor):
     rows = (folder / "Nearest neighbours - Nodes - eigenvectors 5.csv").read_text().splitlines()
     assert len(rows) == 401 and rows[1].split(",")[0] == network.labels[expected.distance.argmin()]
     assert next(folder.glob("*.png")).read_bytes().startswith(b"\x89PNG")
-    assert next(folder.glob("*.svg")).read_text().count('class="point') >= 400
-    name = "Nearest neighbours - Eigenvector space - colour influence - eigenvectors 5"
-    assert name in (folder / f"{name}.svg").read_text()
+    drawing = (
+        folder / "Nearest neighbours - Eigenvector space - eigenvectors 5 - colour influence.svg"
+    ).read_text()
+    assert ">Influence</text>" in drawing and "<image" not in drawing
 
 
 def test_one_community_offers_settings_that_split_it(visitor):
@@ -164,24 +146,16 @@ def test_a_large_flock_runs_while_the_page_stays_usable(visitor):
     visitor.click("nav a", "Explore")
     visitor.sees("#explore-summary", "100,000 nodes")
     visitor.settle()
-    assert "10,000 of 100,000 nodes" in json.dumps(
-        visitor.plot("explore-positions", "plot.layout.annotations")
+    assert len(visitor.drawn("explore-positions")) == 100_000
+    visitor.sees("#explore-positions", "20,000 of 700,000 edges")
+    sent = (
+        "performance.getEntriesByType('resource').filter(e => e.name.includes('/scenes/explore-positions'))"
+    )
+    assert (
+        12 * 100_000
+        < visitor.run(f"return {sent}.reduce((sum, e) => sum + e.decodedBodySize, 0)")
+        < 20 * 100_000
     )
     visitor.screenshot("large-flock")
-
-
-def test_zooming_into_a_sample_fills_it_in(visitor):
-    network = generate("knnr", nodes=30_000)
-    corner = set(np.flatnonzero((network.positions < 0.2).all(axis=1)).tolist())
-
-    def drawn():
-        return {
-            node for name in ("Nodes", "Other nodes") for node in visitor.trace("explore-positions", name)
-        }
-
-    visitor.open(f"/explore?network={recipe('knnr', nodes=30_000)}")
-    assert len(until(drawn)) == 20_000 and not corner <= drawn()
-    visitor.plot(
-        "explore-positions", "void Plotly.relayout(plot, {'xaxis.range': [0, 0.2], 'yaxis.range': [0, 0.2]})"
-    )
-    until(lambda: corner <= drawn())
+    lassoed = lasso_in_3d(visitor, "explore-positions", generate("flock", nodes=100_000).positions)
+    visitor.sees("#explore-inspector", f"{lassoed.size:,} nodes selected")

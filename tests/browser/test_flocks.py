@@ -7,23 +7,17 @@ from tests.browser.driving import until
 CALLS = "return performance.getEntriesByType('resource').filter(e => e.name.includes('_dash-update')).length"
 
 
-def frame_of(visitor, figure):
-    return visitor.run(f"return document.querySelector('[data-plays={figure}] input')?.valueAsNumber")
+def frame_of(visitor, id):
+    return visitor.view(id, "view.controls.player.frame")
 
 
-def scrub(visitor, figure, frame):
+def scrub(visitor, id, frame):
     """Move the slider, and wait until its caption says that the frame is drawn."""
     visitor.run(
-        f"const slider = document.querySelector('[data-plays={figure}] input');"
+        f"const slider = document.querySelector('#{id} .film-bar input');"
         f"slider.value = {frame}; slider.dispatchEvent(new Event('input'))"
     )
-    visitor.sees(
-        f"[data-plays={figure}] output", visitor.plot(figure, f"plot.layout.meta.film.captions[{frame}]")
-    )
-
-
-def colours(visitor, figure, name):
-    return np.array(visitor.trace(figure, name, "marker.color"))
+    visitor.sees(f"#{id} output", visitor.view(id, f"view.controls.player.film.captions[{frame}]"))
 
 
 def test_startling_a_bird(visitor):
@@ -31,22 +25,22 @@ def test_startling_a_bird(visitor):
     best = allocate(flock)
     visitor.open("/flock?nodes=300&seed=2")
     visitor.sees("#flock-summary", f"Rate {best.rate:.6g}")
-    until(lambda: visitor.trace("flock-space", "Allocation") == best.holders.tolist())
+    until(lambda: visitor.view("flock-space", "view.scene.rings[0].nodes") == best.holders.tolist())
 
     bird = int(np.argmin(flock.positions @ [-1, 1, -1]))
-    visitor.click_point("flock-space", "Nodes", bird)
+    visitor.click_node("flock-space", bird)
     visitor.sees("#flock-verdict", f"Bird {bird + 1} reaches")
     until(lambda: (frame_of(visitor, "flock-startle") or 0) > 2, "the film to start by itself")
     expected = startle(flock, [bird])
     for frame in (20, 60):
         scrub(visitor, "flock-startle", frame)
         own = simulate(flock, np.eye(300)[bird], [expected.times[frame]])[0]
-        drawn = colours(visitor, "flock-startle", "Birds")
+        drawn = (visitor.array("flock-startle", "codes") - 1) / 254
         np.testing.assert_allclose(drawn**2, np.r_[own, expected.best.progress[frame]], atol=0.005)
         assert drawn[bird] == drawn[:300].max()
     until(lambda: visitor.plot("flock-turn", "plot.layout.shapes[0].x0") == pytest.approx(expected.times[60]))
 
-    visitor.drag("flock-startle", (0.05, 0.1), (0.3, 0.1), (0.3, 0.6), (0.05, 0.6))
+    visitor.drag("flock-startle", (0.05, 0.1), (0.35, 0.1), (0.35, 0.6), (0.05, 0.6), lasso=True)
     visitor.sees("#flock-verdict", "birds reach")
     visitor.screenshot("flock-startle")
     visitor.click("#flock-open-consensus-flock")
@@ -60,21 +54,21 @@ def test_swifts_play_with_their_communities(visitor, real_data):
     visitor.open("/flock?tab=tracks&tracks_step=10")
     visitor.upload("#flock-file-dropzone", path)
     visitor.sees("#flock-tracks-summary", "293 animals, 189 frames, 3D")
-    visitor.sees("[data-plays=flock-tracks] output", "293 animals")
+    visitor.sees("#flock-tracks output", "293 animals")
     visitor.settle()
 
     visitor.run("performance.clearResourceTimings()")
-    visitor.click("[data-plays=flock-tracks] button", "Play")
-    visitor.sees("[data-plays=flock-tracks] output", "Frame 181:")
+    visitor.click("#flock-tracks button", "Play")
+    visitor.sees("#flock-tracks output", "Frame 181:")
     assert visitor.run(CALLS) <= 2  # where it rests goes into the address and the script
 
     scrub(visitor, "flock-tracks", 9)
     network = read_tracks(path).network(91, 7)
     community = cdi(network).community
-    np.testing.assert_allclose(
-        visitor.trace("flock-tracks", "Animals", "z"), network.positions[:, 2], atol=1e-3
-    )
-    drawn = colours(visitor, "flock-tracks", "Animals")
+    centre, factors = visitor.view("flock-tracks", "view.space.transform")
+    places = visitor.array("flock-tracks", "points").reshape(-1, 3) / factors + centre
+    np.testing.assert_allclose(places, network.positions, atol=1e-3)
+    drawn = visitor.array("flock-tracks", "codes")
     assert all(len(set(drawn[community == number])) == 1 for number in set(community)) and len(set(drawn)) > 5
     visitor.screenshot("flock-swifts")
     until(lambda: "frame=91" in visitor.driver.current_url)

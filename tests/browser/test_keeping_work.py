@@ -31,7 +31,7 @@ def test_back_and_reload_restore_the_view(visitor):
     until(lambda: "cluster" in visitor.driver.current_url.partition("colour=")[2])
     visitor.open("/explore")
     assert visitor.find("#explore-colour").get_attribute("value") == "cluster"
-    assert visitor.plot("explore-positions", "plot.querySelector('.legend').textContent") == "AB"
+    assert visitor.text("#explore-positions .legend button") == "A\nB"
 
 
 def test_labels_stay_text_through_exports_reports_and_projects(visitor, tmp_path):

@@ -73,24 +73,17 @@ def test_karate_club_through_every_tab(visitor, tmp_path):
     visitor.screenshot("spark-thresholds-dark")
 
     tab(visitor, "Random walk")
-    visitor.click_point("spark-stationary", "Nodes", 16)
+    visitor.click_node("spark-stationary", 16)
     visitor.sees("#spark-walk-summary", "From node 17,")
-    third = np.linalg.matrix_power(dense_walk(network.adjacency, 0.95), 3)[16]
-    level = 1 / 254  # a film's colours travel as bytes
-    until(
-        lambda: np.allclose(
-            visitor.trace("spark-walker", "Nodes", "marker.color"), third / third.max(), atol=level
-        )
-    )
-    visitor.sees("[data-plays=spark-walker]", "After 3 steps")
+    third = along_scale(np.r_[0, np.linalg.matrix_power(dense_walk(network.adjacency, 0.95), 3)[16]])[1:]
+    until(lambda: is_near(visitor.array("spark-walker", "codes"), third))
+    visitor.sees("#spark-walker output", "After 3 steps")
     visitor.screenshot("spark-walk-dark")
-    visitor.click("[data-plays=spark-walker] button", "Play")
-    visitor.sees("[data-plays=spark-walker]", "After 5 steps")
-    visitor.click("[data-plays=spark-walker] button", "Pause")
-    step = int(visitor.text("[data-plays=spark-walker] output").split()[1])
-    assert step >= 5 and not np.allclose(
-        visitor.trace("spark-walker", "Nodes", "marker.color"), third / third.max(), atol=level
-    )
+    visitor.click("#spark-walker button", "Play")
+    visitor.sees("#spark-walker output", "After 5 steps")
+    visitor.click("#spark-walker button", "Pause")
+    step = int(visitor.text("#spark-walker output").split()[1])
+    assert step >= 5 and not is_near(visitor.array("spark-walker", "codes"), third)
 
     tab(visitor, "Laplacians")
     visitor.choose("#spark-laplacian", "Combinatorial")
@@ -110,7 +103,7 @@ def test_karate_club_through_every_tab(visitor, tmp_path):
 def test_groups_other_networks_and_the_lasso(visitor):
     clusters = quote(recipe("two-cluster"))
     visitor.open(f"/explore?network={clusters}")
-    visitor.drag("explore-positions", (0.05, 0.05), (0.5, 0.05), (0.5, 0.95), (0.05, 0.95))
+    visitor.drag("explore-positions", (0.05, 0.05), (0.5, 0.05), (0.5, 0.95), (0.05, 0.95), lasso=True)
     visitor.sees("#explore-inspector", "nodes selected")
     count = int(visitor.text("#explore-inspector").split()[0])
     visitor.open(f"/spark?network={clusters}&partition=selection&nulls=5&null_models=random")

@@ -16,7 +16,8 @@ CONTENTS = """
 const shown = (element) => element.checkVisibility({visibilityProperty: true});
 const all = (selector) => [...document.querySelectorAll(selector)].filter(shown);
 return [
-    all('.js-plotly-plot').map((plot) => plot.clientWidth > 100 ? plot._fullData.length : 0),
+    [...all('.js-plotly-plot').map((plot) => plot.clientWidth > 100 ? plot._fullData.length : 0),
+     ...all('.viewer').map(({view}) => view?.lens?.width > 100 ? view.scene.count : 0)],
     all('.table').map((table) => table.querySelectorAll('.ag-row').length),
 ]"""
 

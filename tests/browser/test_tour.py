@@ -54,6 +54,7 @@ def test_every_page(visitor):
             assert visitor.run("return document.querySelector('.js-plotly-plot').data.length"), (
                 f"{page.title} is empty"
             )
+        assert not visitor.all(".card:has(.panel.current) .viewer.blank"), f"{page.title} is empty"
         for theme in ("light", "dark"):
             visitor.set_theme(theme)
             problems[page.title, theme] = serious_violations(visitor)
@@ -116,14 +117,14 @@ def test_lessons_respond_and_hand_their_state_to_the_full_tool(visitor):
 def test_methods_are_compared_on_explore(visitor):
     visitor.open("/explore?network=classic:karate")
     visitor.click("label[for=explore-trust]")
-    until(lambda: len(visitor.trace("explore-stability", "Nodes", "marker.color")) == 34)
+    until(lambda: visitor.array("explore-stability", "codes").size == 34)
     visitor.sees("#methods", "ARI Leiden")
     assert (
         visitor.plot("explore-flows", "plot._fullData[0].link.value.reduce((sum, count) => sum + count)")
         == 34
     )
     visitor.choose("#explore-network", "Nearest neighbours")
-    until(lambda: len(visitor.trace("explore-stability", "Nodes")) == 400)
+    until(lambda: visitor.array("explore-stability", "codes").size == 400)
     visitor.run("scrollTo(0, 9999)")
     visitor.screenshot("trust")
 

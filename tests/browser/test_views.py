@@ -10,7 +10,7 @@ from selenium.webdriver import Keys
 from selenium.webdriver.support.expected_conditions import alert_is_present
 
 from analysis import Network, find_communities, node_table, write_network
-from tests.browser.driving import until
+from tests.browser.driving import along_scale, is_near, until
 
 
 def keep(visitor, tmp_path, name, seed=0):
@@ -63,11 +63,7 @@ def test_every_measure_is_a_colour_a_column_and_an_export(visitor, tmp_path, pag
     visitor.settle()
     for measure in ("Strength", "PageRank", "Participation"):
         visitor.choose(f"#{page}-colour", measure)
-        until(
-            lambda m=measure: np.allclose(
-                visitor.trace(figure, "Nodes", "marker.color") or 9, expected[m], atol=1e-6
-            )
-        )
+        until(lambda m=measure: is_near(visitor.array(figure, "codes"), along_scale(expected[m])))
     visitor.screenshot(f"{page}-participation")
     visitor.click("[id$=nodes-csv]")
     table = files(visitor, "brain - Nodes.csv")[0].read_text()
@@ -84,7 +80,7 @@ def test_every_measure_is_a_colour_a_column_and_an_export(visitor, tmp_path, pag
 def test_find_works_twice_and_a_copied_address_has_the_selection(visitor):
     visitor.open("/explore?network=classic:les-miserables")
     visitor.type("#explore-find", "cosette")
-    visitor.sees("#explore-positions", "Cosette")
+    until(lambda: "Cosette" in visitor.view("explore-positions", "view.words.map((word) => word.text)"))
     visitor.click("#explore-clear")
     visitor.sees("#explore-inspector", "Click a node")
     visitor.find("#explore-find").send_keys(Keys.ENTER)
@@ -92,10 +88,10 @@ def test_find_works_twice_and_a_copied_address_has_the_selection(visitor):
     visitor.click("#communities [row-id='2'] .ag-cell")
     visitor.sees("#explore-inspector", "nodes selected")
     visitor.settle()
-    address, chosen = visitor.driver.current_url, visitor.trace("explore-positions", "Nodes")
+    address, chosen = visitor.driver.current_url, visitor.drawn("explore-positions", faint=False)
     visitor.driver.delete_all_cookies()
     visitor.open(address.removeprefix(visitor.url))
-    assert 1 < len(chosen) < 77 and visitor.trace("explore-positions", "Nodes") == chosen
+    assert 1 < len(chosen) < 77 and visitor.drawn("explore-positions", faint=False) == chosen
 
 
 def test_nothing_about_one_network_carries_over_to_the_next(visitor, tmp_path):
@@ -103,11 +99,11 @@ def test_nothing_about_one_network_carries_over_to_the_next(visitor, tmp_path):
     visitor.click("nav a", "Brain")
     visitor.settle()
     visitor.choose("#brain-only", "Community 2")
-    until(lambda: len(visitor.trace("brain-3d", "Nodes")) == 10 and "only=2" in visitor.driver.current_url)
+    until(lambda: len(visitor.drawn("brain-3d")) == 10 and "only=2" in visitor.driver.current_url)
     keep(visitor, tmp_path, "second", 1)
     visitor.click("nav a", "Brain")
     visitor.settle()
-    assert len(visitor.trace("brain-3d", "Nodes")) == 30
+    assert len(visitor.drawn("brain-3d")) == 30
 
     visitor.click("nav a", "Networks")
     visitor.upload("#network-dropzone", tmp_path / "first.npz")

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from analysis import cdi
-from analysis.anatomy.montage import head_surface
 from analysis.eeg.hemispheres import SideParameters, compare_recordings
 from analysis.eeg.networks import Connectivity
-from components.charts.electrodes import head_figure, heat_map_figure, sides_radar
+from components.charts.electrodes import heat_map_figure, sides_radar
 from components.charts.scalp import Scalp, scalp_figure
+from components.scene.heads import head_scene
 
 ODD = '<a href="x">y</a>'
 
@@ -20,7 +20,6 @@ def figures(result):
     return [
         scalp_figure([Scalp(result.name, network, result.scalp, "left")]),
         scalp_figure([Scalp(result.name, network, result.scalp, communities=cdi(network))] * 7),
-        head_figure(network, result.scalp, head_surface(), 40),
         heat_map_figure(network, result.scalp, result.quantity),
         sides_radar(compare_recordings([result], "alpha", (), SideParameters(counterparts=2))),
     ]
@@ -29,15 +28,16 @@ def figures(result):
 def test_a_link_from_c3_to_c4_points_right_in_every_view():
     matrix = np.zeros((4, 4))
     matrix[1, 0] = 0.5
-    scalp, _, head, heat_map, _ = figures(result_of(matrix))
+    scalp, _, heat_map, _ = figures(result := result_of(matrix))
     tip = next(scalp.select_traces({"name": "Arrowheads"}))
     assert tip.x[0] > 0 and 45 < tip.marker.angle[0] < 135 and tip.hovertext == ("C3 → C4: 0.5",)
     assert next(scalp.select_traces({"name": "Affected"})).x.max() < 1e-6
     assert {note.text: note.x < 0 for note in scalp.layout.annotations}["<b>L</b>"]
-    sides = next(head.select_traces({"name": "Sides"}))
-    assert sides.text == ("L", "R") and sides.x[0] < 0 < sides.x[1]
-    arc = next(head.select_traces({"name": "Between sides"}))
-    assert arc.x[0] < 0 < arc.x[-3]
+    head = head_scene(result["alpha"], result.scalp, 40)
+    assert {text.text: text.place[0] < 0 for text in head.space.texts} == {"L": True, "R": False}
+    assert head.colouring.values.tolist() == ["Right", "Left", "Midline", "–"]
+    (source, target), drawn = head.space.points[head.drawn_edges().ends[0]], head.drawn_edges()
+    assert source[0] < 0 < target[0] and drawn.has_arrow.tolist() == [True]
     cells = heat_map.data[0]
     assert cells.y[:3] == ("C3", "Fz", "C4") and cells.z[0, 2] == 0.5
 

@@ -1,6 +1,5 @@
 """Selecting, recolouring and switching axes only read a result."""
 
-import flask
 import numpy as np
 import pytest
 
@@ -12,6 +11,7 @@ from analysis.workspace.selections import Selection
 from analysis.workspace.store import Workspace
 from analysis.workspace.tasks import StoredNetwork
 from components.pages.explore import callbacks
+from components.scene.payload import live_payload
 from components.widgets.community_view import Shown
 
 
@@ -22,10 +22,7 @@ def test_no_solver_runs(tmp_path, monkeypatch, method):
     monkeypatch.setattr(axes, "lowest_of_block", lambda *_: pytest.fail("A solver ran"))
     task = callbacks.find_communities(network, CommunityParameters(method, communities=2, eigenvectors=5))
     assert task.run(workspace).communities.count == 2
-    with flask.Flask("test").app_context():
-        shown = Shown(load_result(workspace, task.key), Selection(network.reference, np.array([7]), 7))
-        figures = [
-            callbacks.draw_eigenvector_space(shown, "influence", ["1", "2", "3"], None),
-            callbacks.draw_network(shown, "participation", None),
-        ]
-    assert [next(figure.select_traces({"name": "Path"})).customdata[0] for figure in figures] == [7, 7]
+    result = load_result(workspace, task.key)
+    for draw in (callbacks.draw_eigenvector_space, callbacks.draw_network):
+        assert "codes/1-log" in live_payload(draw(result, ["1", "2", "3"]), "")["inline"]
+    assert callbacks.path_of(Shown(result, Selection(network.reference, np.array([7]), 7)))[0] == 7

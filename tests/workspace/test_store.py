@@ -2,14 +2,12 @@ import io
 import os
 import time
 
-import numpy as np
 import pytest
 
 from analysis import Network, UserError, generate
 from analysis.core import memory
 from analysis.core.files import replacing
 from analysis.generators.examples import EXAMPLES, build, recipe
-from analysis.workspace.selections import inside_polygon
 from analysis.workspace.store import Workspace
 from analysis.workspace.visitors import Workspaces
 
@@ -116,9 +114,3 @@ def test_a_newer_workspace_is_refused(tmp_path):
     (tmp_path / "workspace.json").write_text('{"format": 2}')
     with pytest.raises(UserError, match="newer Eigenscope"):
         Workspaces(tmp_path).prepare()
-
-
-def test_a_concave_lasso():
-    points = np.random.default_rng(0).random((500, 2)) * 2
-    corners = [[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]]
-    assert np.array_equal(inside_polygon(points, corners), (points < 1).any(axis=1))

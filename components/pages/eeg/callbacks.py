@@ -6,7 +6,6 @@ import pandas as pd
 import plotly.graph_objects as go
 from dash import Input, Output, State, html, no_update
 
-from analysis.anatomy.montage import head_surface
 from analysis.communities.methods import CommunityParameters
 from analysis.eeg.hemispheres import SideComparisons
 from analysis.eeg.overview import band_names, communities_of, compare_outcomes, results_of, steps_table
@@ -15,11 +14,13 @@ from analysis.spark.nulls import NullParameters
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.charts.eeg_steps import epochs_figure, links_figure, order_figure, stability_figure
-from components.charts.electrodes import head_figure, heat_map_figure, sides_radar
+from components.charts.electrodes import heat_map_figure, sides_radar
 from components.charts.scalp import Scalp, scalp_figure
 from components.charts.style import empty_figure
 from components.pages.eeg import layout as page
 from components.pages.eeg.recordings import ALL_CHOSEN, IN_BAND, ONE_CHOSEN, Recordings
+from components.scene.heads import head_scene
+from components.scene.scene import Scene
 from components.widgets.callbacks import callback, named
 from components.widgets.forms import options
 from components.widgets.page import hint, notes_list
@@ -97,13 +98,14 @@ def show_notes(_: None, result: TaskResult[SideComparisons]) -> Any:
     return notes_list([*notes, *result.value.notes]) or nothing
 
 
-@callback(page.HEAD, page.HEAT_MAP, on("network"), ONE_CHOSEN, ARROWS)
-def draw_network(_: None, opened: Recordings, arrows: int) -> list[go.Figure]:
-    found, network = opened.one, opened.one[opened.band]
-    return [
-        head_figure(network, found.scalp, head_surface(), arrows),
-        heat_map_figure(network, found.scalp, found.quantity),
-    ]
+@page.HEAD.shows(on("network"), ONE_CHOSEN, ARROWS)
+def draw_head(_: None, opened: Recordings, arrows: int) -> Scene:
+    return head_scene(opened.one[opened.band], opened.one.scalp, arrows)
+
+
+@callback(page.HEAT_MAP, on("network"), ONE_CHOSEN)
+def draw_heat_map(_: None, opened: Recordings) -> go.Figure:
+    return heat_map_figure(opened.one[opened.band], opened.one.scalp, opened.one.quantity)
 
 
 @page.VIEWS.runs("communities", page.DIVIDING, IN_BAND, page.METHOD)

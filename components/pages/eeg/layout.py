@@ -16,6 +16,7 @@ from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard, card
 from components.widgets.forms import Form, options, select, slider
 from components.widgets.job import Job
+from components.widgets.network_view import NetworkView
 from components.widgets.page import (
     View,
     aria,
@@ -111,11 +112,11 @@ INDICES = TableCard(
         "Corrected p": "How often a counterpart is as extreme, corrected for the number of indices.",
     },
 )
-HEAD = FigureCard(
+HEAD = NetworkView(
     "eeg-head",
     "Electrodes on the head",
-    "Standard electrode positions on an average head: not this person's. Each electrode's colour is the "
-    "sum of the weights that leave it, $\\sum_j A_{ij}$. Drag to turn the head.",
+    "Standard electrode positions on an average head: not this person's. Each electrode's size is the "
+    "sum of the weights that leave it, $\\sum_j A_{ij}$. A link within one side has that side's colour.",
 )
 HEAT_MAP = FigureCard(
     "eeg-heat-map",

@@ -7,13 +7,16 @@ from dash import Output, dcc, html
 from analysis.communities.levels import Level
 from analysis.communities.methods import CommunityParameters
 from analysis.communities.survey import covering, survey
+from analysis.core.network import Network
 from analysis.derivation.changes import MOST_OF_A_KIND, Changes, changes_from, shared_settings
 from analysis.workspace.derived import steps_from_original
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
+from components.scene.changes import derived_scene, original_scene
 from components.widgets.callbacks import Panel, Source, callback
 from components.widgets.cards import card
 from components.widgets.job import Job
+from components.widgets.network_view import NetworkView
 from components.widgets.page import fresh_link, hint, row
 from components.widgets.tables import TableCard
 
@@ -24,6 +27,9 @@ ABOUT = (
     "Communities are matched by their members, not by their numbers. A node has **changed community** unless "
     "it is in its old community's successor: the one that has most of the old one, and is mostly made of it."
     "\n\nA **piece** is a set of nodes that edges connect, whatever their direction."
+)
+ABOUT_PICTURES = (
+    "Both networks in the original's places. A community of the original has its successor's colour."
 )
 ABOUT_TABLE = (
     f"Up to {MOST_OF_A_KIND} community leaders of each network, and then the {MOST_OF_A_KIND} largest gains "
@@ -38,7 +44,13 @@ class ChangeCards:
     def __init__(self, id: str, level: Source[TaskResult[Level]]) -> None:
         self.id, self.job, self.words = id, Job[Changes](f"{id}-job"), Panel(f"{id}-words")
         self.table = TableCard(f"{id}-table", "Leaders and influence, before and now", ABOUT_TABLE)
+        self.before = NetworkView(f"{id}-before", "The original", ABOUT_PICTURES)
+        self.after = NetworkView(f"{id}-after", "Now", ABOUT_PICTURES)
         self.job.runs(level)(_compare)
+        self.before.shows(self.job)(lambda one: original_scene(one.references[1], _original(one), one.value))
+        self.after.shows(self.job)(
+            lambda one: derived_scene(one.reference, one.network, _original(one), one.value)
+        )
         callback(Output(id, "hidden"), level)(lambda one: not steps_from_original(one.workspace, one.network))
         callback(self.words, self.job)(_words)
         self.table.shows(self.job)(lambda result: result.value.table())
@@ -49,10 +61,17 @@ class ChangeCards:
         )
         cards = row(
             card("What changed", body, about=ABOUT),
-            self.table.layout("204px"),
-            columns="minmax(0, 2fr) minmax(0, 3fr)",
+            self.before.layout("390px"),
+            self.after.layout("390px"),
+            columns="minmax(0, 2fr) repeat(2, minmax(0, 3fr))",
         )
-        return html.Div(cards, id=self.id, hidden=True)
+        return html.Div(
+            html.Div([cards, self.table.layout("204px")], className="content"), id=self.id, hidden=True
+        )
+
+
+def _original(result: TaskResult[Changes]) -> Network:
+    return result.workspace.network(result.references[1])
 
 
 def _compare(result: TaskResult[Level]) -> Task[Changes] | None:
