@@ -90,13 +90,17 @@ def has_3d_positions(network: Network) -> bool:
     return points is not None and points.shape[1] == 3 and bool(np.isfinite(points).all(axis=1).any())
 
 
-def map_brain(network: Network, parameters: CommunityParameters, outline: str | None = None) -> BrainMap:
-    """Find the communities, and what they are drawn inside. `outline` is as for `anatomy_for`."""
+def require_3d_positions(network: Network) -> None:
     if not has_3d_positions(network):
         raise UserError(
             f"{network.name} has no 3D positions. Give it a node file with x, y and z, a BrainNet .node "
             "file or a NIfTI label image, by uploading the two together or with --nodes-file."
         )
+
+
+def map_brain(network: Network, parameters: CommunityParameters, outline: str | None = None) -> BrainMap:
+    """Find the communities, and what they are drawn inside. `outline` is as for `anatomy_for`."""
+    require_3d_positions(network)
     network = network.with_details(grid=grid_of(network))
     return map_communities(network, find_communities(network, **vars(parameters)), outline)
 
