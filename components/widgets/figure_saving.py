@@ -46,7 +46,7 @@ def layout() -> html.Div:
 
 def _size_like(asked: dict[str, Any], width: int) -> FigureSize:
     """The view's own shape, with room for a title and a legend."""
-    height = round(width * min(max(asked["height"] / max(asked["width"], 1) + 0.12, 0.3), 2))
+    height = round(width * min(max(asked["height"] / max(asked["width"], 1) + 0.12, 0.55), 2))
     return FigureSize(width, min(max(height, LEAST_SIDE), MOST_SIDE))
 
 

@@ -174,6 +174,18 @@ def test_labels_stay_text_whatever_they_hold():
     assert {*names[:2], "a b c ", names[3], names[5], "</svg> $a$"} <= set(found)
 
 
+def test_long_words_leave_room_for_the_picture():
+    colouring = by_groups("Side", 1 + np.arange(34) % 12, ["W" * 30] * 12)
+    root = svg(
+        replace(SCENE, colouring=colouring, caption="word " * 300),
+        None,
+        FigureSize(2000, 800),
+        title="word " * 300,
+    )
+    assert len(outlines(root, "nodes")) == 34
+    assert sum(text.endswith("…") for text in texts(root)) == 12 + 2
+
+
 @pytest.mark.parametrize("ending", ["png", "svg", "pdf"])
 def test_files_are_the_same_from_any_thread_and_whatever_matplotlib_is_set_to(ending):
     first = written(f"first.{ending}")

@@ -20,7 +20,8 @@ MARGIN = 10
 LINE = 15
 GAP = 9
 BAR = 170
-MOST_LINES = 4
+MOST_LINES = 3
+LEAST_PICTURE = 40
 MOST_TITLE_LETTERS = 50
 
 
@@ -45,7 +46,7 @@ def draw_figure(sheet: Sheet, scene: Scene, camera: Camera, title: str) -> None:
         return _rows([*_colour_key(sheet, scene.colouring), *_shape_key(sheet, scene, diameter)], width)
 
     # The legend's discs are as large as the picture's, which are smaller once it has taken its room.
-    height -= sum(max(item.height for item in row) for row in legend(height))
+    height = max(height - sum(max(item.height for item in row) for row in legend(height)), LEAST_PICTURE)
     sheet.enter(MARGIN, top, width, height)
     draw_picture(sheet, Projection(scene, camera, width, height), on_screen=False)
 

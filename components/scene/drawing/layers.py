@@ -57,7 +57,9 @@ def _edges(sheet: Sheet, view: Projection, edges: Edges, on_screen: bool) -> Non
     opacity *= np.where(view.is_faint[ends].any(axis=1), 0.3, 1)
     lines = view.places[ends, :2]
     crowding = max(_ink(lines, opacity) / MOST_INK, 1)
-    opacity /= np.minimum(crowding, _company(view, ends)) ** 0.6  # an outlier's edges stay in sight
+    # An outlier's edges are not faded but darkened, to make up for their being thin and pale.
+    opacity *= np.maximum(crowding**-0.6, min(crowding**0.6, 6) / _company(view, ends) ** 0.8)
+    opacity = opacity.clip(max=1)
     is_focus = (ends == view.focus).any(axis=1)
     opacity[is_focus] = 1
     levels = np.ceil(OPACITY_STEPS * opacity * (1 - view.haze(depth[ends].mean(axis=1)))).astype(np.uint8)
