@@ -58,6 +58,7 @@
 
     restyle(id, look) {
       linkOf(id).restyle(look);
+      return window.dash_clientside.no_update;
     },
 
     // The server's word on the selection, unless the user has picked again since.

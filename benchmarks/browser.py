@@ -9,12 +9,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import requests
+from matplotlib.path import Path as Outline
 from selenium import webdriver
 
-from analysis.generators.examples import recipe
+from analysis.core.arrays import Floats
+from analysis.generators.examples import build, recipe
 from benchmarks.measuring import run_parts
 from benchmarks.serving import APP, Server, chrome_options
+from components.scene.camera import Camera
+from components.scene.viewing import unpacked
 
 EMPTY_APP = """
 import sys, dash, waitress
@@ -26,6 +31,13 @@ server.run()
 """
 
 TIMING = Path(__file__).with_name("viewer.js").read_text()
+COUNT_CONTEXTS = """window.contexts = new Set();
+const getContext = HTMLCanvasElement.prototype.getContext;
+HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+    const context = getContext.call(this, kind, ...rest);
+    if (kind.includes('webgl')) window.contexts.add(context);
+    return context;
+};"""
 EXPLORE = ["explore-space", "explore-positions"]
 
 
@@ -92,23 +104,53 @@ def crowds() -> None:
 
 
 def payloads() -> None:
-    """All that a view receives, once it has been morphed too. Each is opened with nothing kept."""
-    pages = {
-        f"{nodes:,} birds": (f"explore?network={recipe('flock', nodes=nodes)}", EXPLORE)
-        for nodes in (100_000, 1_000_000)
-    }
-    pages["The paper's phantom"] = (
-        f"brain?network={recipe('brain', nodes=880_000)}",
-        ["brain-3d", "brain-space"],
-    )
+    """All that a view receives, its other space included, and a lasso in 3D on all its nodes."""
+    pages = [
+        ("explore", recipe("flock", nodes=1_000_000), EXPLORE[::-1]),
+        ("brain", recipe("brain", nodes=880_000), ["brain-3d", "brain-space"]),
+    ]
     with _browser() as (driver, url):
-        for title, (address, views) in pages.items():
-            _open(driver, f"{url}/{address}", views)
+        for page, reference, views in pages:
+            _open(driver, f"{url}/{page}?network={reference}", views)
             for view in views:
                 count, drawn, sent = driver.execute_async_script(
                     "timing.received(arguments[0]).then(arguments[1])", view
                 )
-                print(f"{title}, {view}: {drawn:,} of {count:,} nodes drawn, {sent / count:.1f} bytes a node")
+                print(f"{view}: {drawn:,} of {count:,} nodes drawn, {sent / count:.1f} bytes a node")
+            centre, factors = driver.execute_script(
+                f"return document.getElementById('{views[0]}').view.space.transform"
+            )
+            points = ((build(reference).positions - np.array(centre)) * factors).astype(np.float32)
+            print(f"{views[0]}: {_lasso(driver, views[0], points)}")
+
+
+def _lasso(driver: Any, view: str, points: Floats) -> str:
+    """A concave outline on the turned view, beside what NumPy finds inside it."""
+    corners = np.array([(100, 80), (430, 120), (270, 210), (380, 340), (150, 300)]) + 0.5
+    camera, size, bits, ms = driver.execute_async_script(
+        "timing.lasso(arguments[0], arguments[1]).then(arguments[2])", view, corners.tolist()
+    )
+    expected = Outline(corners).contains_points(Camera(**camera).project(points, *size)[:, :2])
+    differ = np.count_nonzero(expected != unpacked(bits, len(points)))
+    return f"a lasso takes {expected.sum():,} nodes in {ms:.0f} ms, and differs from NumPy on {differ}"
+
+
+def contexts() -> None:
+    with _browser() as (driver, url):
+        driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": COUNT_CONTEXTS})
+        _open(driver, f"{url}/explore?network={recipe('flock')}", EXPLORE)
+        most = 0
+        for path in ["/flock", "/brain", "/compare", "/spark", "/explore"] * 10:
+            driver.execute_script(f"document.querySelector('nav a[href=\"{path}\"]').click()")
+            time.sleep(4)
+            lost, removed = driver.execute_script(
+                "return [[...contexts].map(one => one.isContextLost()), [...contexts].map(one => !one.canvas.isConnected)]"
+            )
+            most = max(most, lost.count(False))
+        wrong = sum(one != other for one, other in zip(lost, removed, strict=True))
+        print(
+            f"Fifty page changes: {len(lost)} contexts made, at most {most} live, {wrong} leaked or lost in use"
+        )
 
 
 def _first_answer(program: Sequence[str]) -> float:
@@ -130,7 +172,7 @@ def start_up() -> None:
 
 
 def main() -> None:
-    run_parts({part.__name__: part for part in (redraws, crowds, payloads, start_up)})
+    run_parts({part.__name__: part for part in (redraws, crowds, payloads, contexts, start_up)})
 
 
 if __name__ == "__main__":

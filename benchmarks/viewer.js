@@ -73,6 +73,17 @@ window.timing = (() => {
       return [scene.count, view.painted.shapes.filter((size, i) => i % 4 === 0 && size).length, bytes];
     },
 
+    async lasso(id, corners) {
+      const [view] = viewsOf([id]), painted = redrawn(view);
+      view.setCamera({ ...view.camera, azimuth: 63, elevation: 21 });
+      await pause(8000);
+      const start = performance.now();
+      view.lasso = corners;
+      viewer.ACTIONS.enter(view);
+      const ms = (await painted) - start;
+      return [view.viewing.camera, [view.lens.width, view.lens.height], view.viewing.selected, ms];
+    },
+
     // New positions and colours that are already in the browser, as they are when Plotly.react is called.
     newData(ids, seed) {
       const [view] = viewsOf(ids), { scene, part } = view.wanted, { points, groups } = view.arrays;

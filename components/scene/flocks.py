@@ -36,6 +36,7 @@ def flock_scene(name: str, network: Network, found: Leadership) -> Scene:
     assert network.positions is not None
     leaders, holders = found.communities.marked_leaders, found.allocation.holders
     diameters = WHOLE_SHARE_PIXELS * np.sqrt(found.allocation.shares[holders[:MOST_RINGS]])
+    cut = f", the {MOST_RINGS} largest of {holders.size:,}" if holders.size > MOST_RINGS else ""
     return Scene(
         name,
         own_space(network, network.positions),
@@ -45,7 +46,7 @@ def flock_scene(name: str, network: Network, found: Leadership) -> Scene:
         named=leaders[:MOST_LEADERS],
         most_names=MOST_NUMBERS,
         rings=[Rings(holders[:MOST_RINGS], diameters, fill=0.28)],
-        caption=f"The {MOST_RINGS} largest of {holders.size:,} shares." if holders.size > MOST_RINGS else "",
+        caption=f"Pink discs have the areas of the allocation's shares{cut}.",
     )
 
 
@@ -58,7 +59,12 @@ def startle_scene(name: str, network: Network, startle: Startle, *, plays: bool 
         Text((middle, top), f"{title}: rate {turn.rate:.3g}")
         for title, turn, middle in zip(TURNS, turns, (0, SECOND_FLOCK[0]), strict=True)
     ]
-    space = Space(np.vstack([flat, flat + SECOND_FLOCK]), name="From above", texts=titles)
+    space = Space(
+        np.vstack([flat, flat + SECOND_FLOCK]),
+        name="From above",
+        holds=flat.min(axis=0)[None] - 0.04,
+        texts=titles,
+    )
     shares = np.concatenate([turn.shares for turn in turns])
     led = np.argsort(-shares)[: min(2 * MOST_RINGS, np.count_nonzero(shares > 1e-4))]
     rings, labels = [Rings(led, 13 + 18 * np.sqrt(shares[led]))], network.labels * 2

@@ -18,7 +18,8 @@ def packed(mask: Bools) -> str:
 
 
 def unpacked(bits: str, count: int) -> Bools:
-    return np.unpackbits(np.frombuffer(b64decode(bits), np.uint8), count=count, bitorder="little") > 0
+    padded = b64decode(bits) + b"\0"  # NumPy fills up with zeros, but an empty array with whatever it finds
+    return np.unpackbits(np.frombuffer(padded, np.uint8), count=count, bitorder="little") > 0
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,11 @@ def _morphed(scene: Scene, other: Space, share: float) -> Scene:
     """Part of the way, neither space's axes apply. A surface belongs to the scene's own space."""
     if share < 1:
         points = (1 - share) * scene.space.unit_points + share * other.unit_points
-        other = Space(points, holds=np.array([[-0.5] * 3, [0.5] * 3]), is_fixed=True)
+        other = Space(
+            points,
+            holds=np.array([[-0.5] * 3, [0.5] * 3]),
+            is_fixed=True,
+            is_flat=scene.space.flat and other.flat,
+        )
     width = scene.width and scene.width * scene.space.transform[1][0] / other.transform[1][0]
     return replace(scene, space=other, meshes=(), width=width)

@@ -135,9 +135,14 @@ class NetworkView(Panel):
 
     def looks(self, **controls: Input) -> None:
         """Have the linked views follow these controls, in the browser. The names are fields of `Viewing`."""
-        look = ", ".join(controls)
-        script = f"({look}) => {{ window.dash_clientside.views.restyle({self.link!r}, {{ {look} }}); }}"
-        clientside_callback(script, *controls.values())
+        self.restyles(f"{{ {', '.join(controls)} }}", **controls)
+
+    def restyles(self, look: str, **controls: Input) -> None:
+        """As `looks`, where `look` is a JavaScript object that is made from the controls' values."""
+        script = f"({', '.join(controls)}) => window.dash_clientside.views.restyle({self.link!r}, {look})"
+        # Without an output, it would not run as the page opens.
+        unused = Output(f"{self.link}-picked", "modified_timestamp", allow_duplicate=True)
+        clientside_callback(script, unused, *controls.values(), prevent_initial_call="initial_duplicate")
 
     def selects_rows_of(self, table: TableCard, *, groups: bool = False) -> None:
         """A click on a row selects that node or group, and the views fly to it."""

@@ -1,6 +1,6 @@
 """The slider for the glass cortex of a brain's view."""
 
-from dash import Input, clientside_callback, html
+from dash import Input, html
 
 from components.scene.scene import Scene
 from components.widgets.forms import slider
@@ -11,9 +11,7 @@ from components.widgets.page import View, chosen_number
 class OpacitySlider:
     def __init__(self, view: NetworkView) -> None:
         self.percent = Input(f"{view.id}-opacity", "value")
-        look = "{ glass_opacity: percent / 100 }"
-        script = f"(percent) => {{ window.dash_clientside.views.restyle({view.link!r}, {look}); }}"
-        clientside_callback(script, self.percent)
+        view.restyles("{ glass_opacity: percent / 100 }", percent=self.percent)
 
     def layout(self, view: View) -> html.Div:
         percent = chosen_number(view, "opacity", round(100 * Scene.glass_opacity), 0, 100)

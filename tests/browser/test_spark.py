@@ -10,7 +10,7 @@ from analysis import Network, find_communities, spark_indices
 from analysis.generators.examples import build, recipe
 from analysis.spark.definitions import INDICES, PRESETS
 from analysis.workspace.store import Workspace
-from tests.browser.driving import Visitor, until
+from tests.browser.driving import Visitor, along_scale, is_near, until
 from tests.oracles import dense_walk
 
 KARATE = "classic:karate"

@@ -10,6 +10,8 @@ from selenium.webdriver import Keys
 
 from analysis import cdi, generate
 from analysis.generators.examples import recipe
+from benchmarks.browser import COUNT_CONTEXTS
+from components import show
 from components.scene.palette import PALETTE, rgb
 from tests.browser.driving import along_scale, as_unit, is_near, lasso_in_3d, until
 
@@ -17,13 +19,6 @@ SPACE, NETWORK = "explore-space", "explore-positions"
 STALL = """const fetchNow = window.fetch;
 const later = new Promise((resolve) => (window.resume = () => ((window.fetch = fetchNow), resolve())));
 window.fetch = (...request) => later.then(() => fetchNow(...request));"""
-COUNT_CONTEXTS = """window.contexts = new Set();
-const getContext = HTMLCanvasElement.prototype.getContext;
-HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
-    const context = getContext.call(this, kind, ...rest);
-    if (kind.includes('webgl')) window.contexts.add(context);
-    return context;
-};"""
 NO_WEBGL = """const getContext = HTMLCanvasElement.prototype.getContext;
 HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
     return kind.includes('webgl') ? null : getContext.call(this, kind, ...rest);
@@ -173,13 +168,29 @@ def test_without_webgl_there_is_a_still_picture(visitor):
     visitor.screenshot("still")
 
 
-def test_fifty_page_changes_leak_no_context(visitor):
+def test_a_page_that_is_left_frees_its_contexts(visitor):
+    """benchmarks/browser.py does the same for fifty changes among all the pages."""
     before_each_page(visitor, COUNT_CONTEXTS)
-    visitor.open("/flock?nodes=60")
-    for _ in range(25):
-        visitor.run("document.querySelector('.brand').click()")
-        until(lambda: not visitor.all(".viewer"))
-        visitor.run("document.querySelector('nav a[href$=flock]').click()")
-        until(lambda: visitor.view("flock-space", "view.isDrawn"))
-    lost = visitor.run("return [...contexts].map((context) => context.isContextLost())")
-    assert lost == [True] * 25 + [False]
+    visitor.open(f"/explore?network={recipe('flock', nodes=500)}")
+    for _ in range(2):
+        live = "return [...contexts].filter((context) => !context.isContextLost()).length"
+        until(
+            lambda live=live: visitor.run(live) > 2 and visitor.view(NETWORK, "view.isDrawn")
+        )  # the strip has its own
+        visitor.click(".brand")
+        until(lambda live=live: visitor.run(live) == 0)
+        visitor.driver.back()
+
+
+def test_a_notebook_shows_a_result(visitor, tmp_path):
+    flock = generate("flock", nodes=300)
+    picture = show(flock, cdi(flock), colour="distance")
+    (tmp_path / "notebook.html").write_text(picture._repr_html_(), "utf-8")
+    visitor.driver.get((tmp_path / "notebook.html").as_uri())
+    visitor.driver.switch_to.frame(0)
+    visitor.run("arguments[0].id = 'shown'", visitor.find(".viewer"))
+    until(lambda: visitor.view("shown", "view.isDrawn"))
+    assert is_near(visitor.array("shown", "codes"), along_scale(cdi(flock).distance))
+    visitor.screenshot("notebook", settle=False)
+    picture.save(tmp_path / "flock.svg")
+    assert ">Distance</text>" in (tmp_path / "flock.svg").read_text()

@@ -24,7 +24,7 @@ from components.scene.payload import live_payload, offline_payload, part
 from components.scene.scene import Edges, Film, Scene
 from components.scene.space import Space
 from components.scene.standalone import view_html
-from components.scene.viewing import Viewing, packed
+from components.scene.viewing import Viewing, packed, unpacked
 
 
 def cloud(count, seed=0, **more):
@@ -154,6 +154,10 @@ def test_what_the_user_did_is_applied_for_a_file():
     assert still.space is other and still.colouring.title == "Age" and still.sized_by == "Age, 0 to 29"
     assert np.flatnonzero(still.selected).tolist() == [0, 1, 2] and still.words() == "9 hidden."
     assert (np.diff(still.sizes) > 0).all()
+
+
+def test_no_bits_select_nothing():
+    assert not unpacked("", 5_000).any()
 
 
 def test_labels_stay_text_in_a_document():

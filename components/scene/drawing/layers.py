@@ -8,7 +8,7 @@ from components.scene.drawing.marks import draw_marks
 from components.scene.drawing.projection import Projection
 from components.scene.drawing.sheet import DISC, HOLLOW_DISC, Sheet, placed, polygon, segments, tinted
 from components.scene.palette import INK, rgb
-from components.scene.scene import Edges, Mesh
+from components.scene.scene import DrawnEdges, Mesh
 
 MOST_VECTOR_NODES = 20_000
 MOST_VECTOR_EDGES = 1_000_000
@@ -16,10 +16,8 @@ MOST_RASTER_PIXELS = 12_000_000
 FEWEST_EDGE_PATHS = 100
 """Lines of one path don't darken each other, so a bundle shows its density only if it is in several."""
 MOST_EDGES_A_PATH = 2_000
-EDGE_WIDTH = 0.7
-MOST_INK = 0.5
-"""Opacities are chosen for the screen's share of the edges. All of them, at those, can be a blot."""
-OPACITY_STEPS = 64
+EDGE_WIDTH = 0.55
+OPACITY_STEPS = 32
 ARROW_AT = 0.62
 SMALLEST_SHADED = 2.6
 GLASS, NO_REGION = rgb(["#9aa3b2", "#b4b8c0"]) / 255
@@ -31,8 +29,8 @@ def draw_picture(sheet: Sheet, view: Projection, *, on_screen: bool) -> None:
     for guide in scene.space.unit_guides:
         lines, colour = segments(view.at(guide.segments)[..., :2]), tinted(guide.colour, guide.opacity)
         sheet.draw([lines], stroke=colour, width=0.75 * guide.width, dashed=guide.dashed)
-    if scene.edges:
-        _edges(sheet, view, scene.edges, on_screen)
+    if edges := scene.drawn_edges(on_screen):
+        _edges(sheet, view, edges)
     nodes, radii = view.from_the_back()
     if solids := [mesh for mesh in scene.meshes if mesh.nodes is not None]:
         in_front = _solids(sheet, view, solids, nodes)
@@ -44,8 +42,7 @@ def draw_picture(sheet: Sheet, view: Projection, *, on_screen: bool) -> None:
     draw_marks(sheet, view)
 
 
-def _edges(sheet: Sheet, view: Projection, edges: Edges, on_screen: bool) -> None:
-    drawn = edges.drawn(on_screen)
+def _edges(sheet: Sheet, view: Projection, drawn: DrawnEdges) -> None:
     x, y, depth = view.places.T
     # An edge misses the picture if both its ends are beyond the same side.
     beyond = np.packbits([x < 0, x > view.width, y < 0, y > view.height], axis=0)[0]
@@ -56,49 +53,32 @@ def _edges(sheet: Sheet, view: Projection, edges: Edges, on_screen: bool) -> Non
     ends, opacity, has_arrow = drawn.ends[kept], drawn.opacity[kept], drawn.has_arrow[kept]
     opacity *= np.where(view.is_faint[ends].any(axis=1), 0.3, 1)
     lines = view.places[ends, :2]
-    crowding = max(_ink(lines, opacity) / MOST_INK, 1)
-    # An outlier's edges are not faded but darkened, to make up for their being thin and pale.
-    opacity *= np.maximum(crowding**-0.6, min(crowding**0.6, 6) / _company(view, ends) ** 0.8)
-    opacity = opacity.clip(max=1)
     is_focus = (ends == view.focus).any(axis=1)
     opacity[is_focus] = 1
-    levels = np.ceil(OPACITY_STEPS * opacity * (1 - view.haze(depth[ends].mean(axis=1)))).astype(np.uint8)
-    # Thinner, fainter and paler lines, as any one of these alone would go beyond what a printer can show.
-    ink, paper = rgb([INK, sheet.theme.surface]) / 255
-    pale, thin = ink + 0.5 * (1 - 1 / crowding) * (paper - ink), max(EDGE_WIDTH / crowding**0.4, 0.2)
+    levels = np.rint(OPACITY_STEPS * np.sqrt(opacity * (1 - view.haze(depth[ends].mean(axis=1))))).astype(int)
+    own = view.scene.colouring.colours @ np.array([2**16, 2**8, 1])
+    shared = np.where(own[ends[:, 0]] == own[ends[:, 1]], own[ends[:, 0]], -1)
+    colours = np.where(shared[:, None] < 0, rgb([INK]) / 255, view.colours[ends[:, 0]])
 
+    # A path has one colour and opacity. The faintest go first, and the grey before the coloured.
+    kinds = levels * 2**25 + shared
+    order = np.argsort(kinds, kind="stable")
     batches, most = [], min(max(len(ends) // FEWEST_EDGE_PATHS, 20), MOST_EDGES_A_PATH)
-    for level in np.unique(levels[~is_focus]):
-        alike = np.flatnonzero((levels == level) & ~is_focus)
+    for alike in np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1):
         count = -(-alike.size // most)
         batches += [alike[first::count] for first in range(count)]
+    firsts = [batch[0] for batch in batches]
     sheet.draw(
         [segments(lines[batch]) for batch in batches],
-        stroke=tinted(pale, [levels[batch[0]] / OPACITY_STEPS for batch in batches]),
-        width=thin,
+        stroke=np.column_stack([colours[firsts], (levels[firsts] / OPACITY_STEPS) ** 2]),
+        width=EDGE_WIDTH,
         name="edges",
         raster=len(ends) > MOST_VECTOR_EDGES,
     )
-    if is_focus.any():
-        sheet.draw([segments(lines[is_focus])], stroke=INK, width=EDGE_WIDTH, name="selected-edges")
     tails, heads = lines[has_arrow].swapaxes(0, 1)
     radii = 0.475 * np.clip(0.7 * view.diameter, 6, 10) * _directions(heads - tails)
     arrows = placed(DART, tails + ARROW_AT * (heads - tails), radii)
-    sheet.draw(arrows, tinted(INK, opacity[has_arrow]), name="arrows")
-
-
-def _ink(lines: Floats, opacity: Floats) -> float:
-    """How many times over the lines would cover the part of the picture where they lie."""
-    lengths = np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1)
-    area = np.prod(3.5 * lines.std(axis=(0, 1)) + 10)
-    return float(EDGE_WIDTH * lengths @ opacity / area)
-
-
-def _company(view: Projection, ends: Ints) -> Ints:
-    """How many edges end in the same small square as each edge does, at its lonelier end."""
-    column, row = (np.nan_to_num(view.places[:, :2]).clip(0, [view.width, view.height]) // 12).astype(int).T
-    squares = (row * (column.max() + 1) + column)[ends]
-    return np.bincount(squares.ravel())[squares].min(axis=1)
+    sheet.draw(arrows, np.column_stack([colours, opacity])[has_arrow], name="arrows")
 
 
 def _directions(steps: Floats) -> Floats:
@@ -155,6 +135,6 @@ def _glass(sheet: Sheet, view: Projection, mesh: Mesh) -> None:
     (shape, ratio), opacity = _pixels(view, sheet.ratio), view.scene.glass_opacity
     places = view.at(view.scene.space.unit(mesh.vertices)) * [*ratio, 1]
     rim = 1 - np.abs(mesh.normals @ view.camera.basis[2])
-    opacities = (opacity * (0.12 + opacity + 1.5 * rim**2) * (1 - 1.5 * view.haze(places[:, 2]))).clip(max=1)
-    corners, shades, opacities = (part[mesh.triangles] for part in (places, 1 - 0.25 * rim, opacities))
+    opacities = (opacity * (0.1 + opacity + 3.6 * rim**3) * (1 - 1.5 * view.haze(places[:, 2]))).clip(max=1)
+    corners, shades, opacities = (part[mesh.triangles] for part in (places, 1 - 0.3 * rim, opacities))
     sheet.image(raster.glass(shape, corners, GLASS, shades, opacities), view.width, view.height)
