@@ -10,12 +10,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from components.charts.brain import Showing, communities_figure, outlines_figure, scatter_figure
 from scipy.sparse.linalg import eigsh
 
 from analysis import Network, cdi, generate, read_network
 from analysis.brain.mapping import map_communities
 from benchmarks.measuring import peak_bytes
-from components.charts.brain import Showing, communities_figure, outlines_figure, scatter_figure
 
 Result = TypeVar("Result")
 

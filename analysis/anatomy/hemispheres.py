@@ -60,7 +60,7 @@ def side_warnings(network: Network) -> list[str]:
     points = network.positions
     if points is None or points.shape[1] != 3 or network.grid or (np.abs(points) > LARGEST_BRAIN_MM).any():
         return []
-    crossed = _crossed(network, lambda node: _word_side(network.labels[node]))
+    crossed = _crossed(network, lambda node: word_side(network.labels[node]))
     wrong = [f"{network.labels[node]} (x = {points[node, 0]:+.0f})" for node in crossed]
     if not wrong:
         return []
@@ -82,12 +82,12 @@ def _crossed(network: Network, side_of: Callable[[int], str | None]) -> list[int
 def _named_sides(network: Network) -> Iterator[tuple[str, list[str | None]]]:
     """Each source's side for each node, or None where it says nothing."""
     # Words come first: M1_R is the right motor cortex, not the left mastoid.
-    yield "the sides in the labels", [_word_side(label) for label in network.labels]
+    yield "the sides in the labels", [word_side(label) for label in network.labels]
     channels = [_channel_side(electrodes) for electrodes in channel_electrodes(network.labels)]
     yield "the channel names: odd is left, even is right", channels
     for name, values in network.attributes.items():
         if name.strip().casefold() in _ATTRIBUTE_NAMES and values.dtype == object:
-            yield f"the attribute “{name}”", [_word_side(value) or NEITHER for value in values]
+            yield f"the attribute “{name}”", [word_side(value) or NEITHER for value in values]
 
 
 def _channel_side(electrodes: Sequence[str]) -> str | None:
@@ -97,7 +97,7 @@ def _channel_side(electrodes: Sequence[str]) -> str | None:
     return NEITHER if len(sides) > 1 else next(iter(sides), None)
 
 
-def _word_side(text: str) -> str | None:
+def word_side(text: str) -> str | None:
     spaced = re.sub(r"^(Left|Right|lh|rh)(?=[A-Z])", r"\1 ", text).casefold()
     words = re.findall(r"[^\W\d_]+", spaced)
     # A lone letter tells only at an end (numbers apart, as in SFG_L_7_1), or joined on as in ctx_L_insula.

@@ -1,12 +1,15 @@
-"""The MNI152 brain mask that nilearn ships."""
+"""The MNI152 brain mask and T1 template that nilearn ships."""
 
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.anatomy.voxel_grids import voxel_indices
 from analysis.core.arrays import Bools, Floats
+
+BRAIN_CORNERS = np.array([[-73.0, -107, -72], [73, 74, 83]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,27 @@ class BrainMask:
 
     def points(self, voxels: Bools) -> Floats:
         return np.argwhere(voxels) @ self.affine[:3, :3].T + self.affine[:3, 3]
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    """Grey levels in upright voxels of 1 mm, the first centred on `origin`."""
+
+    values: NDArray[np.uint8]
+    origin: Floats
+
+    def plane(self, axis: int, millimetres: float) -> NDArray[np.uint8]:
+        """Beyond the template, its empty outermost plane."""
+        return self.values.take(round(millimetres - self.origin[axis]), axis, mode="clip")
+
+
+@cache
+def template() -> Template:
+    from nilearn.datasets import load_mni152_template
+
+    image = load_mni152_template()
+    values = np.asarray(image.dataobj)
+    return Template((values * (255 / values.max())).astype(np.uint8), image.affine[:3, 3])
 
 
 @cache

@@ -10,8 +10,12 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from analysis.anatomy.hemispheres import side_warnings
+from analysis.anatomy.mni import BRAIN_CORNERS
+from analysis.anatomy.region_names import yeo_columns
 from analysis.anatomy.surfaces import Anatomy, anatomy_for
-from analysis.anatomy.voxel_grids import grid_around, grid_of, voxel_indices
+from analysis.anatomy.voxel_grids import grid_around, grid_of, voxel_indices, voxel_sides
+from analysis.brain.cortex import Cortex, paint_cortex, regions_by_number
+from analysis.brain.slices import Lattice
 from analysis.communities.levels import Level, level_of
 from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.communities.result import Communities
@@ -22,9 +26,7 @@ from analysis.core.network import Network
 from analysis.core.node_table import Column
 from analysis.core.notes import SYNTHETIC, code_of
 from analysis.core.progress import report
-from analysis.core.text import listed
-from analysis.io import attach_nodes
-from analysis.io.nifti import ATLAS_VALUE, LabelImage, read_label_image
+from analysis.io.nifti import LabelImage, read_label_image
 
 STRONGEST_EDGES = 2_000
 BALL_RADIUS_MM = 5
@@ -39,6 +41,7 @@ class BrainMap:
     communities: Communities
     anatomy: Anatomy
     warnings: tuple[str, ...]
+    cortex: Cortex | None = None
 
     @property
     def positions(self) -> Floats:
@@ -53,6 +56,18 @@ class BrainMap:
     def entry(self) -> Floats:
         return largest_entries(self.communities)
 
+    @property
+    def opening_point(self) -> Floats:
+        """The first leader or, where none leads, the node furthest out in eigenvector space."""
+        return self.positions[[*self.communities.marked_leaders, self.communities.distance.argmax()][0]]
+
+    @cached_property
+    def lattice(self) -> Lattice:
+        """For a voxel graph."""
+        assert self.nodes.grid
+        frame = BRAIN_CORNERS if self.anatomy.is_mni else np.empty((0, 3))
+        return Lattice.of(self.positions, voxel_sides(self.nodes.grid), frame)
+
 
 @dataclass(frozen=True, eq=False)
 class BrainLevel(Level):
@@ -64,6 +79,8 @@ def brain_level(
 ) -> BrainLevel:
     """As `level_of`, from what `map_brain` found."""
     count = parameters.eigenvectors or brain.communities.axes.count
+    if brain.cortex:  # an annotation names the rows of a bare matrix
+        known = list({column.key: column for column in (*yeo_columns([brain.cortex.names]), *known)}.values())
     level = level_of(network, Survey({count: brain.communities}, count, brain.positions), known, parameters)
     return BrainLevel(**vars(level), brain=replace(brain, communities=level.communities))
 
@@ -90,15 +107,40 @@ def has_3d_positions(network: Network) -> bool:
     return points is not None and points.shape[1] == 3 and bool(np.isfinite(points).all(axis=1).any())
 
 
-def map_brain(network: Network, parameters: CommunityParameters, outline: str | None = None) -> BrainMap:
-    """Find the communities, and what they are drawn inside. `outline` is as for `anatomy_for`."""
-    if not has_3d_positions(network):
+def try_atlas(network: Network, atlas: Sequence[Path]) -> Cortex | str | None:
+    """The cortex or, for a network that can be drawn without it, why there is none. Voxels need no atlas."""
+    try:
+        return None if grid_of(network) else paint_cortex(network, atlas)
+    except UserError as refusal:
+        if has_3d_positions(network):
+            return f"The cortex is not painted. {refusal}"
+        raise
+
+
+def map_brain(
+    network: Network,
+    parameters: CommunityParameters,
+    outline: str | None = None,
+    cortex: Cortex | str | None = None,
+) -> BrainMap:
+    """Find the communities, and what they are drawn inside.
+
+    `outline` is as for `anatomy_for`, and `cortex` from `try_atlas`. It places nodes that have no positions.
+    """
+    if has_3d_positions(network):
+        network = network.with_details(grid=grid_of(network))
+    elif isinstance(cortex, Cortex):
+        network = network.with_details(positions=cortex.centres)
+        cortex = replace(cortex, notes=(*cortex.notes, "Each node is drawn at the centre of its region."))
+    else:
         raise UserError(
-            f"{network.name} has no 3D positions. Give it a node file with x, y and z, a BrainNet .node "
-            "file or a NIfTI label image, by uploading the two together or with --nodes-file."
+            f"{network.name} has no 3D positions. Drop its atlas on this page, or upload it together with a "
+            "node file with x, y and z or a BrainNet .node file."
         )
-    network = network.with_details(grid=grid_of(network))
-    return map_communities(network, find_communities(network, **vars(parameters)), outline)
+    brain = map_communities(network, find_communities(network, **vars(parameters)), outline)
+    if isinstance(cortex, Cortex):
+        return replace(brain, cortex=cortex, warnings=brain.warnings + cortex.warnings)
+    return replace(brain, warnings=(*brain.warnings, cortex)) if cortex else brain
 
 
 def map_communities(network: Network, communities: Communities, outline: str | None = None) -> BrainMap:
@@ -137,13 +179,10 @@ def community_image(network: Network, community: Ints, atlas: Path | str | None 
 
 def _painted_atlas(network: Network, community: Ints, atlas: Path) -> LabelImage:
     image = read_label_image(atlas)
-    placed = network if ATLAS_VALUE in network.attributes else attach_nodes(network, atlas)
-    own = placed.attributes[ATLAS_VALUE]
     regions, region = np.unique(image.values, return_inverse=True)
-    if absent := [network.labels[node] for node in np.flatnonzero(~np.isin(own, regions))]:
-        raise UserError(f"{atlas.name} has no region for {listed(absent)}. Is it this network's atlas?")
+    own, _ = regions_by_number(network, regions[regions > 0], atlas.name)
     painted = np.zeros(regions.size, dtype=np.int32)
-    painted[np.searchsorted(regions, own)] = community
+    painted[own + (regions[0] == 0)] = community
     return replace(image, values=painted[region])
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from analysis.anatomy.region_names import node_names, yeo_columns
 from analysis.communities.modularity import membership, with_singletons
 from analysis.communities.result import Communities
 from analysis.core.arrays import Floats
@@ -23,6 +24,7 @@ def network_columns(network: Network) -> list[Column]:
             "strength", "Strength", "number", _strength(network), "Total weight of its edges, in and out."
         ),
         Column("pagerank", "PageRank", "number", pagerank(network, DAMPING), walk),
+        *yeo_columns(node_names(network)),
     ]
 
 

@@ -71,15 +71,19 @@ def read_label_image(path: Path) -> LabelImage:
     return LabelImage(whole.astype(np.int32), image.affine, space)
 
 
-def centroid_table(path: Path, network: Network) -> Table:
-    """One row a region. Its value names its node or, failing that, the regions go in ascending order."""
-    image = read_label_image(path)
+def region_centres(image: LabelImage, path: Path) -> tuple[Ints, Floats]:
+    """The regions' values in ascending order, and their centroids in millimetres."""
     voxels = np.nonzero(image.values)
     regions, region, sizes = np.unique(image.values[voxels], return_inverse=True, return_counts=True)
     if not 0 < regions.size <= MOST_REGIONS:
         raise UserError(f"{path.name} has {counted(regions.size, 'region')}, so it is not an atlas.")
     centres = np.column_stack([np.bincount(region, along) / sizes for along in voxels])
-    centres = centres @ image.affine[:3, :3].T + image.affine[:3, 3]
+    return regions, centres @ image.affine[:3, :3].T + image.affine[:3, 3]
+
+
+def centroid_table(path: Path, network: Network) -> Table:
+    """One row a region. Its value names its node or, failing that, the regions go in ascending order."""
+    regions, centres = region_centres(read_label_image(path), path)
     ids = regions.astype(str)
     columns = dict(zip("xyz", centres.round(4).astype(str).T, strict=True)) | {ATLAS_VALUE: ids}
     notes = [f"Placed each node at the centroid of its region in {path.name}."]

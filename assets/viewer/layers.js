@@ -54,7 +54,7 @@
       inputs: { normals: vectors },
       parameters: { cullMode: "back", depthCompare: "always", depthWriteEnabled: false },
       vs: `${PLACE} float rim = 1. - abs(dot(normals, look.towards));
-        tint = vec4(colours.rgb * (1. - .25 * rim), min(1., look.opacity * (.12 + look.opacity + 1.5 * rim * rim) * (1. - 1.5 * haze)));`,
+        tint = vec4(colours.rgb * (1. - .3 * rim), min(1., look.opacity * (.1 + look.opacity + 3.6 * rim * rim * rim) * (1. - 1.5 * haze)));`,
       fs: "painted = tint;",
     },
   };

@@ -1,19 +1,14 @@
-"""Comparing scans: a cohort's heat map, and two scans overlaid."""
-
-from typing import Any
+"""A cohort's heat map of every first scan against every second."""
 
 import numpy as np
 import plotly.graph_objects as go
 
 from analysis.brain.cohort import Identification
-from analysis.brain.measures import MEASURES, measure_title
-from analysis.brain.pairs import ScanPair
+from analysis.brain.measures import MEASURES
 from analysis.core.text import shortened
-from components.charts.anatomy import brain_figure, extent, point_trace, sample, voxel_marker_size
-from components.charts.style import NO_TOOLBAR, as_text, as_texts, caption, compact, empty_figure, figure
-from components.scene.palette import HIGHLIGHT, INK, SEQUENTIAL
+from components.charts.style import NO_TOOLBAR, as_texts, caption, compact, figure
+from components.scene.palette import HIGHLIGHT, SEQUENTIAL
 
-MOST_VOXELS_A_SCAN = 25_000
 MOST_TICKS = 25
 
 
@@ -86,50 +81,3 @@ def cohort_figure(found: Identification, measure: str, opened: tuple[int, int] |
         margin={"t": 24},
         modebar=NO_TOOLBAR,
     )
-
-
-def pair_figure(pair: ScanPair, measure: str, **look: Any) -> go.Figure:
-    """Both scans' cores under a matching measure. Matched ones share a colour, and the others are grey."""
-    if pair.anatomy is None:
-        return empty_figure("These scans have no positions. Drop a node file with them.")
-    match = pair.matches[measure]
-    corners = extent(pair.anatomy, np.vstack(match.positions))
-    if pair.voxel_side:
-        size = voxel_marker_size(pair.voxel_side, corners)
-        looks = [("square", 0.8 * size, 1.0), ("diamond", 1.1 * size, 0.35)]
-    else:
-        looks = [("circle", 8, 1.0), ("square-open", 12, 1.0)]
-    traces: list[Any] = []
-    drawn = 0
-    for scan, (symbol, size, opacity) in enumerate(looks):
-        nodes = sample(np.flatnonzero(np.isfinite(match.positions[scan]).all(axis=1)), MOST_VOXELS_A_SCAN)
-        drawn += nodes.size
-        cores, group = match.cores[scan], ("First", "Second")[scan]
-        names = (
-            [""] * nodes.size if pair.voxel_side else [f"{name}<br>" for name in as_texts(cores.keys[nodes])]
-        )
-        details = {
-            "opacity": opacity,
-            "legendgroup": group,
-            "text": np.char.add(np.array(names, dtype=str), cores.community[nodes].astype(str)),
-            "hovertemplate": f"%{{text}}, {group.lower()} scan<extra></extra>",
-        }
-        points, colours = match.positions[scan][nodes], match.colours(scan)[nodes]
-        key = {"symbol": symbol, "color": INK, "size": 6}
-        traces += [
-            point_trace(group, points, colours, size, symbol, **details),
-            go.Scatter3d(
-                **dict.fromkeys("xyz", (None,)),
-                name=f"{group}: {as_text(shortened(pair.names[scan], 44))}",
-                mode="markers",
-                marker=key,
-                opacity=max(opacity, 0.6),
-                legendgroup=group,
-                showlegend=True,
-            ),
-        ]
-    total = sum(cores.keys.size for cores in match.cores)
-    words = f"{measure_title(measure, pair.parameters)}. Grey cores have no partner."
-    words += f" Showing {drawn:,} of {total:,} core nodes." * (drawn < total)
-    shown = brain_figure(pair.anatomy, corners, traces, "Synthetic. " * pair.is_synthetic + words, **look)
-    return shown.update_layout(legend={"tracegroupgap": 0, "font": {"size": 11}})

@@ -22,14 +22,6 @@ _AXIS = {
     "automargin": True,
     "title": {"standoff": 6},
 }
-# WebGL takes this colour as already multiplied by its alpha.
-_SCENE_AXIS = {
-    "gridcolor": "rgba(43, 46, 52, 0.35)",
-    "zeroline": False,
-    "showbackground": False,
-    "showspikes": False,
-    "nticks": 5,
-}
 _POLAR_AXIS = {"gridcolor": GRID, "linecolor": GRID}
 NO_TOOLBAR = {"remove": ["select", "lasso", "zoom", "pan", "resetScale"]}
 FIXED_HIDDEN_AXIS = {"visible": False, "fixedrange": True}
@@ -51,7 +43,6 @@ TEMPLATE = {
         "modebar": {"bgcolor": CLEAR, "color": "rgba(123, 132, 148, 0.6)", "activecolor": ACCENT},
         "xaxis": _AXIS,
         "yaxis": _AXIS,
-        "scene": {"xaxis": _SCENE_AXIS, "yaxis": _SCENE_AXIS, "zaxis": _SCENE_AXIS},
         "polar": {"bgcolor": CLEAR, "angularaxis": _POLAR_AXIS, "radialaxis": _POLAR_AXIS},
     }
 }

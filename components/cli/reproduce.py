@@ -50,6 +50,7 @@ def reproduce(given: Namespace) -> None:
                 document.facts({key.title(): text for key, text in verdict.items()}),
             ]
             parts += [document.plot(name, figure) for name, figure in findings.figures.items()]
+            parts += [document.scene(*findings.scene)] if findings.scene else []
             for name, table in findings.tables.items():
                 parts.append(document.table(name, table))
                 stem = re.sub(r"[^a-z0-9]+", "-", f"{entry.name} {name}".lower()).strip("-")

@@ -10,11 +10,13 @@ from dash.exceptions import PreventUpdate
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.reproductions import Findings, Reproduction, all_reproductions
+from components.scene.scene import Scene
 from components.scripting import command_line
 from components.widgets.callbacks import Panel, callback, combined, named
 from components.widgets.cards import FigureCard, card
 from components.widgets.forms import options
 from components.widgets.job import Job
+from components.widgets.network_view import NetworkView
 from components.widgets.page import View, aria, chosen, hint, section, workbench
 from components.widgets.repeat import Lines, Repeat
 from components.widgets.routing import Page
@@ -25,6 +27,8 @@ ITEM = "papers-item"
 FULL = "papers-full"
 VERDICT = Panel("papers-verdict")
 FIGURES = Panel("papers-figures")
+SCENE = NetworkView("papers-scene", "Overlay", picks="group")
+HEIGHT = "max(380px, 100vh - 290px)"
 WHICH_TABLE = "papers-which-table"
 COMPUTING = Job[Any]("papers-computing")
 TABLE = TableCard("papers-table", "The numbers")
@@ -65,6 +69,7 @@ def layout(view: View) -> html.Div:
         COMPUTING.layout(),
         VERDICT.holding(),
         FIGURES.holding(className="gallery"),
+        SCENE.layout(HEIGHT, hidden=True),
         TABLE.layout(tools=[which]),
     )
 
@@ -85,7 +90,15 @@ def _findings(result: TaskResult[Any], entry: Reproduction) -> Findings:
     return entry.present(result.value)
 
 
-@callback(VERDICT, FIGURES, Output(WHICH_TABLE, "data"), Output(WHICH_TABLE, "value"), COMPUTING, ENTRY)
+@callback(
+    VERDICT,
+    FIGURES,
+    SCENE.heading,
+    Output(WHICH_TABLE, "data"),
+    Output(WHICH_TABLE, "value"),
+    COMPUTING,
+    ENTRY,
+)
 def present(result: TaskResult[Any], entry: Reproduction) -> tuple[Any, ...]:
     findings, is_quick = _findings(result, entry), result.task.arguments[0]
     size = " This is a quick run, which may use fewer or smaller networks than the paper." if is_quick else ""
@@ -104,9 +117,16 @@ def present(result: TaskResult[Any], entry: Reproduction) -> tuple[Any, ...]:
     for place, (title, figure) in enumerate(findings.figures.items(), start=1):
         own = FigureCard(f"{entry.name}-{place}", title)
         own.fill(figure, lambda what: f"{entry.name} - {what}" + (" - quick" if is_quick else ""))
-        figures.append(own.layout("max(380px, 100vh - 290px)", figure=figure))
+        figures.append(own.layout(HEIGHT, figure=figure))
     tables = list(findings.tables)
-    return verdict, figures, options({title: title for title in tables}), next(iter(tables), None)
+    heading = findings.scene[0] if findings.scene else SCENE.title
+    return verdict, figures, heading, options({title: title for title in tables}), next(iter(tables), None)
+
+
+@SCENE.shows(COMPUTING, ENTRY)
+def draw_scene(result: TaskResult[Any], entry: Reproduction) -> Scene | None:
+    titled = _findings(result, entry).scene
+    return titled[1] if titled else None
 
 
 @TABLE.shows(COMPUTING, ENTRY, named("of", Input(ITEM, "value")), named("table", Input(WHICH_TABLE, "value")))

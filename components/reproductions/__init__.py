@@ -8,19 +8,21 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from components.discovery import defined_in
+from components.scene.scene import Scene
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
     """`measurement` and `agreement` are worked out from the results, never written in advance.
 
-    Figures and tables are keyed by their titles.
+    Figures and tables are keyed by their titles. `scene` is a title and a picture that follows the figures.
     """
 
     measurement: str
     agreement: Literal["agrees", "partly agrees", "differs", "can't be checked"]
     figures: Mapping[str, go.Figure] = field(default_factory=dict)
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    scene: tuple[str, Scene] | None = None
 
 
 @dataclass(frozen=True)

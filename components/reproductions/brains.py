@@ -3,8 +3,9 @@
 import pandas as pd
 
 from analysis.papers.brains import THINNED_SUBJECT, CohortStudy, scan_rescan
-from components.charts.scans import cohort_figure, pair_figure
+from components.charts.scans import cohort_figure
 from components.reproductions import Findings, Reproduction
+from components.scene.brains import pair_scene
 
 
 def present(study: CohortStudy) -> Findings:
@@ -30,7 +31,6 @@ def present(study: CohortStudy) -> Findings:
     figures = {
         f"{letter}{found.title(measure)}": cohort_figure(found, measure) for letter, measure in panels.items()
     }
-    figures["(d) The subject with the thinned rescan"] = pair_figure(study.thinned_pair, "matching-3")
     rates = found.table().assign(
         **{"Thinned rescan": pd.Series(thinned).map({True: "identified", False: "missed"})}
     )
@@ -41,6 +41,7 @@ def present(study: CohortStudy) -> Findings:
         "agrees" if all(claims) else "partly agrees" if any(claims) else "differs",
         figures,
         {"Identification": rates, "Scores": scores.reset_index()},
+        ("(d) The subject with the thinned rescan", pair_scene(study.thinned_pair, "matching-3")),
     )
 
 

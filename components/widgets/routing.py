@@ -12,7 +12,7 @@ from components.widgets.callbacks import callback
 from components.widgets.page import View, as_text, link
 from components.widgets.session import workspace
 
-OF_ONE_NETWORK = ("communities", "only", "hidden", "category", "side", "start")
+OF_ONE_NETWORK = ("communities", "only", "hidden", "category", "side", "start", "atlas", "crosshair")
 """Settings that name a network's own parts, and so mean nothing for another."""
 
 

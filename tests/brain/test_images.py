@@ -3,13 +3,13 @@
 import nibabel
 import numpy as np
 import pytest
+from components.charts.anatomy import EYES, camera
+from components.charts.brain import Showing, communities_figure, outlines_figure
 from nibabel.affines import apply_affine
 
 from analysis import Network, cdi, generate, read_network, write_network
 from analysis.brain.mapping import map_brain
 from analysis.communities.methods import CommunityParameters
-from components.charts.anatomy import EYES, camera
-from components.charts.brain import Showing, communities_figure, outlines_figure
 from tests.commands import command_json, refusal
 
 FLIPPED = np.array([[-10, 0, 0, 60], [0, 10, 0, -60], [0, 0, 10, 0], [0, 0, 0, 1.0]])

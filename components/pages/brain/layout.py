@@ -1,17 +1,20 @@
 """What is on the Brain page."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import dash_mantine_components as dmc
 from dash import Input, dcc, html
 
+from analysis.anatomy.hemispheres import word_side
+from analysis.anatomy.region_names import node_names
 from analysis.anatomy.surfaces import OUTLINES
 from analysis.brain.mapping import STRONGEST_EDGES, BrainLevel, has_3d_positions
 from analysis.brain.measures import CoreParameters
 from analysis.core.parameters import Parameters, parameter
 from analysis.generators.examples import is_recipe, recipe
+from components.pages.brain.slices import Slices
 from components.widgets.callbacks import Panel
-from components.widgets.cards import FigureCard
 from components.widgets.community_settings import SETTINGS
 from components.widgets.community_view import CommunityView
 from components.widgets.downloads import Download
@@ -44,9 +47,10 @@ OUTLINE = "brain-outline"
 ONLY = "brain-only"
 HIDDEN = "brain-hidden"
 WARNINGS = Panel("brain-warnings")
-FOR_VOXELS, FOR_ATLAS, FOR_ATLAS_EXPORT = "brain-for-voxels", "brain-for-atlas", "brain-for-atlas-export"
+FOR_VOXELS = ("brain-for-voxels", "brain-for-slices")
+FOR_ATLAS = "brain-for-atlas"
+ATLAS_BOX = "brain-for-atlas-files"
 CORES_ONLY = "brain-cores-only"
-BALLS = "balls"
 MOST_CHECKED_EDGES = 100_000
 
 PHANTOMS = {
@@ -56,22 +60,28 @@ PHANTOMS = {
 }
 
 
-def _objection(reference: str) -> str | None:
-    """A large upload is not loaded here: its job says so if it has no positions."""
+def _objection(reference: str, has_atlas: bool) -> str | None:
+    """A large upload is not loaded here: its job says so if it has no positions.
+
+    Nodes that are named for their hemispheres are a brain's, so the page opens and asks for their atlas.
+    """
     if is_recipe(reference):
         return None if reference.startswith("brain:") else ""
     entry = workspace().entry(reference)
-    if entry and entry.edges <= MOST_CHECKED_EDGES and not has_3d_positions(workspace().network(reference)):
-        return f"{entry.name} has no 3D positions: upload it with its node file."
-    return None
+    if not entry or has_atlas or entry.edges > MOST_CHECKED_EDGES:
+        return None
+    network = workspace().network(reference)
+    if has_3d_positions(network) or any(all(map(word_side, names[:10])) for names in node_names(network)):
+        return None
+    return f"{entry.name} has no 3D positions: upload it with its node file, or choose it and drop its atlas."
 
 
-NETWORK = NetworkPicker("brain-network", PHANTOMS, _objection)
+NETWORK = NetworkPicker("brain-network", PHANTOMS)
 MAPPING = Job[BrainLevel]("brain-mapping")
 VIEW = CommunityView("brain", NETWORK, MAPPING, ("brain-communities", "brain-nodes"))
 CORE = Form("brain-core", CoreParameters)
 ATLAS_LOOK = Form("brain-atlas", AtlasLook)
-ATLAS = FilePicker("brain-atlas-image", "atlas", "Paint", {BALLS: "A 5 mm ball round each node"})
+ATLAS = FilePicker("brain-atlas-image", "atlas", "Atlas", {"none": "None"})
 IMAGE = Download("brain-image")
 REPEAT = Repeat("brain-repeat")
 
@@ -95,14 +105,15 @@ SCATTER = NetworkView(
     follows=BRAIN,
     picks="group",
 )
-OUTLINE_VIEWS = FigureCard(
-    "brain-outlines",
-    "Outline views",
-    "The brain seen through from the right, from behind and from above, so its left is on your left. No "
-    "voxel is left out: each line of sight shows the one that is furthest from the origin of eigenvector "
-    "space, in its community's colour, and solid if it is in a core.",
-    pickable=True,
+CORTEX = NetworkView(
+    "brain-cortex",
+    "On the cortex",
+    "Each region of the atlas has its node's colour, on the partly inflated fsaverage5 surface. Grey is no "
+    "node's, as the medial wall is. A diamond marks a leader. The result says how regions were matched to "
+    "nodes.\n\nClick a region to select its node.",
+    follows=BRAIN,
 )
+SLICES = Slices("brain-slices", NETWORK, VIEW, BRAIN)
 
 
 def _numbers(id: str, label: str, placeholder: str, value: list[str]) -> dmc.MultiSelect:
@@ -111,24 +122,27 @@ def _numbers(id: str, label: str, placeholder: str, value: list[str]) -> dmc.Mul
 
 
 def layout(view: View) -> html.Div:
-    picker, reference = NETWORK.layout(view), view.get("network")
+    objection = partial(_objection, has_atlas=bool(ATLAS.uploads(view.get("atlas"))))
+    picker, reference = NetworkPicker(NETWORK.id, PHANTOMS, objection).layout(view), view.get("network")
     if picker.children[0].value != reference:  # another network's settings would not suit the phantom
-        view = {name: value for name, value in view.items() if name not in (*SETTINGS, "selected")}
+        view = {
+            name: value for name, value in view.items() if name not in (*SETTINGS, "selected", "crosshair")
+        }
     outline = view.get("outline") if view.get("outline") in OUTLINES else None
     export = [
         html.Div(dmc.Switch(id=CORES_ONLY, label="Cores only", checked=False)),
-        html.Div(
-            ATLAS.layout([], "Drop the atlas to paint its regions", ".nii or .nii.gz"), id=FOR_ATLAS_EXPORT
-        ),
+        hint("An atlas that is a label image has its regions painted. Otherwise a region is a 5 mm ball."),
         IMAGE.layout("Download label image"),
     ]
+    atlas = ATLAS.layout([view.get("atlas")], "Drop its atlas", "Label image, both .annot, or vertex labels")
     tools = [
         picker,
         hint(dcc.Link("Upload", "/networks"), " a tractogram, or a matrix with its coordinates."),
+        html.Div(atlas, id=ATLAS_BOX, hidden=True),
         WARNINGS.holding(),
         *VIEW.result_tools(view),
         OPACITY.layout(view),
-        html.Div(CORE.layout(view), id=FOR_VOXELS),
+        html.Div(CORE.layout(view), id=FOR_VOXELS[0]),
         html.Div(ATLAS_LOOK.layout(view), id=FOR_ATLAS, hidden=True, className="two-up"),
         _numbers(ONLY, "Isolate communities", "Choose", chosen_numbers(view, "only")),
         _numbers(HIDDEN, "Hide communities", "Choose", chosen_numbers(view, "hidden")),
@@ -142,16 +156,14 @@ def layout(view: View) -> html.Div:
         VIEW.export_tools(),
         REPEAT.layout(),
     ]
-    height = "max(300px, 100vh - {}px)"
+    height = "max(300px, 100vh - var(--others, 356px))"  # assets/brain.css makes room for the cortex
+    slices = html.Div(SLICES.card(view, "208px"), id=FOR_VOXELS[1])
     return workbench(
         tools,
         MAPPING.layout(),
-        row(
-            BRAIN.layout(height.format(340)),
-            SCATTER.layout(height.format(340)),
-            columns="3fr 2fr",
-        ),
-        row(OUTLINE_VIEWS.layout("192px"), VIEW.community_table.layout("192px"), columns="3fr 2fr"),
+        CORTEX.layout("clamp(220px, 22vw, 420px)", hidden=True),
+        row(BRAIN.layout(height), SCATTER.layout(height), columns="3fr 2fr"),
+        row(slices, VIEW.community_table.layout("208px"), columns="3fr 2fr"),
         VIEW.node_table.layout(),
     )
 
@@ -164,6 +176,9 @@ PAGE.remembers(
     only=Input(ONLY, "value"),
     hidden=Input(HIDDEN, "value"),
     opacity=OPACITY.percent,
+    atlas=ATLAS.value,
+    crosshair=SLICES.moved,
+    see_through=SLICES.see_through,
     **CORE.inputs,
     **ATLAS_LOOK.inputs,
 )

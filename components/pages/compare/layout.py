@@ -14,15 +14,18 @@ from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard, card
 from components.widgets.forms import Form, select
 from components.widgets.job import Job
-from components.widgets.page import View, folded, row, section, workbench
+from components.widgets.network_view import NetworkView
+from components.widgets.opacity import OpacitySlider
+from components.widgets.page import View, chosen, folded, row, section, workbench
 from components.widgets.repeat import Repeat
 from components.widgets.routing import Page
 from components.widgets.tables import TableCard
 from components.widgets.uploads import FilePicker
-from components.widgets.viewpoint import Viewpoint
 
 MEASURE = "compare-measure"
 FIRST, SECOND = "compare-first", "compare-second"
+DRAWN = "compare-drawn"
+SCANS_DRAWN = {"both": "Both scans", "first": "The first scan", "second": "The second scan"}
 FILES = "compare-files"
 ROWS = "compare-rows"
 SUMMARY = Panel("compare-summary")
@@ -52,13 +55,15 @@ HEAT_MAP = FigureCard(
     "that pair.",
     pickable=True,
 )
-OVERLAY = FigureCard(
+OVERLAY = NetworkView(
     "compare-overlay",
     "Two scans overlaid",
     "The community cores of both scans. Two that match, overlapping by more than 50%, have the colour of "
-    "the first scan's community. Click a scan in the legend to hide it.",
+    "the first scan's community, and one without a partner is grey. The first scan's nodes are balls and the "
+    "second's are rings.",
+    picks="group",
 )
-VIEWPOINT = Viewpoint(OVERLAY)
+OPACITY = OpacitySlider(OVERLAY)
 RATES = TableCard(
     "identification",
     "Identification",
@@ -134,6 +139,7 @@ def layout(view: View) -> html.Div:
             (SECOND, "Second scan", view.get("second")),
         )
     ]
+    drawn = select(DRAWN, "Draw", SCANS_DRAWN, chosen(view, "drawn", SCANS_DRAWN))
     tools = [
         COHORT.layout(
             [view.get("cohort")], "Drop all the scans here", "Tractograms or matrices, and a node file"
@@ -149,7 +155,7 @@ def layout(view: View) -> html.Div:
         SUMMARY.holding(),
         html.Div(FORM.layout(settings), className="two-up"),
         folded("How the files are read", READING.layout(view)),
-        section("Two scans", *scans, VIEWPOINT.opacity_slider(view), PAIR_SCORES.holding()),
+        section("Two scans", *scans, drawn, OPACITY.layout(view), PAIR_SCORES.holding()),
         REPEAT.layout(),
     ]
     height = "max(300px, 100vh - {}px)"
@@ -157,9 +163,7 @@ def layout(view: View) -> html.Div:
         tools,
         IDENTIFYING.layout(),
         PAIRING.layout(),
-        row(
-            HEAT_MAP.layout(height.format(356)), OVERLAY.layout(height.format(386), below=VIEWPOINT.buttons())
-        ),
+        row(HEAT_MAP.layout(height.format(356)), OVERLAY.layout(height.format(356))),
         row(RATES.layout("206px"), OVERLAPS.layout("206px")),
         _files_card(),
         dcc.Store(ROWS),
@@ -172,7 +176,8 @@ PAGE.remembers(
     measure=Input(MEASURE, "value"),
     first=Input(FIRST, "value"),
     second=Input(SECOND, "value"),
-    opacity=VIEWPOINT.opacity,
+    drawn=Input(DRAWN, "value"),
+    opacity=OPACITY.percent,
     **{f"by_{name}": control for name, control in FORM.inputs.items()},
     **READING.inputs,
 )

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import plotly.graph_objects as go
 from dash import Input, Output, State, ctx, html
 
 from analysis.brain.matching import THRESHOLDS
@@ -15,10 +14,11 @@ from analysis.core.result import Result
 from analysis.io import ReadOptions
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
-from components.charts.scans import pair_figure
 from components.pages.compare import layout as page
 from components.pages.compare.cohort import MEASURE, scan_names
 from components.pages.compare.files import COHORT, Cohort, summaries_folder
+from components.scene.brains import pair_scene
+from components.scene.scene import Scene
 from components.widgets.callbacks import callback, combined
 from components.widgets.cards import Pick
 from components.widgets.forms import grouped_options
@@ -74,9 +74,9 @@ def _named_after_scans(result: TaskResult[ScanPair]) -> TaskResult[ScanPair]:
 PAIR = combined(_named_after_scans, page.PAIRING)
 
 
-@callback(page.OVERLAY, PAIR, MEASURE, page.VIEWPOINT)
-def draw_pair(result: Result[ScanPair], measure: str | None, viewpoint: dict[str, Any]) -> go.Figure:
-    return pair_figure(result.value, matching_for(measure), **viewpoint)
+@page.OVERLAY.shows(PAIR, MEASURE, Input(page.DRAWN, "value"))
+def draw_pair(result: Result[ScanPair], measure: str | None, drawn: str) -> Scene:
+    return pair_scene(result.value, matching_for(measure), {"first": 0, "second": 1}.get(drawn))
 
 
 page.OVERLAPS.shows(PAIR, MEASURE)(

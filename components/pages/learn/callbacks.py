@@ -9,8 +9,10 @@ from dash.exceptions import PreventUpdate
 from analysis.core.result import Result
 from analysis.workspace.results import TaskResult
 from components.charts.lessons import enlarged
+from components.charts.style import empty_figure
 from components.pages.learn import layout as page
 from components.pages.learn.lesson import State
+from components.scene.scene import Scene
 from components.widgets.callbacks import callback, combined
 from components.widgets.session import go_to
 
@@ -105,5 +107,12 @@ def draw(
     if lesson.compute(state).key != result.task.key:
         raise PreventUpdate  # the result is of the state before
     board = lesson.draw(result.value, study.value, state, step)
-    figures = [enlarged(figure) if presenting else figure for figure in board.figures.values()]
-    return *figures, *board.figures, html.P(board.reading), lesson.link(state)
+    titled = ({"": empty_figure()} if lesson.scene else {}) | dict(board.figures)
+    figures = [enlarged(figure) if presenting else figure for figure in titled.values()]
+    return *figures, *titled, html.P(board.reading), lesson.link(state)
+
+
+@page.SCENE.shows(page.COMPUTING, Current(page.LESSON, "data"))
+def draw_scene(result: Result[Any], key: str) -> Scene | None:
+    scene = page.LESSONS[key].scene
+    return scene(result.value) if scene else None

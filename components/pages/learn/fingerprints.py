@@ -4,8 +4,9 @@ from analysis.brain.pairs import ScanPair, compare_scans
 from analysis.generators.phantom import BrainParameters, phantom_name
 from analysis.papers.brains import QUICK_COHORT, THINNED_SUBJECT, CohortStudy, scan_rescan
 from analysis.workspace.tasks import Task
-from components.charts.scans import cohort_figure, pair_figure
+from components.charts.scans import cohort_figure
 from components.pages.learn.lesson import Board, Dial, Lesson, State, Step
+from components.scene.brains import pair_scene
 from components.widgets.page import link
 
 SUBJECTS = QUICK_COHORT.subjects
@@ -48,11 +49,7 @@ def compare_link(state: State) -> str:
 
 def draw(pair: ScanPair, study: CohortStudy, state: State, step: int) -> Board:
     found, opened = study.identification, (state.dials["first"] - 1, state.dials["second"] - 1)
-    overlay = pair_figure(pair, "matching")
-    eye = overlay.layout.scene.camera.eye
-    eye.update({axis: 1.25 * eye[axis] for axis in "xyz"})  # the card is narrower than on the Compare page
-    figures = {"Two synthetic scans, overlaid": overlay}
-    figures |= {
+    figures = {
         found.title(measure): cohort_figure(found, measure, opened) for measure in ("matching", "edit")
     }
     reading = f"These two scans have {pair.scores['matching']:.1f} matching communities."
@@ -74,4 +71,5 @@ LESSON = Lesson(
         for name in ("first", "second")
     },
     study=Task(scan_rescan, True),
+    scene=lambda pair: pair_scene(pair, "matching"),
 )

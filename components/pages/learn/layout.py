@@ -12,6 +12,7 @@ from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard
 from components.widgets.forms import slider
 from components.widgets.job import Job
+from components.widgets.network_view import NetworkView
 from components.widgets.page import UNREPORTED, View, aria, chosen, chosen_list, chosen_number, row
 from components.widgets.routing import Page
 
@@ -35,6 +36,7 @@ MOST_PICKS = "learn-most-picks"
 DIALS = Input({"type": DIAL, "name": ALL}, "value")
 COMPUTING, STUDYING = Job[Any]("learn-computing"), Job[Any]("learn-studying")
 FIGURES = tuple(FigureCard(f"learn-{name}", "Figure", pickable=True) for name in ("main", "upper", "lower"))
+SCENE = NetworkView("learn-scene", "Two synthetic scans, overlaid", picks="group")
 
 
 def layout(view: View) -> html.Div:
@@ -68,8 +70,11 @@ def layout(view: View) -> html.Div:
     main, upper, lower = FIGURES
     reading = READING.holding(className="reading", **aria(live="polite"))
     small = "max(170px, 50vh - 94px)"
+    large, has_scene = "max(340px, 100vh - 200px)", lesson.scene is not None
+    figure = html.Div(main.layout(large, below=None if has_scene else reading), hidden=has_scene)
     pictures = [
-        main.layout("max(340px, 100vh - 200px)", below=reading),
+        figure,
+        SCENE.layout(large, below=reading if has_scene else None, hidden=not has_scene),
         html.Div([upper.layout(small), lower.layout(small)], className="stack"),
     ]
     return html.Div(

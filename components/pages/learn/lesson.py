@@ -7,6 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from analysis.workspace.tasks import Task
+from components.scene.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,10 @@ class State:
 
 @dataclass(frozen=True)
 class Board:
-    """Three titled figures, the main one first, and a sentence on what they show now."""
+    """Three titled figures, the main one first, and a sentence on what they show now.
+
+    In a lesson with a `scene`, that is the main one, and there are two here.
+    """
 
     figures: Mapping[str, go.Figure]
     reading: str
@@ -61,7 +65,7 @@ def no_study() -> None:
 class Lesson:
     """`compute` runs when the state changes, and `study` once. `draw` gets their results, state and step.
 
-    `link` opens the same state in the full tool, which `tool` names.
+    `link` opens the same state in the full tool, which `tool` names. `scene` draws what `compute` gave.
     """
 
     title: str
@@ -73,3 +77,4 @@ class Lesson:
     dials: Mapping[str, Dial] = field(default_factory=dict)
     picks: Picks | None = None
     study: Task[Any] = field(default_factory=lambda: Task(no_study))
+    scene: Callable[[Any], Scene] | None = None

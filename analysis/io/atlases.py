@@ -1,0 +1,141 @@
+"""An atlas on the fsaverage5 cortex, from a label image, FreeSurfer annotations or lists of vertex labels."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from analysis.anatomy.hemispheres import LEFT, RIGHT, word_side
+from analysis.anatomy.region_names import bare_name
+from analysis.anatomy.surfaces import HEMISPHERE_VERTICES, fits_mni, fsaverage
+from analysis.core.arrays import Floats, Ints
+from analysis.core.errors import UserError
+from analysis.core.text import listed
+from analysis.io.files import ending, open_binary, parsing, read_text, stem, unpacked_file
+from analysis.io.nifti import NIFTI_ENDING, read_label_image, region_centres
+
+ANNOT_ENDING = ".annot"
+LIST_ENDINGS = (".csv", ".tsv", ".txt")
+RESOLUTIONS = (HEMISPHERE_VERTICES, 40_962, 163_842)
+"""The vertices in a hemisphere of fsaverage5, fsaverage6 and fsaverage. Each starts with the one before."""
+NO_REGION = {"", "unknown", "corpuscallosum", "medialwall", "backgroundfreesurferdefinedmedialwall"}
+DEPTHS = (0, 0.25, 0.5, 0.75, 1, 1.25)
+"""Where an image is sampled, from the pial surface at 0 to the white matter at 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Atlas:
+    """`vertices` has a region's number, or 0, for each vertex of `fsaverage`.
+
+    `numbers` ascend, and `centres` and any `names` go with them. An image's regions need not be cortical.
+    """
+
+    title: str
+    vertices: Ints
+    numbers: Ints
+    centres: Floats
+    names: Sequence[str] = ()
+
+
+def read_atlas(paths: Sequence[Path]) -> Atlas:
+    """One image, one list of both hemispheres' vertices, or an annotation or list for each hemisphere."""
+    title, endings = listed([path.name for path in paths], 2), {ending(path) for path in paths}
+    if endings == {NIFTI_ENDING} and len(paths) == 1:
+        return _projected(paths[0])
+    names: list[str] = []
+    if endings == {ANNOT_ENDING}:
+        left, right = _left_and_right(paths)
+        (on_left, names), (on_right, more) = _annotation(left, LEFT), _annotation(right, RIGHT)
+        vertices, names = np.append(on_left, np.where(on_right, on_right + len(names), 0)), names + more
+    elif endings <= {*LIST_ENDINGS} and len(paths) == 1:
+        vertices = _coarsest(_vertex_list(paths[0]), paths[0], hemispheres=2)
+    elif endings <= {*LIST_ENDINGS}:
+        vertices = np.concatenate([_coarsest(_vertex_list(path), path) for path in _left_and_right(paths)])
+    else:
+        raise UserError(
+            f"{title} can't be read as an atlas. Give one NIfTI label image, an .annot file for each "
+            "hemisphere, or a .csv or .txt list of vertex labels."
+        )
+    numbers = np.arange(1, len(names) + 1) if names else np.unique(vertices[vertices > 0])
+    middle = (fsaverage("pial").vertices + fsaverage("white_matter").vertices) / 2
+    own = (middle[vertices == number] for number in numbers)
+    centres = [points.mean(axis=0) if len(points) else np.full(3, np.nan) for points in own]
+    return Atlas(title, vertices, numbers, np.reshape(centres, (-1, 3)), names)
+
+
+def _left_and_right(paths: Sequence[Path]) -> tuple[Path, Path]:
+    sides = {word_side(stem(path)): path for path in paths}
+    if len(paths) != 2 or sides.keys() != {LEFT, RIGHT}:
+        raise UserError(
+            "Give one file for each hemisphere, together, with the side in its name, such as lh.aparc.annot "
+            f"and rh.aparc.annot. These are {listed([path.name for path in paths], 3)}."
+        )
+    return sides[LEFT], sides[RIGHT]
+
+
+def _coarsest(values: Ints, path: Path, hemispheres: int = 1) -> Ints:
+    counts = [hemispheres * count for count in RESOLUTIONS]
+    if values.size not in counts:
+        raise UserError(
+            f"{path.name} has {values.size:,} labels, so it is not on the fsaverage surface, which has "
+            f"{counts[0]:,}, {counts[1]:,} or {counts[2]:,} vertices in "
+            f"{'a hemisphere' if hemispheres == 1 else 'its two hemispheres'}."
+        )
+    return values.reshape(hemispheres, -1)[:, :HEMISPHERE_VERTICES].ravel()
+
+
+def _annotation(path: Path, side: str) -> tuple[Ints, list[str]]:
+    """Regions are numbered from 1 in the order of the colour table, without the medial wall."""
+    from nibabel.freesurfer import read_annot
+
+    open_binary(path).close()
+    with unpacked_file(path) as plain, parsing(path, "a FreeSurfer annotation"), np.errstate(over="raise"):
+        # By colour, since nibabel's own numbering gives a colour that isn't in the table to a neighbour.
+        colours, table, encoded = read_annot(plain, orig_ids=True)
+        rows = [(name.decode(), row[-1]) for name, row in zip(encoded, table, strict=True)]
+    used = set(colours.tolist())
+    rows = [(name, colour) for name, colour in rows if colour in used and bare_name(name) not in NO_REGION]
+    names = [name for name, _ in rows]
+    if names and all(word_side(name) not in (side, None) for name in names):
+        raise UserError(f"{path.name} is named for the {side}, but its regions are {listed(names, 2)}.")
+    number = {colour: place for place, (_, colour) in enumerate(rows, start=1)}
+    return np.array([number.get(colour, 0) for colour in _coarsest(colours, path).tolist()]), names
+
+
+def _vertex_list(path: Path) -> Ints:
+    """In a row or a column. Zero and below are no region."""
+    words = read_text(path)[0].replace(",", " ").split()
+    with parsing(path, "a list of whole numbers, one for each vertex, with no heading"):
+        values = np.nan_to_num(np.array(words, dtype=float))
+        if (odd := (values != values.round()) | (values >= 2**31)).any():
+            raise ValueError(f"it has {words[odd.argmax()]}")
+    return values.clip(min=0).astype(np.int64)
+
+
+def _projected(path: Path) -> Atlas:
+    """Each vertex takes the commonest region through the thickness of the cortex there."""
+    from nibabel import Nifti1Image
+    from nilearn.surface import InMemoryMesh, vol_to_surf
+
+    image = read_label_image(path)
+    numbers, centres = region_centres(image, path)
+    if not fits_mni(centres):
+        raise UserError(f"The regions of {path.name} don't lie in the MNI brain, where the cortex is.")
+    outer, inner = (
+        InMemoryMesh(one.vertices, one.triangles) for one in (fsaverage("pial"), fsaverage("white_matter"))
+    )
+    volume, mask = (
+        Nifti1Image(one.astype(np.int32), image.affine) for one in (image.values, image.values > 0)
+    )
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of vertices with no sample
+        found = vol_to_surf(
+            volume,
+            outer,
+            interpolation="nearest_most_frequent",
+            mask_img=mask,
+            inner_mesh=inner,
+            depth=DEPTHS,
+        )
+    return Atlas(path.name, np.nan_to_num(found).astype(np.int64), numbers, centres)
