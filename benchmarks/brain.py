@@ -7,15 +7,20 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from components.charts.brain import Showing, communities_figure, outlines_figure, scatter_figure
 from scipy.sparse.linalg import eigsh
 
 from analysis import Network, cdi, generate, read_network
-from analysis.brain.mapping import map_communities
+from analysis.brain.mapping import brain_level, map_communities
+from analysis.communities.bisection import CORE_THRESHOLD
+from analysis.communities.methods import CommunityParameters
 from benchmarks.measuring import peak_bytes
+from components.charts.slices import slices_figure
+from components.scene.brains import brain_scene
+from components.scene.payload import live_payload, part
 
 Result = TypeVar("Result")
 
@@ -51,11 +56,14 @@ def measure(build: Callable[[], Network]) -> None:
     print(
         f"  {communities.count} communities; {ours / bare:.2f} × eigsh's CPU; eigenvalues within {error:.0e}"
     )
-    showing = Showing(map_communities(network, communities))
-    figures = (communities_figure(showing), scatter_figure(showing, [1, 2]), outlines_figure(showing))
-    print(
-        f"  The Brain page's three figures: {sum(len(figure.to_json()) for figure in figures) / 1e6:.2f} MB"
-    )
+    level = brain_level(network, map_communities(network, communities), [], CommunityParameters())
+    scene = replace(brain_scene("", level, CORE_THRESHOLD), crosshair=level.brain.opening_point.tolist())
+    parts = [part(scene, name) for name in live_payload(scene, "")["scene"]["hashes"]]
+    sent = sum(getattr(one, "nbytes", 0) for one in parts)
+    print(f"  The 3D view, with the cortex: {sent / 1e6:.1f} MB, {sent / scene.count:.1f} bytes a voxel")
+    slices_figure(level.brain, scene)  # loads the template
+    slices, seconds = timed("Three slices", lambda: slices_figure(level.brain, scene).to_json())
+    print(f"  Three slices: {1e3 * seconds:.0f} ms, {len(slices) / 1e3:.0f} kB")
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """An atlas on the fsaverage5 cortex, from a label image, FreeSurfer annotations or lists of vertex labels."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 from analysis.anatomy.hemispheres import LEFT, RIGHT, word_side
 from analysis.anatomy.region_names import bare_name
 from analysis.anatomy.surfaces import HEMISPHERE_VERTICES, fits_mni, fsaverage
+from analysis.anatomy.voxel_grids import voxel_indices
 from analysis.core.arrays import Floats, Ints
 from analysis.core.errors import UserError
 from analysis.core.text import listed
@@ -21,8 +21,8 @@ LIST_ENDINGS = (".csv", ".tsv", ".txt")
 RESOLUTIONS = (HEMISPHERE_VERTICES, 40_962, 163_842)
 """The vertices in a hemisphere of fsaverage5, fsaverage6 and fsaverage. Each starts with the one before."""
 NO_REGION = {"", "unknown", "corpuscallosum", "medialwall", "backgroundfreesurferdefinedmedialwall"}
-DEPTHS = (0, 0.25, 0.5, 0.75, 1, 1.25)
-"""Where an image is sampled, from the pial surface at 0 to the white matter at 1."""
+DEPTHS = (0.5, 0.25, 0.75, 0, 1, 1.25)
+"""Where an image is sampled, from the pial surface at 0 to the white matter at 1. The earlier wins a tie."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,27 +115,17 @@ def _vertex_list(path: Path) -> Ints:
 
 
 def _projected(path: Path) -> Atlas:
-    """Each vertex takes the commonest region through the thickness of the cortex there."""
-    from nibabel import Nifti1Image
-    from nilearn.surface import InMemoryMesh, vol_to_surf
+    """Each vertex takes the commonest region through the thickness of the cortex there.
 
+    nilearn's `vol_to_surf` lets the background win or, given a mask, fails at a vertex that is outside it.
+    """
     image = read_label_image(path)
     numbers, centres = region_centres(image, path)
     if not fits_mni(centres):
         raise UserError(f"The regions of {path.name} don't lie in the MNI brain, where the cortex is.")
-    outer, inner = (
-        InMemoryMesh(one.vertices, one.triangles) for one in (fsaverage("pial"), fsaverage("white_matter"))
-    )
-    volume, mask = (
-        Nifti1Image(one.astype(np.int32), image.affine) for one in (image.values, image.values > 0)
-    )
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of vertices with no sample
-        found = vol_to_surf(
-            volume,
-            outer,
-            interpolation="nearest_most_frequent",
-            mask_img=mask,
-            inner_mesh=inner,
-            depth=DEPTHS,
-        )
-    return Atlas(path.name, np.nan_to_num(found).astype(np.int64), numbers, centres)
+    outer, inner = fsaverage("pial").vertices, fsaverage("white_matter").vertices
+    padded = np.pad(image.values, 1)  # so that beyond the image is background
+    cells = (voxel_indices(image.affine, outer + depth * (inner - outer)) + 1 for depth in DEPTHS)
+    samples = np.array([padded[tuple(one.clip(0, np.array(padded.shape) - 1).T)] for one in cells])
+    votes = (samples[:, None] == samples).sum(axis=0) * (samples > 0)
+    return Atlas(path.name, np.choose(votes.argmax(axis=0), samples), numbers, centres)

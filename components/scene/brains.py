@@ -29,8 +29,9 @@ VIEWS = {
     "Bottom": (180.0, -90.0),
 }
 """x runs to the right, y to the front and z to the top. The opening view has the left on the left."""
-DUST_MM = 0.8
+DUST_MM = 0.6
 """The width of a voxel outside the cores. At their own width they would hide the cortex."""
+LEAST_CORE_MM = 1.8
 
 
 def brain_space(anatomy: Anatomy, points: Floats) -> Space:
@@ -72,7 +73,8 @@ def brain_scene(
     if not is_core.any():
         words = f"No core: the largest entry is {brain.entry.max():.2g}, so lower the threshold."
     width = float(voxel_sides(brain.nodes.grid).min())
-    sizes, words = np.where(is_core, 1, min(DUST_MM / width, 0.4)), f"{scene.caption} {words}".strip()
+    sizes = np.where(is_core, np.clip(LEAST_CORE_MM / width, 1, 2), min(DUST_MM / width, 0.4))
+    words = f"{scene.caption} {words}".strip()
     return replace(scene, faint=~is_core, width=width, sizes=sizes, named=scene.named[:0], caption=words)
 
 

@@ -146,6 +146,10 @@ def test_fig_5_reports_what_was_measured():
     assert f"edge edit distance {(scores.argmin(axis=1) == [0, 1]).sum()}," in findings.measurement
     assert findings.tables["Scores"]["Edge edit distance"].tolist() == scores.ravel().tolist()
     assert all("Synthetic" in figure.layout.annotations[0].text for figure in findings.figures.values())
+    scene, match = findings.scene[1], study.thinned_pair.matches["matching-3"]
+    assert "Synthetic" in scene.caption
+    np.testing.assert_array_equal(scene.space.points[scene.hollow], match.positions[1])
+    np.testing.assert_array_equal(scene.space.points[~scene.hollow], match.positions[0])
 
 
 def test_three_bisections_cut_a_path_into_eight_runs():

@@ -1,15 +1,22 @@
 """Label images in and out, and that left stays left in every view."""
 
+from base64 import b64decode
+from dataclasses import replace
+from io import BytesIO
+
 import nibabel
 import numpy as np
 import pytest
-from components.charts.anatomy import EYES, camera
-from components.charts.brain import Showing, communities_figure, outlines_figure
 from nibabel.affines import apply_affine
+from nilearn.datasets import load_mni152_template
+from PIL import Image
 
-from analysis import Network, cdi, generate, read_network, write_network
-from analysis.brain.mapping import map_brain
+from analysis import Network, cdi, community_image, generate, read_network, write_network
+from analysis.brain.mapping import brain_level, map_brain
 from analysis.communities.methods import CommunityParameters
+from components.charts.slices import slices_figure
+from components.scene.brains import brain_scene
+from components.scene.palette import rgb
 from tests.commands import command_json, refusal
 
 FLIPPED = np.array([[-10, 0, 0, 60], [0, 10, 0, -60], [0, 0, 10, 0], [0, 0, 0, 1.0]])
@@ -102,40 +109,71 @@ def test_a_name_on_the_wrong_side_draws_a_warning_and_no_flip(tmp_path, matrix):
     np.testing.assert_array_equal(network.positions, CENTRES)
 
 
+def level_for(network, outline=None):
+    return brain_level(network, map_brain(network, CommunityParameters(), outline), [], CommunityParameters())
+
+
 @pytest.mark.parametrize("outline", ["mni", "own"])
 def test_a_left_node_is_on_the_side_marked_l_in_every_view(outline):
-    showing = Showing(map_brain(TRIANGLES.with_details(positions=CENTRES), CommunityParameters(), outline))
-    solid = communities_figure(showing)
-    marks = {note.text: np.array([note.x, note.y, note.z]) for note in solid.layout.scene.annotations}
-    [nodes] = [trace for trace in solid.data if trace.name == "Nodes"]
-    assert nodes.x[list(nodes.customdata).index(0)] == -40
-    for view in EYES:
-        eye, up = (np.array(list(camera(view)[part].values())) for part in ("eye", "up"))
-        rightwards = np.cross(up, eye)
-        if abs(rightwards[0]) > 1e-9:  # from the side, left and right are one behind the other
-            assert np.sign((marks["<b>L</b>"] - marks["<b>R</b>"]) @ rightwards) == np.sign(
-                -40 * rightwards[0]
-            )
-    assert camera("Left")["eye"]["x"] < 0
-    flat = outlines_figure(showing)
-    for trace in (trace for trace in flat.data if trace.name in ("Coronal", "Axial")):
-        sides = {note.text: note.x for note in flat.layout.annotations if note.xref == trace.xaxis}
-        x = trace.x[list(trace.customdata).index(0)]
-        assert abs(x - sides["<b>L</b>"]) < abs(x - sides["<b>R</b>"])
+    scene = brain_scene("", level_for(TRIANGLES.with_details(positions=CENTRES), outline), 0.01)
+    marks = {text.text: text.place for text in scene.space.unit_texts}
+    places = np.array([marks["L"], marks["R"], *scene.space.unit_points[[0, 3]]])
+    for name, camera in scene.space.cameras.items():
+        part = 2 if name in ("Left", "Right") else 0  # from the side, one is behind the other
+        left, right, first, fourth = camera.project(places, 100, 100)[:, part]
+        assert (left < right) == (first < fourth) == (name not in ("Left", "Front", "Bottom"))
+    [mesh] = scene.meshes
+    outwards = (mesh.normals * (mesh.vertices - mesh.vertices.mean(axis=0))).sum(axis=1)
+    assert outwards.mean() > 0 and (outline == "mni" or (outwards > 0).all())
 
 
-def test_voxel_views_draw_every_core_voxel_where_it_is():
-    brain = map_brain(generate("brain", nodes=12_000, streamlines=3_000), CommunityParameters())
-    community, core = brain.communities.community, np.abs(brain.communities.coordinates).max(axis=1) > 0.02
-    showing = Showing(brain, 0.02, hidden=[2])
-    wanted = np.flatnonzero(core & (community != 2))
-    solid = communities_figure(showing)
-    assert brain.anatomy.is_mni and solid.data[1].customdata.tolist() == wanted.tolist()
-    assert "a sample of 5,000" in solid.layout.annotations[0].text.replace("<br>", " ")
-    [axial] = [trace for trace in outlines_figure(showing).data if trace.name == "Axial"]
-    rows, columns = np.nonzero(axial.z > axial.zmax / 2)
-    drawn = np.column_stack([axial.x0 + axial.dx * columns, axial.y0 + axial.dy * rows])
-    assert {*map(tuple, drawn.round(3))} == {*map(tuple, brain.positions[wanted, :2].round(3))}
+def pixels_of(trace):
+    """Each pixel's place along the trace's two axes, and its RGBA."""
+    pixels = np.asarray(Image.open(BytesIO(b64decode(trace.source.partition(",")[2]))))
+    rows, columns = np.indices(pixels.shape[:2]).reshape(2, -1)
+    return np.column_stack([trace.x0 + trace.dx * columns, trace.y0 + trace.dy * rows]), pixels.reshape(-1, 4)
+
+
+def sampled(image, points):
+    index = np.rint(apply_affine(np.linalg.inv(image.affine), points)).astype(int)
+    inside = ((index >= 0) & (index < image.shape)).all(axis=1)
+    return np.where(inside, image.get_fdata()[tuple((index * inside[:, None]).T)], 0)
+
+
+@pytest.fixture(scope="module")
+def phantom():
+    return level_for(generate("brain", nodes=12_000, streamlines=3_000))
+
+
+def test_slices_are_planes_of_the_label_image_over_the_template(phantom):
+    community, point = phantom.communities.community, phantom.brain.opening_point
+    scene = replace(brain_scene("", phantom, 0.02, community == 2), crosshair=point)
+    labels = np.where(community == 2, 0, community + 1)
+    image = nibabel.Nifti1Image.from_bytes(
+        community_image(phantom.brain.nodes, labels).to_bytes(compressed=False)
+    )
+    figure, template = slices_figure(phantom.brain, scene), load_mni152_template()
+    for axis in range(3):
+        places, pixels = pixels_of(figure.data[3 + axis])
+        wanted = sampled(image, np.insert(places, axis, point[axis], axis=1)).astype(int)
+        assert wanted.any() and ((pixels[:, 3] > 0) == (wanted > 0)).all()
+        assert (pixels[wanted > 0, :3] == rgb(scene.colouring.palette)[wanted[wanted > 0] - 1]).all()
+        places, pixels = pixels_of(figure.data[axis])
+        grey = sampled(template, np.insert(places, axis, point[axis], axis=1))
+        assert np.corrcoef(grey, pixels[:, 0])[0, 1] > 0.9999
+    for axis in ("x2", "x3"):
+        sides = {note.text: note.x for note in figure.layout.annotations if note.xref == axis}
+        assert [sides["<b>L</b>"], sides["<b>R</b>"]] == sorted(figure.layout[f"xaxis{axis[1]}"].range)
+
+
+def test_seen_through_every_selected_core_voxel_is_solid_where_it_is(phantom):
+    core = np.abs(phantom.communities.coordinates).max(axis=1) > 0.02
+    selected = phantom.communities.community != 1
+    scene = replace(brain_scene("", phantom, 0.02), crosshair=[0, 0, 0], selected=selected)
+    assert (scene.faint == ~core).all()
+    places, pixels = pixels_of(slices_figure(phantom.brain, scene, see_through=True).data[-1])
+    wanted = phantom.brain.positions[core & selected, :2]
+    assert {*map(tuple, places[pixels[:, 3] == 255].round(3))} == {*map(tuple, wanted.round(3))}
 
 
 @pytest.mark.parametrize(
@@ -151,7 +189,7 @@ def test_real_files_get_the_right_outline(real_data, files, is_mni):
     network = read_network([real_data / "brain" / file for file in files], negative="drop")
     brain = map_brain(network, CommunityParameters())
     assert (brain.anatomy.is_mni, brain.warnings) == (is_mni, ())
-    assert len(communities_figure(Showing(brain)).data[0].i) > 10
+    assert len(brain.anatomy.triangles) > 10
     assert not map_brain(
         network.with_details(positions=network.positions + 90, grid=None), CommunityParameters()
     ).anatomy.is_mni

@@ -1,6 +1,7 @@
 import nibabel
 import numpy as np
 from selenium.webdriver import Keys
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
 
 from analysis import cdi, find_communities, read_network
 from tests.browser.driving import until
@@ -22,27 +23,53 @@ def keep_upload(visitor, summary, *paths, negative=None):
     visitor.settle()
 
 
+def view(visitor, id, expression):
+    """Evaluate JavaScript in which `view` is a network view that has been drawn."""
+    script = f"const {{view}} = document.getElementById({id!r}); return view?.isDrawn && [{expression}]"
+    return until(lambda: visitor.run(script), id)[0]
+
+
+def solid(visitor, id):
+    """The nodes that are neither faint nor hidden."""
+    test = "view.nodes.shapes[4 * node] && !view.nodes.shapes[4 * node + 1]"
+    return view(visitor, id, f"[...Array(view.scene.count).keys()].filter(node => {test})")
+
+
+def click_node(visitor, id, node):
+    visitor.run("scrollTo(0, 0)")
+    box = view(visitor, id, "view.controls.stage.getBoundingClientRect()")
+    x, y, _ = view(visitor, id, f"view.lens.at(view.nodes.positions, {node})")
+    actions = ActionBuilder(visitor.driver, duration=0)
+    actions.pointer_action.move_to_location(round(box["x"] + x), round(box["y"] + y)).click()
+    actions.perform()
+
+
 def test_a_tractogram_from_upload_to_3d_and_back_to_nifti(visitor, real_data, tmp_path):
     path = real_data / "brain/stroke.trk.gz"
     network = read_network(path)
     result = cdi(network)
     core = np.abs(result.coordinates).max(axis=1) > 0.01
     keep_upload(visitor, network.summary(), path)
-    assert visitor.trace("brain-3d", "Cores") == np.flatnonzero(core).tolist()
-    assert visitor.plot("brain-3d", "plot._fullData[0].name") == "Cortex"
-    visitor.screenshot("brain-stroke")
+    assert solid(visitor, "brain-3d") == np.flatnonzero(core).tolist()
 
-    visitor.click(".viewpoints button", "Top")
-    eye = "plot._fullLayout.scene._scene.getCamera().eye"
-    until(lambda: abs(visitor.plot("brain-3d", eye)["x"]) < 0.01)
+    def crosshair():
+        return view(visitor, "brain-3d", "view.marks.crosshair")
+
+    first, second = network.positions[result.marked_leaders[:2]].tolist()
+    assert crosshair() == first
+    visitor.screenshot("brain-stroke")
+    visitor.drag("brain-slices", (0.46, 0.4))  # the left of the coronal slice
+    x, y, z = until(lambda: (moved := crosshair()) != first and moved)
+    assert x < -15 and y == first[1] and z > 0
+    visitor.type("#brain-slices-y", 10)
+    until(lambda: crosshair() == [x, 10, z] and f"crosshair={x}|10|{z}" in visitor.driver.current_url)
+    visitor.sees("#brain-slices", "Coronal, y = 10")
+
     visitor.slide("#brain-3d-opacity", 1)
-    until(lambda: visitor.plot("brain-3d", "plot._fullData[0].opacity") == 0.13)
-    visitor.click("#brain-communities [row-id='2'] .ag-cell")
-    until(
-        lambda: visitor.trace("brain-3d", "Cores") == np.flatnonzero(core & (result.community == 2)).tolist()
-    )
-    until(lambda: set(result.community[visitor.trace("brain-space", "Nodes")]) == {2})
-    assert abs(visitor.plot("brain-3d", eye)["x"]) < 0.01
+    until(lambda: view(visitor, "brain-3d", "view.link.look.glass_opacity") == 0.13)
+    click_node(visitor, "brain-3d", result.marked_leaders[1])
+    until(lambda: crosshair() == second)
+    assert set(result.community[solid(visitor, "brain-space")]) == {2}
     visitor.set_theme("dark")
     visitor.screenshot("brain-stroke-selected-dark")
 
@@ -68,23 +95,34 @@ def test_an_atlas_graph_has_names_and_edges_and_hides_a_community(visitor, real_
     visitor.click("#brain-split-offers a", "Aligned")
     visitor.sees("#brain-summary", f"{result.count} communities")
     visitor.settle()
-    assert len(visitor.trace("brain-3d", "Edges", "x")) == 3 * 150
-    visitor.sees("#brain-3d", result.leader_labels[0])
+    assert view(visitor, "brain-3d", "view.arrays.edges.length") == 2 * 150
+    assert result.leader_labels[0] in view(visitor, "brain-3d", "view.words.map(word => word.text)")
+    assert not visitor.find("#brain-slices").is_displayed()
     visitor.screenshot("brain-atlas")
-    visitor.drag("brain-space", (0.3, 0.1), (0.95, 0.1), (0.95, 0.5), (0.3, 0.5))
-    visitor.sees("#brain-inspector", "nodes selected")
-    visitor.settle()
-    chosen = visitor.trace("brain-3d", "Nodes")
-    assert 0 < len(chosen) < 90 and chosen == visitor.trace("brain-space", "Nodes")
-    visitor.click("#brain-clear")
-    visitor.click(".viewpoints button", "Left")
+    visitor.click("#brain-3d .cameras button", "Left")
     visitor.choose("#brain-hidden", "Community 1")
-    until(lambda: visitor.trace("brain-3d", "Nodes") == np.flatnonzero(result.community != 1).tolist())
-    assert visitor.plot("brain-3d", "plot._fullLayout.scene.annotations.map(note => note.visible)")[:2] == [
-        True,
-        False,
-    ]
+    until(lambda: solid(visitor, "brain-3d") == np.flatnonzero(result.community != 1).tolist())
+    until(lambda: {"L", "R"} & {*view(visitor, "brain-3d", "view.words.map(word => word.text)")} == {"L"})
     visitor.screenshot("brain-atlas-left")
+
+
+def test_a_matrix_without_positions_is_painted_on_the_cortex(visitor, real_data):
+    paths = [real_data / f"fmri/func{kind}_ctx_schaefer_100.csv" for kind in ("Matrix", "Labels")]
+    visitor.open("/networks")
+    visitor.upload("#network-dropzone", *paths)
+    visitor.sees("#import-preview", "100 nodes")
+    visitor.click("#import-accept")
+    visitor.sees("#explore-summary", "100 nodes")
+    visitor.click("nav a", "Brain")
+    visitor.sees("#brain-mapping", "Drop its atlas")
+    visitor.upload("#brain-atlas-image-dropzone", real_data / "fmri/schaefer_100_fsa5.csv")
+    visitor.sees("#brain-summary", "Their hemispheres agree")
+    visitor.choose("#brain-colour", "Yeo network")
+    visitor.sees("#brain-cortex .legend", "SomMot")
+    visitor.screenshot("brain-cortex")
+    click_node(visitor, "brain-cortex", 54)
+    visitor.sees("#brain-inspector", "7Networks_RH_Vis_5")
+    assert solid(visitor, "brain-3d") == [54]
 
 
 def test_a_cohort_from_upload_to_one_pair(visitor, real_data):
@@ -101,7 +139,7 @@ def test_a_cohort_from_upload_to_one_pair(visitor, real_data):
     visitor.drag("compare-heat", (0.55, 0.15))
     until(lambda: visitor.find("#compare-second").get_attribute("value") == scans[5].name)
     visitor.sees("#compare-overlay", scans[5].name)
-    assert len(visitor.trace("compare-overlay", "Second", "x")) > 30
+    assert view(visitor, "compare-overlay", "view.arrays.flags.filter(Boolean).length") > 30
     visitor.set_theme("dark")
     visitor.screenshot("compare-kki-dark")
 

@@ -81,7 +81,8 @@ def test_every_step_of_every_lesson_by_the_arrow_keys(visitor):
             assert len(visitor.all("#learn-text mjx-container")) == len(re.findall(r"\$+[^$]+\$+", step.text))
             assert visitor.text("#learn-reading") and "$" not in visitor.text("#learn-text")
             assert visitor.run(
-                "return [...document.querySelectorAll('.js-plotly-plot')].every(plot => plot.data.length)"
+                "return [...document.querySelectorAll('.js-plotly-plot')]"
+                ".every(plot => plot.data.length || !plot.checkVisibility())"
             )
             visitor.screenshot(f"lesson-{key}-{number}")
             press(visitor, Keys.ARROW_RIGHT)

@@ -125,9 +125,8 @@ def layout(view: View) -> html.Div:
     objection = partial(_objection, has_atlas=bool(ATLAS.uploads(view.get("atlas"))))
     picker, reference = NetworkPicker(NETWORK.id, PHANTOMS, objection).layout(view), view.get("network")
     if picker.children[0].value != reference:  # another network's settings would not suit the phantom
-        view = {
-            name: value for name, value in view.items() if name not in (*SETTINGS, "selected", "crosshair")
-        }
+        dropped = (*SETTINGS, "selected", "crosshair") if reference else (*SETTINGS, "selected")
+        view = {name: value for name, value in view.items() if name not in dropped}
     outline = view.get("outline") if view.get("outline") in OUTLINES else None
     export = [
         html.Div(dmc.Switch(id=CORES_ONLY, label="Cores only", checked=False)),
