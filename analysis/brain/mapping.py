@@ -107,6 +107,15 @@ def has_3d_positions(network: Network) -> bool:
     return points is not None and points.shape[1] == 3 and bool(np.isfinite(points).all(axis=1).any())
 
 
+def require_3d_positions(network: Network) -> None:
+    if not has_3d_positions(network):
+        raise UserError(
+            f"{network.name} has no 3D positions. Drop its atlas on the Brain page. Or give it a node file "
+            "with x, y and z, a BrainNet .node file or a NIfTI label image, by uploading the two together or "
+            "with --nodes-file."
+        )
+
+
 def try_atlas(network: Network, atlas: Sequence[Path]) -> Cortex | str | None:
     """The cortex or, for a network that can be drawn without it, why there is none. Voxels need no atlas."""
     try:
@@ -127,16 +136,11 @@ def map_brain(
 
     `outline` is as for `anatomy_for`, and `cortex` from `try_atlas`. It places nodes that have no positions.
     """
-    if has_3d_positions(network):
-        network = network.with_details(grid=grid_of(network))
-    elif isinstance(cortex, Cortex):
+    if isinstance(cortex, Cortex) and not has_3d_positions(network):
         network = network.with_details(positions=cortex.centres)
         cortex = replace(cortex, notes=(*cortex.notes, "Each node is drawn at the centre of its region."))
-    else:
-        raise UserError(
-            f"{network.name} has no 3D positions. Drop its atlas on this page, or upload it together with a "
-            "node file with x, y and z or a BrainNet .node file."
-        )
+    require_3d_positions(network)
+    network = network.with_details(grid=grid_of(network))
     brain = map_communities(network, find_communities(network, **vars(parameters)), outline)
     if isinstance(cortex, Cortex):
         return replace(brain, cortex=cortex, warnings=brain.warnings + cortex.warnings)

@@ -1,7 +1,6 @@
 import nibabel
 import numpy as np
 from selenium.webdriver import Keys
-from selenium.webdriver.common.actions.action_builder import ActionBuilder
 
 from analysis import cdi, find_communities, read_network
 from tests.browser.driving import until
@@ -23,37 +22,16 @@ def keep_upload(visitor, summary, *paths, negative=None):
     visitor.settle()
 
 
-def view(visitor, id, expression):
-    """Evaluate JavaScript in which `view` is a network view that has been drawn."""
-    script = f"const {{view}} = document.getElementById({id!r}); return view?.isDrawn && [{expression}]"
-    return until(lambda: visitor.run(script), id)[0]
-
-
-def solid(visitor, id):
-    """The nodes that are neither faint nor hidden."""
-    test = "view.nodes.shapes[4 * node] && !view.nodes.shapes[4 * node + 1]"
-    return view(visitor, id, f"[...Array(view.scene.count).keys()].filter(node => {test})")
-
-
-def click_node(visitor, id, node):
-    visitor.run("scrollTo(0, 0)")
-    box = view(visitor, id, "view.controls.stage.getBoundingClientRect()")
-    x, y, _ = view(visitor, id, f"view.lens.at(view.nodes.positions, {node})")
-    actions = ActionBuilder(visitor.driver, duration=0)
-    actions.pointer_action.move_to_location(round(box["x"] + x), round(box["y"] + y)).click()
-    actions.perform()
-
-
 def test_a_tractogram_from_upload_to_3d_and_back_to_nifti(visitor, real_data, tmp_path):
     path = real_data / "brain/stroke.trk.gz"
     network = read_network(path)
     result = cdi(network)
     core = np.abs(result.coordinates).max(axis=1) > 0.01
     keep_upload(visitor, network.summary(), path)
-    assert solid(visitor, "brain-3d") == np.flatnonzero(core).tolist()
+    until(lambda: visitor.drawn("brain-3d", faint=False) == np.flatnonzero(core).tolist())
 
     def crosshair():
-        return view(visitor, "brain-3d", "view.marks.crosshair")
+        return visitor.view("brain-3d", "view.marks.crosshair")
 
     first, second = network.positions[result.marked_leaders[:2]].tolist()
     assert crosshair() == first
@@ -66,10 +44,10 @@ def test_a_tractogram_from_upload_to_3d_and_back_to_nifti(visitor, real_data, tm
     visitor.sees("#brain-slices", "Coronal, y = 10")
 
     visitor.slide("#brain-3d-opacity", 1)
-    until(lambda: view(visitor, "brain-3d", "view.link.look.glass_opacity") == 0.13)
-    click_node(visitor, "brain-3d", result.marked_leaders[1])
+    until(lambda: visitor.view("brain-3d", "view.link.look.glass_opacity") == 0.13)
+    visitor.click_node("brain-3d", result.marked_leaders[1])
     until(lambda: crosshair() == second)
-    assert set(result.community[solid(visitor, "brain-space")]) == {2}
+    assert set(result.community[visitor.drawn("brain-space", faint=False)]) == {2}
     visitor.set_theme("dark")
     visitor.screenshot("brain-stroke-selected-dark")
 
@@ -95,14 +73,14 @@ def test_an_atlas_graph_has_names_and_edges_and_hides_a_community(visitor, real_
     visitor.click("#brain-split-offers a", "Aligned")
     visitor.sees("#brain-summary", f"{result.count} communities")
     visitor.settle()
-    assert view(visitor, "brain-3d", "view.arrays.edges.length") == 2 * 150
-    assert result.leader_labels[0] in view(visitor, "brain-3d", "view.words.map(word => word.text)")
+    assert visitor.view("brain-3d", "view.arrays.edges.length") == 2 * 150
+    until(lambda: result.leader_labels[0] in visitor.view("brain-3d", "view.words?.map(w => w.text) ?? []"))
     assert not visitor.find("#brain-slices").is_displayed()
     visitor.screenshot("brain-atlas")
     visitor.click("#brain-3d .cameras button", "Left")
     visitor.choose("#brain-hidden", "Community 1")
-    until(lambda: solid(visitor, "brain-3d") == np.flatnonzero(result.community != 1).tolist())
-    until(lambda: {"L", "R"} & {*view(visitor, "brain-3d", "view.words.map(word => word.text)")} == {"L"})
+    until(lambda: visitor.drawn("brain-3d", faint=False) == np.flatnonzero(result.community != 1).tolist())
+    until(lambda: {"L", "R"} & {*visitor.view("brain-3d", "view.words.map(word => word.text)")} == {"L"})
     visitor.screenshot("brain-atlas-left")
 
 
@@ -120,9 +98,9 @@ def test_a_matrix_without_positions_is_painted_on_the_cortex(visitor, real_data)
     visitor.choose("#brain-colour", "Yeo network")
     visitor.sees("#brain-cortex .legend", "SomMot")
     visitor.screenshot("brain-cortex")
-    click_node(visitor, "brain-cortex", 54)
+    visitor.click_node("brain-cortex", 54)
     visitor.sees("#brain-inspector", "7Networks_RH_Vis_5")
-    assert solid(visitor, "brain-3d") == [54]
+    assert visitor.drawn("brain-3d", faint=False) == [54]
 
 
 def test_a_cohort_from_upload_to_one_pair(visitor, real_data):
@@ -139,7 +117,7 @@ def test_a_cohort_from_upload_to_one_pair(visitor, real_data):
     visitor.drag("compare-heat", (0.55, 0.15))
     until(lambda: visitor.find("#compare-second").get_attribute("value") == scans[5].name)
     visitor.sees("#compare-overlay", scans[5].name)
-    assert view(visitor, "compare-overlay", "view.arrays.flags.filter(Boolean).length") > 30
+    assert visitor.view("compare-overlay", "view.arrays.flags.filter(Boolean).length") > 30
     visitor.set_theme("dark")
     visitor.screenshot("compare-kki-dark")
 

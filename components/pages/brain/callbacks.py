@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from dash import Input, Output, State, html
 
 from analysis.anatomy.surfaces import OUTLINES
+from analysis.anatomy.voxel_grids import grid_of
 from analysis.brain.mapping import (
     BrainLevel,
     brain_level,
@@ -162,7 +163,9 @@ def describe_result(result: TaskResult[BrainLevel]) -> tuple[Any, ...]:
 def offer_atlas(network: StoredNetwork) -> bool:
     """Not by the result, since a network with no positions has none until it gets its atlas."""
     entry = workspace().entry(network.reference)
-    return not entry or entry.nodes > MOST_REGIONS
+    if not entry or entry.nodes > MOST_REGIONS:
+        return True
+    return entry.edges <= page.MOST_CHECKED_EDGES and bool(grid_of(workspace().network(network.reference)))
 
 
 @callback(
