@@ -28,21 +28,26 @@ def test_a_tractogram_from_upload_to_3d_and_back_to_nifti(visitor, real_data, tm
     result = cdi(network)
     core = np.abs(result.coordinates).max(axis=1) > 0.01
     keep_upload(visitor, network.summary(), path)
-    assert visitor.trace("brain-3d", "Cores") == np.flatnonzero(core).tolist()
-    assert visitor.plot("brain-3d", "plot._fullData[0].name") == "Cortex"
-    visitor.screenshot("brain-stroke")
+    until(lambda: visitor.drawn("brain-3d", faint=False) == np.flatnonzero(core).tolist())
 
-    visitor.click(".viewpoints button", "Top")
-    eye = "plot._fullLayout.scene._scene.getCamera().eye"
-    until(lambda: abs(visitor.plot("brain-3d", eye)["x"]) < 0.01)
+    def crosshair():
+        return visitor.view("brain-3d", "view.marks.crosshair")
+
+    first, second = network.positions[result.marked_leaders[:2]].tolist()
+    assert crosshair() == first
+    visitor.screenshot("brain-stroke")
+    visitor.drag("brain-slices", (0.46, 0.4))  # the left of the coronal slice
+    x, y, z = until(lambda: (moved := crosshair()) != first and moved)
+    assert x < -15 and y == first[1] and z > 0
+    visitor.type("#brain-slices-y", 10)
+    until(lambda: crosshair() == [x, 10, z] and f"crosshair={x}|10|{z}" in visitor.driver.current_url)
+    visitor.sees("#brain-slices", "Coronal, y = 10")
+
     visitor.slide("#brain-3d-opacity", 1)
-    until(lambda: visitor.plot("brain-3d", "plot._fullData[0].opacity") == 0.13)
-    visitor.click("#brain-communities [row-id='2'] .ag-cell")
-    until(
-        lambda: visitor.trace("brain-3d", "Cores") == np.flatnonzero(core & (result.community == 2)).tolist()
-    )
-    until(lambda: set(result.community[visitor.trace("brain-space", "Nodes")]) == {2})
-    assert abs(visitor.plot("brain-3d", eye)["x"]) < 0.01
+    until(lambda: visitor.view("brain-3d", "view.link.look.glass_opacity") == 0.13)
+    visitor.click_node("brain-3d", result.marked_leaders[1])
+    until(lambda: crosshair() == second)
+    assert set(result.community[visitor.drawn("brain-space", faint=False)]) == {2}
     visitor.set_theme("dark")
     visitor.screenshot("brain-stroke-selected-dark")
 
@@ -68,23 +73,34 @@ def test_an_atlas_graph_has_names_and_edges_and_hides_a_community(visitor, real_
     visitor.click("#brain-split-offers a", "Aligned")
     visitor.sees("#brain-summary", f"{result.count} communities")
     visitor.settle()
-    assert len(visitor.trace("brain-3d", "Edges", "x")) == 3 * 150
-    visitor.sees("#brain-3d", result.leader_labels[0])
+    assert visitor.view("brain-3d", "view.arrays.edges.length") == 2 * 150
+    until(lambda: result.leader_labels[0] in visitor.view("brain-3d", "view.words?.map(w => w.text) ?? []"))
+    assert not visitor.find("#brain-slices").is_displayed()
     visitor.screenshot("brain-atlas")
-    visitor.drag("brain-space", (0.3, 0.1), (0.95, 0.1), (0.95, 0.5), (0.3, 0.5))
-    visitor.sees("#brain-inspector", "nodes selected")
-    visitor.settle()
-    chosen = visitor.trace("brain-3d", "Nodes")
-    assert 0 < len(chosen) < 90 and chosen == visitor.trace("brain-space", "Nodes")
-    visitor.click("#brain-clear")
-    visitor.click(".viewpoints button", "Left")
+    visitor.click("#brain-3d .cameras button", "Left")
     visitor.choose("#brain-hidden", "Community 1")
-    until(lambda: visitor.trace("brain-3d", "Nodes") == np.flatnonzero(result.community != 1).tolist())
-    assert visitor.plot("brain-3d", "plot._fullLayout.scene.annotations.map(note => note.visible)")[:2] == [
-        True,
-        False,
-    ]
+    until(lambda: visitor.drawn("brain-3d", faint=False) == np.flatnonzero(result.community != 1).tolist())
+    until(lambda: {"L", "R"} & {*visitor.view("brain-3d", "view.words.map(word => word.text)")} == {"L"})
     visitor.screenshot("brain-atlas-left")
+
+
+def test_a_matrix_without_positions_is_painted_on_the_cortex(visitor, real_data):
+    paths = [real_data / f"fmri/func{kind}_ctx_schaefer_100.csv" for kind in ("Matrix", "Labels")]
+    visitor.open("/networks")
+    visitor.upload("#network-dropzone", *paths)
+    visitor.sees("#import-preview", "100 nodes")
+    visitor.click("#import-accept")
+    visitor.sees("#explore-summary", "100 nodes")
+    visitor.click("nav a", "Brain")
+    visitor.sees("#brain-mapping", "Drop its atlas")
+    visitor.upload("#brain-atlas-image-dropzone", real_data / "fmri/schaefer_100_fsa5.csv")
+    visitor.sees("#brain-summary", "Their hemispheres agree")
+    visitor.choose("#brain-colour", "Yeo network")
+    visitor.sees("#brain-cortex .legend", "SomMot")
+    visitor.screenshot("brain-cortex")
+    visitor.click_node("brain-cortex", 54)
+    visitor.sees("#brain-inspector", "7Networks_RH_Vis_5")
+    assert visitor.drawn("brain-3d", faint=False) == [54]
 
 
 def test_a_cohort_from_upload_to_one_pair(visitor, real_data):
@@ -101,7 +117,7 @@ def test_a_cohort_from_upload_to_one_pair(visitor, real_data):
     visitor.drag("compare-heat", (0.55, 0.15))
     until(lambda: visitor.find("#compare-second").get_attribute("value") == scans[5].name)
     visitor.sees("#compare-overlay", scans[5].name)
-    assert len(visitor.trace("compare-overlay", "Second", "x")) > 30
+    assert visitor.view("compare-overlay", "view.arrays.flags.filter(Boolean).length") > 30
     visitor.set_theme("dark")
     visitor.screenshot("compare-kki-dark")
 
