@@ -143,14 +143,13 @@ def contexts() -> None:
         for path in ["/flock", "/brain", "/compare", "/spark", "/explore"] * 10:
             driver.execute_script(f"document.querySelector('nav a[href=\"{path}\"]').click()")
             time.sleep(4)
-            lost, removed = driver.execute_script(
-                "return [[...contexts].map(one => one.isContextLost()), [...contexts].map(one => !one.canvas.isConnected)]"
+            lost, removed = (
+                driver.execute_script(f"return [...contexts].map(one => {test})")
+                for test in ("one.isContextLost()", "!one.canvas.isConnected")
             )
             most = max(most, lost.count(False))
         wrong = sum(one != other for one, other in zip(lost, removed, strict=True))
-        print(
-            f"Fifty page changes: {len(lost)} contexts made, at most {most} live, {wrong} leaked or lost in use"
-        )
+        print(f"Fifty page changes: {len(lost)} contexts made, at most {most} live, {wrong} leaked or lost")
 
 
 def _first_answer(program: Sequence[str]) -> float:

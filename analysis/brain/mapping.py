@@ -116,6 +116,14 @@ def require_3d_positions(network: Network) -> None:
         )
 
 
+def placed(network: Network, cortex: Cortex | None) -> Network:
+    """With any voxel grid, and with its regions' centres if it has no positions of its own."""
+    if cortex and not has_3d_positions(network):
+        network = network.with_details(positions=cortex.centres)
+    require_3d_positions(network)
+    return network.with_details(grid=grid_of(network))
+
+
 def try_atlas(network: Network, atlas: Sequence[Path]) -> Cortex | str | None:
     """The cortex or, for a network that can be drawn without it, why there is none. Voxels need no atlas."""
     try:
@@ -137,10 +145,8 @@ def map_brain(
     `outline` is as for `anatomy_for`, and `cortex` from `try_atlas`. It places nodes that have no positions.
     """
     if isinstance(cortex, Cortex) and not has_3d_positions(network):
-        network = network.with_details(positions=cortex.centres)
         cortex = replace(cortex, notes=(*cortex.notes, "Each node is drawn at the centre of its region."))
-    require_3d_positions(network)
-    network = network.with_details(grid=grid_of(network))
+    network = placed(network, cortex if isinstance(cortex, Cortex) else None)
     brain = map_communities(network, find_communities(network, **vars(parameters)), outline)
     if isinstance(cortex, Cortex):
         return replace(brain, cortex=cortex, warnings=brain.warnings + cortex.warnings)

@@ -4,6 +4,7 @@ from argparse import Namespace
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from analysis.brain.cortex import paint_cortex
 from analysis.communities.methods import CommunityParameters, find_communities
 from analysis.core.errors import UserError
 from analysis.core.result import Result
@@ -22,6 +23,8 @@ def add_command(commands: Commands) -> None:
     picture = parser.add_argument_group("the picture")
     add_parameters(picture, PictureOptions)
     add_parameters(picture, FigureSize)
+    atlas = "A brain's label image, both its .annot files, or its vertex labels."
+    picture.add_argument("--atlas", type=Path, action="append", metavar="FILE", help=f"{atlas} Once a file.")
     picture.add_argument("--theme", choices=THEMES, default="light", help="Default: light.")
     picture.add_argument("--title", help='By default, the network\'s name. "" leaves it out.')
     add_network(parser)
@@ -34,9 +37,10 @@ def draw(given: Namespace) -> None:
     if given.out.is_dir():
         raise UserError(f"{given.out} is a folder. Choose another name.")
     network = network_from(given)
-    check_options(network, options, parameters.eigenvectors)
+    cortex = paint_cortex(network, given.atlas) if given.atlas else None
+    check_options(network, options, parameters.eigenvectors, cortex)
     found = Result.of(find_communities, network, **vars(parameters))
-    made = Result.of(picture_of, network, found.value, options)
+    made = Result.of(picture_of, network, found.value, options, cortex)
     whole, viewing = made.value
     scene = viewing.applied(whole)
     title = network.name if given.title is None else given.title
@@ -53,4 +57,5 @@ def draw(given: Namespace) -> None:
     }
     text = f"Wrote {given.out}: {counted(scene.count, 'node')} and {counted(edges, 'edge')}."
     notes = [*network.notes, found.value.description, *found.value.notes]
+    notes += (*cortex.notes, *cortex.warnings) if cortex else ()
     emit(given, replace(found, settings=[*found.settings, *made.settings]), fields, lambda: text, notes)

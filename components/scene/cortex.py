@@ -1,19 +1,13 @@
 """An atlas network painted on the cortex: each hemisphere from the side and from the midline."""
 
-from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 
 from analysis.anatomy.surfaces import HEMISPHERE_VERTICES, fsaverage
-from analysis.brain.cortex import Cortex, paint_cortex
-from analysis.brain.mapping import brain_level, map_brain
+from analysis.brain.cortex import Cortex
 from analysis.communities.levels import Level
-from analysis.communities.methods import CommunityParameters
-from analysis.communities.node_measures import network_columns
 from analysis.core.arrays import Bools, Floats, Ints
-from analysis.core.network import Network
 from analysis.core.text import counted
 from components.scene.networks import level_scene
 from components.scene.scene import Mesh, Scene, no_nodes
@@ -41,16 +35,6 @@ def cortex_scene(name: str, level: Level, cortex: Cortex, hidden: Bools | None =
         named=no_nodes(),
         caption=f"{counted(absent, 'node is', 'nodes are')} not on the cortex." if absent else "",
     )
-
-
-def atlas_scene(
-    network: Network, atlas: Sequence[Path], parameters: CommunityParameters
-) -> tuple[Scene, tuple[str, ...]]:
-    """From a network and its atlas's files, with notes on how the two were matched."""
-    cortex = paint_cortex(network, atlas)
-    brain = map_brain(network, parameters, cortex=cortex)
-    level = brain_level(network, brain, network_columns(network), parameters)
-    return cortex_scene(network.fingerprint, level, cortex), (*cortex.notes, *cortex.warnings)
 
 
 @lru_cache(maxsize=4)

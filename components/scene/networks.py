@@ -46,13 +46,8 @@ def level_scene(name: str, level: Level, space: Space, **more: Any) -> Scene:
     """Communities, leaders and names in any space. `more` are further fields of the scene."""
     found = level.communities
     scene = Scene(name, space, level.nodes.labels, community_colouring(level), level.nodes.columns)
-    most_names = (
-        ALL_NAMED
-        if scene.count <= ALL_NAMED
-        else Scene.most_names
-        if has_names(found.labels)
-        else MOST_NUMBERS
-    )
+    in_a_crowd = Scene.most_names if has_names(found.labels) else MOST_NUMBERS
+    most_names = ALL_NAMED if scene.count <= ALL_NAMED else in_a_crowd
     scene = replace(scene, leaders=found.marked_leaders, named=worth_naming(found), most_names=most_names)
     return replace(scene, **more)
 

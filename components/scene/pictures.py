@@ -7,8 +7,9 @@ from functools import cache
 
 import numpy as np
 
-from analysis.anatomy.voxel_grids import grid_of
-from analysis.brain.mapping import brain_level, map_communities, require_3d_positions
+from analysis.anatomy.region_names import node_names, yeo_columns
+from analysis.brain.cortex import Cortex
+from analysis.brain.mapping import brain_level, map_communities, placed
 from analysis.brain.measures import CoreParameters
 from analysis.communities.layout import drawing_positions
 from analysis.communities.levels import level_of
@@ -24,12 +25,13 @@ from analysis.core.text import listed
 from components.scene.brains import VIEWS, brain_scene
 from components.scene.camera import Camera
 from components.scene.colouring import SCALES, Scale, is_scaled
+from components.scene.cortex import cortex_scene
 from components.scene.networks import community_scene, eigenvector_scene
 from components.scene.scene import Scene
 from components.scene.space import Space
 from components.scene.viewing import Viewing
 
-SPACES = {"network": "Network", "eigenvectors": "Eigenvector space", "brain": "Brain"}
+SPACES = {"network": "Network", "eigenvectors": "Eigenvector space", "brain": "Brain", "cortex": "Cortex"}
 _COLUMN = "A measure such as influence, or a column of your own."
 
 
@@ -75,37 +77,48 @@ class PictureOptions(CoreParameters):
                 )
 
 
-def check_options(network: Network, options: PictureOptions, eigenvectors: int | None) -> None:
+def check_options(
+    network: Network, options: PictureOptions, eigenvectors: int | None, cortex: Cortex | None = None
+) -> None:
     """Refuse what can be refused before the communities are found."""
-    _styled(network, options)
+    _styled(network, options, cortex)
+    if options.space == "cortex" and not cortex:
+        raise UserError("To paint the cortex, give the network's atlas.")
     if options.space == "brain":
-        require_3d_positions(network)
+        placed(network, cortex)
+    elif cortex and options.space != "cortex":
+        raise UserError("An atlas is for a brain. Set the space to cortex or brain.")
     if eigenvectors and (last := max(options.axis_numbers, default=0)) > eigenvectors:
         raise UserError(f"There is no axis {last}: raise the number of eigenvectors from {eigenvectors}.")
 
 
 def picture_of(
-    network: Network, communities: Communities | CommunityParameters, options: PictureOptions
+    network: Network,
+    communities: Communities | CommunityParameters,
+    options: PictureOptions,
+    cortex: Cortex | None = None,
 ) -> tuple[Scene, Viewing]:
     """The scene keeps its columns and its other space. ``viewing.applied(scene)`` is the still picture."""
     if isinstance(communities, CommunityParameters):
-        check_options(network, options, communities.eigenvectors)
+        check_options(network, options, communities.eigenvectors, cortex)
         communities = find_communities(network, **vars(communities))
     elif tuple(communities.labels) != tuple(network.labels):
         raise UserError(f"These communities are not of {network.name}: their nodes differ.")
-    check_options(network, options, communities.axes.count)
-    scene = _scene(network, communities, options)
+    check_options(network, options, communities.axes.count, cortex)
+    scene = _scene(network, communities, options, cortex)
     if scene.edges and options.strongest is not None:
         scene = replace(scene, edges=replace(scene.edges, most=options.strongest))
-    return scene, replace(_styled(network, options), camera=_camera(scene.space, options))
+    return scene, replace(_styled(network, options, cortex), camera=_camera(scene.space, options))
 
 
-def _scene(network: Network, found: Communities, options: PictureOptions) -> Scene:
+def _scene(network: Network, found: Communities, options: PictureOptions, cortex: Cortex | None) -> Scene:
     name, axes, known = network.fingerprint, options.axis_numbers, network_columns(network)
     as_found = CommunityParameters()
-    if options.space == "brain":
-        network = network.with_details(grid=grid_of(network))
-        brain = brain_level(network, map_communities(network, found), known, as_found)
+    if options.space in ("brain", "cortex"):
+        network = placed(network, cortex)
+        brain = brain_level(network, replace(map_communities(network, found), cortex=cortex), known, as_found)
+        if cortex and options.space == "cortex":
+            return cortex_scene(name, brain, cortex)
         return brain_scene(name, brain, options.threshold, axes=axes)
     survey = Survey({found.axes.count: found}, found.axes.count, drawing_positions(network))
     level = level_of(network, survey, known, as_found)
@@ -114,8 +127,9 @@ def _scene(network: Network, found: Communities, options: PictureOptions) -> Sce
     return community_scene(name, network, level, axes)
 
 
-def _styled(network: Network, options: PictureOptions) -> Viewing:
-    columns = [*_measures(), *attribute_columns(network)]
+def _styled(network: Network, options: PictureOptions, cortex: Cortex | None) -> Viewing:
+    names = [*node_names(network), cortex.names if cortex else []]
+    columns = [*_measures(), *yeo_columns(names), *attribute_columns(network)]
     colour = _key(options.colour, columns, "colour")
     size = _key(options.size, [column for column in columns if is_scaled(column)], "size")
     return Viewing(None, colour, options.colour_scale, size, options.size_scale)

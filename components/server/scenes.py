@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import flask
 import numpy as np
 from dash.exceptions import PreventUpdate
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 from pydantic_core import from_json
 
 from analysis.core.errors import UserError
@@ -17,9 +17,11 @@ from components.scene.viewing import Viewing
 from components.server.routes import refuse
 from components.widgets.network_view import VIEWS
 
+MALFORMED = "This request is not in the form that the pages send. Reload the page."
 A_YEAR = 365 * 24 * 3600
 blueprint = flask.Blueprint("scenes", __name__)
 blueprint.register_error_handler(UserError, refuse)
+blueprint.register_error_handler(ValidationError, lambda _: refuse(UserError(MALFORMED)))
 
 
 class _Still(BaseModel):
@@ -60,4 +62,4 @@ def _scene(view: str) -> Scene:
     except (LookupError, TypeError, ValueError, PreventUpdate) as error:
         if isinstance(error, UserError):
             raise
-        raise UserError("This request is not in the form that the pages send. Reload the page.") from None
+        raise UserError(MALFORMED) from None

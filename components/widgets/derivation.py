@@ -73,11 +73,11 @@ class _Request:
 
 
 class DerivationTools:
-    """The new network opens on the page that `view` is on. `later` is as for the view."""
+    """The new network opens on Explore, which sets it beside its original. `later` is as for the view."""
 
     def __init__(self, view: CommunityView, later: Source[Any] | None = None) -> None:
-        self.id, self.path = f"{view.id}-derive", f"/{view.id}"
-        id = self.id
+        self.id = id = f"{view.id}-derive"
+        self.action = "Make and open" if view.id == "explore" else "Make and open in Explore"
         self.job, self.button = Job[Entry](f"{id}-job"), Panel(f"{id}-button", view.job)
         self.forms = {
             choice: Form(id, DerivationParameters, only=names, live=False)
@@ -156,7 +156,7 @@ class DerivationTools:
                 for choice, parts in controls.items()
             ),
             dmc.TextInput(id=f"{id}-name", label="Its name", value="", placeholder=""),
-            self.button.frame(dmc.Button("Make and open", id=id, fullWidth=True)),
+            self.button.frame(dmc.Button(self.action, id=id, fullWidth=True)),
             self.job.layout(),
         ]
         return html.Div(folded("What if…", *tools), id=f"{id}-tools", **UNREPORTED)
@@ -169,7 +169,7 @@ class DerivationTools:
         settings = shared_settings(original.value, given)
         if made.argument("operation") == "open_community":  # which is opened to be divided afresh
             settings = replace(given, communities=None)
-        go_to(fresh_link(self.path, network=made.value.reference, **asdict(settings)))
+        go_to(fresh_link("/explore", network=made.value.reference, **asdict(settings)))
 
 
 def _suggest_name(shown: Shown, request: _Request, name: str, suggested: str) -> tuple[Any, str]:

@@ -14,7 +14,9 @@ from analysis.brain.cortex import paint_cortex
 from analysis.brain.mapping import map_brain, try_atlas
 from analysis.communities.methods import CommunityParameters
 from analysis.core.errors import UserError
-from components.scene.cortex import PANEL_MM, atlas_scene
+from components import show
+from components.scene.cortex import PANEL_MM
+from tests.commands import command_json, refusal
 
 HALF = 10_242
 PIAL = np.vstack([part.coordinates for part in load_fsaverage("fsaverage5")["pial"].parts.values()])
@@ -117,7 +119,7 @@ def test_schaefer_100_lies_where_its_makers_put_it(real_data, tmp_path):
     np.testing.assert_array_equal(cortex.nodes + 1, np.loadtxt(atlas[0]))
     assert np.median(np.linalg.norm(cortex.centres - table[["R", "A", "S"]], axis=1)) < 5
 
-    scene, notes = atlas_scene(network, atlas, CommunityParameters())
+    scene, notes = show(network, space="cortex", atlas=atlas[0]).scene, cortex.notes
     yeo, [mesh] = scene.column("yeo_network").values, scene.meshes
     assert (
         yeo.tolist() == table["ROI Name"].str.split("_").str[2].tolist()
@@ -136,3 +138,15 @@ def test_schaefer_100_lies_where_its_makers_put_it(real_data, tmp_path):
     )
     with pytest.raises(UserError, match="400 regions"):
         paint_cortex(network, larger)
+
+
+def test_the_command_paints_the_cortex(tmp_path):
+    rows = [f"{name},{NAMES[place - 1]}" for place, name in enumerate(NAMES)]
+    (tmp_path / "ring.csv").write_text("\n".join(["source,target", *rows]))
+    figure = ["figure", tmp_path / "ring.csv", "--out", tmp_path / "ring.svg"]
+    atlas = [part for path in save_annots(tmp_path) for part in ("--atlas", path)]
+    assert command_json(*figure, "--space", "cortex", *atlas)["nodes"] == 6
+    assert ">Left medial</text>" in (tmp_path / "ring.svg").read_text()
+    assert command_json(*figure, "--space", "brain", *atlas)["edges"] == 6
+    assert "give the network's atlas" in refusal(*figure, "--space", "cortex")
+    assert "Set the space to cortex" in refusal(*figure, *atlas)

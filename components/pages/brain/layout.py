@@ -17,6 +17,7 @@ from components.pages.brain.slices import Slices
 from components.widgets.callbacks import Panel
 from components.widgets.community_settings import SETTINGS
 from components.widgets.community_view import CommunityView
+from components.widgets.derivation import DerivationTools
 from components.widgets.downloads import Download
 from components.widgets.forms import Form, select
 from components.widgets.job import Job
@@ -79,6 +80,7 @@ def _objection(reference: str, has_atlas: bool) -> str | None:
 NETWORK = NetworkPicker("brain-network", PHANTOMS)
 MAPPING = Job[BrainLevel]("brain-mapping")
 VIEW = CommunityView("brain", NETWORK, MAPPING, ("brain-communities", "brain-nodes"))
+WHAT_IF = DerivationTools(VIEW)
 CORE = Form("brain-core", CoreParameters)
 ATLAS_LOOK = Form("brain-atlas", AtlasLook)
 ATLAS = FilePicker("brain-atlas-image", "atlas", "Atlas", {"none": "None"})
@@ -151,6 +153,7 @@ def layout(view: View) -> html.Div:
             VIEW.axes_tool(view),
         ),
         VIEW.selection_tools(view),
+        WHAT_IF.layout(),
         folded("Export as NIfTI", *export),
         VIEW.export_tools(),
         REPEAT.layout(),
