@@ -16,7 +16,7 @@ from benchmarks.serving import Server
 
 VISITORS = 30
 STEPS = (3, 4, 5, 6, 2, 3)
-FIGURES = ("explore-space.figure", "explore-positions.figure")
+VIEWS = ("explore-space-scene.data", "explore-positions-scene.data")
 
 
 def main() -> None:
@@ -39,7 +39,7 @@ def main() -> None:
                     "explore-colour.value": "community",
                     "explore-axes.value": [],
                 }
-                assert all(client.value(figure, shown)["data"] for figure in FIGURES)
+                assert all(client.value(view, shown)["scene"] for view in VIEWS)
                 summary = str(client.value("explore-summary.children", shown))
                 waits.append(time.perf_counter() - started)
                 assert f"led by {expected[number][count]}." in summary, "A visitor got a wrong result"

@@ -15,10 +15,3 @@ def real_data():
     if not folder:
         pytest.skip("EIGENSCOPE_TEST_DATA does not name the folder of real files")
     return Path(folder).resolve()
-
-
-def pytest_setup_options():
-    """dash.testing's hook for the browser's options."""
-    from benchmarks.serving import chrome_options
-
-    return chrome_options()

@@ -22,7 +22,6 @@
       if (!film) return;
       this.slider.max = film.moments.length - 1;
       this.announce((this.slider.value = film.start));
-      if (film.plays && !matchMedia("(prefers-reduced-motion)").matches) this.play();
     }
 
     announce(frame) {

@@ -49,8 +49,10 @@
       const { film } = payload.scene;
       this.payload = { ...payload };
       this.wanted = { scene: payload.scene, part: viewer.partsOf(this.payload, payload.scene) };
-      this.controls.player.load(film);
+      const { player } = this.controls;
+      player.load(film);
       await this.refresh();
+      if (film?.plays && film === player.film && !player.playing && !isCalm()) player.play();
     }
 
     async showFrame(frame) {

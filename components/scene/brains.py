@@ -37,8 +37,9 @@ LEAST_CORE_MM = 1.8
 def brain_space(anatomy: Anatomy, points: Floats) -> Space:
     held = Space(points, holds=anatomy.vertices).bounds
     middle, half = held.mean(axis=0), 0.58 * np.ptp(held, axis=0)
-    sides = [Text(middle + half * [sign, 0, 0.3], name, "side") for name, sign in (("L", -1), ("R", 1))]
-    texts = [*sides, Text(middle + half * [0, 1, 0], "Front")]
+    # Far enough out to clear the brain in the opening view.
+    sides = [Text(middle + half * [1.6 * sign, 0, 0], name, "side") for name, sign in (("L", -1), ("R", 1))]
+    texts = [*sides, Text(middle + half * [0, 1.12, 0], "Front")]
     return Space(points, name="Brain", holds=anatomy.vertices, texts=texts, views=VIEWS)
 
 

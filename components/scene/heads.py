@@ -21,7 +21,7 @@ def head_scene(network: Network, places: Floats, links: int) -> Scene:
         raise UserError("No channel has a standard name, so none has a place on the head.")
     vertices, triangles = head_surface()
     above = vertices[:, 2] > CHIN_MM
-    marks = [Text((x, -10, -45), side, "side") for side, x in (("L", -112), ("R", 112))]
+    marks = [Text((x, -10, 0), side, "side") for side, x in (("L", -200), ("R", 200))]
     space = Space(network.positions, name="Head", holds=vertices[above], texts=marks, views=VIEWS)
     sides = np.nan_to_num(np.sign(places[:, 0].round(6)) + 2).astype(int)
     sizing = by_value("weights that leave it", network.adjacency.sum(axis=1))

@@ -185,7 +185,11 @@ class Scene:
         """Of a usual node, in pixels at the `USUAL_SCALE`."""
         if self.width is not None:
             return float(1.45 * self.width * self.space.transform[1][0] * USUAL_SCALE)
-        return float(np.clip(58 / max(self.count, 1) ** (0.31 if self.space.flat else 0.28), 1.2, 16))
+        count = max(self.count, 1)
+        if self.space.flat:
+            return float(np.clip(58 / count**0.31, 1.2, 16))
+        # A crowd's nearest nodes must hide those behind, or communities at all depths mix into confetti.
+        return float(np.clip(58 / count**0.28, min(4.2, 200 / count**0.33), 16))
 
     @property
     def growth(self) -> float:

@@ -23,9 +23,10 @@ from analysis.workspace.store import Entry
 from analysis.workspace.tasks import Action
 from components.widgets.callbacks import Panel, Source, callback, combined
 from components.widgets.community_view import CommunityView, Shown
+from components.widgets.deferred import Deferred
 from components.widgets.forms import Form, options, select
 from components.widgets.job import Job
-from components.widgets.page import UNREPORTED, folded, fresh_link, hint
+from components.widgets.page import UNREPORTED, fresh_link, hint
 from components.widgets.session import go_to, notify, workspace
 
 CHOICES: dict[str, tuple[str, Operation, list[str]]] = {
@@ -78,7 +79,7 @@ class DerivationTools:
     def __init__(self, view: CommunityView, later: Source[Any] | None = None) -> None:
         self.id = id = f"{view.id}-derive"
         self.action = "Make and open" if view.id == "explore" else "Make and open in Explore"
-        self.job, self.button = Job[Entry](f"{id}-job"), Panel(f"{id}-button", view.job)
+        self.job, self.panel = Job[Entry](f"{id}-job"), Panel(f"{id}-panel", view.job)
         self.forms = {
             choice: Form(id, DerivationParameters, only=names, live=False)
             for choice, (_, _, names) in CHOICES.items()
@@ -130,11 +131,16 @@ class DerivationTools:
                 keep_derived, workspace(), result.reference, request.operation, arguments, level, name
             )
 
+        self.controls = Deferred(f"{id}-controls", Input(f"{id}-open", "n_clicks"), self._controls)
         callback(self.job, view.job.held, on_load=False)(self._open)
         to_top = "(look) => { if (look === 'job done') window.scrollTo(0, 0); }"
         clientside_callback(to_top, Input(self.job.id, "className"))
 
     def layout(self) -> html.Div:
+        parts = [html.Summary("What if…", id=f"{self.id}-open"), self.panel.frame(self.controls.layout())]
+        return html.Div(html.Details(parts, className="folded"), id=f"{self.id}-tools", **UNREPORTED)
+
+    def _controls(self) -> html.Div:
         id = self.id
         controls: dict[str, list[Any]] = {choice: [form.layout()] for choice, form in self.forms.items()}
         controls["remove"] = [html.Div(id=f"{id}-selected")]
@@ -156,10 +162,10 @@ class DerivationTools:
                 for choice, parts in controls.items()
             ),
             dmc.TextInput(id=f"{id}-name", label="Its name", value="", placeholder=""),
-            self.button.frame(dmc.Button(self.action, id=id, fullWidth=True)),
+            dmc.Button(self.action, id=id, fullWidth=True),
             self.job.layout(),
         ]
-        return html.Div(folded("What if…", *tools), id=f"{id}-tools", **UNREPORTED)
+        return html.Div(tools, className="section")
 
     def _open(self, made: TaskResult[Entry], original: TaskResult[Level]) -> None:
         if isinstance(made.value, KeptAgain):

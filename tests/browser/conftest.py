@@ -1,7 +1,36 @@
 import pytest
+from dash.testing.browser import Browser
 
-from benchmarks.serving import Server
+from benchmarks.serving import Server, chrome_options
 from tests.browser.driving import Visitor
+
+
+@pytest.fixture(scope="session")
+def chromium(request):
+    """One for all the tests, since a new one compiles 10 MB of script again."""
+    headless = request.config.getoption("headless")
+    with Browser("chrome", headless=headless, options=chrome_options(), percy_run=False) as browser:
+        browser.driver.implicitly_wait(0)
+        yield browser
+
+
+@pytest.fixture
+def dash_br(chromium, tmp_path):
+    """A new tab, with no cookies and a download folder of its own."""
+    driver, first = chromium.driver, chromium.driver.window_handles[0]
+    driver.switch_to.new_window("tab")
+    chromium.downloads = tmp_path / "download"
+    chromium.downloads.mkdir()
+    saving = {"behavior": "allow", "downloadPath": str(chromium.downloads)}
+    driver.execute_cdp_cmd("Browser.setDownloadBehavior", saving)
+    yield chromium
+    for tab in set(driver.window_handles) - {first}:
+        driver.switch_to.window(tab)
+        driver.execute_script("try { localStorage.clear() } catch {}")
+        driver.close()
+    driver.switch_to.window(first)
+    driver.execute_cdp_cmd("Network.clearBrowserCookies", {})
+    driver.get_log("browser")
 
 
 @pytest.fixture

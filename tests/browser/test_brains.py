@@ -51,11 +51,11 @@ def test_a_tractogram_from_upload_to_3d_and_back_to_nifti(visitor, real_data, tm
     visitor.set_theme("dark")
     visitor.screenshot("brain-stroke-selected-dark")
 
-    saving = {"behavior": "allow", "downloadPath": str(tmp_path)}
-    visitor.driver.execute_cdp_cmd("Browser.setDownloadBehavior", saving)
     visitor.click("summary", "Export as NIfTI")
     visitor.click("#brain-image")
-    image = nibabel.load(until(lambda: next(tmp_path.glob("stroke - communities.nii.gz"), None)))
+    image = nibabel.load(
+        until(lambda: next(visitor.browser.downloads.glob("stroke - communities.nii.gz"), None))
+    )
     index = np.rint(nibabel.affines.apply_affine(np.linalg.inv(image.affine), network.positions)).astype(int)
     np.testing.assert_array_equal(np.asarray(image.dataobj)[tuple(index.T)], result.community)
 

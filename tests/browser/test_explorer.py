@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import numpy as np
 
 from analysis import cdi, generate
@@ -100,13 +98,13 @@ def test_strip_colours_sorting_and_downloads(visitor):
         "[data-view=explore-space][data-format=svg]",
     ):
         visitor.click(selector)
-    folder = Path(visitor.browser.download_path)
+    folder = visitor.browser.downloads
     until(lambda: {path.suffix for path in folder.iterdir()} == {".csv", ".png", ".svg"})
     rows = (folder / "Nearest neighbours - Nodes - eigenvectors 5.csv").read_text().splitlines()
     assert len(rows) == 401 and rows[1].split(",")[0] == network.labels[expected.distance.argmin()]
     assert next(folder.glob("*.png")).read_bytes().startswith(b"\x89PNG")
     drawing = (
-        folder / "Nearest neighbours - Eigenvector space - eigenvectors 5 - colour influence.svg"
+        folder / "Nearest neighbours - Eigenvector space - eigenvectors 5 - colour Influence.svg"
     ).read_text()
     assert ">Influence</text>" in drawing and "<image" not in drawing
 

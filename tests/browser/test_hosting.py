@@ -48,10 +48,15 @@ def test_visitors_cannot_reach_each_others_work(shared_server):
     assert "Private" in str(owner.page("/networks")) and "Private" not in str(other.page("/networks"))
 
     assert "not in your workspace" in other.explore(reference)["refusal"]
-    stolen = other.call("explore-positions.figure", {"explore-survey-done.data": done})
-    assert (
-        "no longer stored" in str(stolen) and stolen["response"]["explore-positions"]["figure"]["data"] == []
+    stolen = other.value("explore-positions-scene.data", {"explore-survey-done.data": done})
+    assert list(stolen) == ["message"] and "no longer stored" in stolen["message"]
+    shown = owner.value(
+        "explore-positions-scene.data", {"explore-survey-done.data": done, "explore-axes.value": []}
     )
+    points = owner.url + shown["address"].replace("PART", "points")
+    assert owner.session.get(points).ok and "no longer stored" in other.session.get(points).text
+    malformed = owner.session.post(points.replace("/points", "/still"), json={"width": 0})
+    assert malformed.status_code == 400 and "not in the form" in malformed.text
     other.delete_network(reference)
     assert "Private" in str(owner.page("/networks"))
     owner.delete_network(reference)

@@ -1,4 +1,3 @@
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import networkx as nx
@@ -14,7 +13,7 @@ LABELS = ['<a href="x">y</a>', "$x$", "=1+1", "</script><b>%{x}"]
 
 
 def downloaded(visitor, pattern):
-    return until(lambda: next(Path(visitor.browser.download_path).glob(pattern), None), pattern)
+    return until(lambda: next(visitor.browser.downloads.glob(pattern), None), pattern)
 
 
 def test_back_and_reload_restore_the_view(visitor):
@@ -77,7 +76,7 @@ def test_labels_stay_text_through_exports_reports_and_projects(visitor, tmp_path
     visitor.screenshot("networks-project")
 
     visitor.driver.get(report.as_uri())
-    until(lambda: len(visitor.all(".js-plotly-plot .main-svg")) >= 10)
+    until(lambda: len(visitor.all(".js-plotly-plot")) == 3 and len(visitor.all(".viewer:not(.blank)")) == 2)
     for words in (
         *LABELS,
         "Eigenvectors",

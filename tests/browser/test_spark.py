@@ -1,4 +1,3 @@
-from pathlib import Path
 from urllib.parse import quote
 
 import networkx as nx
@@ -94,7 +93,7 @@ def test_karate_club_through_every_tab(visitor, tmp_path):
         )
     )
     visitor.click("#spark-matrix-save")
-    saved = Path(visitor.browser.download_path) / "Karate club - matrix - kind combinatorial.csv"
+    saved = visitor.browser.downloads / "Karate club - matrix - kind combinatorial.csv"
     until(saved.exists)
     np.testing.assert_allclose(pd.read_csv(saved, index_col=0), nx.laplacian_matrix(graph).toarray())
     visitor.screenshot("spark-laplacians-dark")

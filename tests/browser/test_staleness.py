@@ -1,7 +1,5 @@
 """Whatever a page shows or offers is current, or is marked and switched off."""
 
-from pathlib import Path
-
 import pytest
 
 from analysis.generators.examples import recipe
@@ -31,7 +29,7 @@ def live_downloads(visitor):
 
 
 def downloaded(visitor, pattern):
-    return until(lambda: next(Path(visitor.browser.download_path).glob(pattern), None), pattern)
+    return until(lambda: next(visitor.browser.downloads.glob(pattern), None), pattern)
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,9 @@ def test_every_page(visitor):
             assert visitor.run("return document.querySelector('.js-plotly-plot').data.length"), (
                 f"{page.title} is empty"
             )
-        assert not visitor.all(".card:has(.panel.current) .viewer.blank"), f"{page.title} is empty"
+        assert not visitor.all(".card:not([hidden]):has(.panel.current) .viewer.blank"), (
+            f"{page.title} is empty"
+        )
         for theme in ("light", "dark"):
             visitor.set_theme(theme)
             problems[page.title, theme] = serious_violations(visitor)

@@ -1,7 +1,6 @@
 """The network view: what it paints, what happens without the server, and what it leaves behind."""
 
 from io import BytesIO
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -139,7 +138,7 @@ def test_a_report_stays_interactive_offline(visitor):
     visitor.drag(NETWORK, (0.5, 0.5), (0.6, 0.6))
     camera = visitor.view(NETWORK, "view.viewing.camera")
     visitor.click("#report")
-    report = until(lambda: next(Path(visitor.browser.download_path).glob("*.html"), None))
+    report = until(lambda: next(visitor.browser.downloads.glob("*.html"), None))
     visitor.driver.get(report.as_uri())
     visitor.run(
         "document.querySelectorAll('.viewer').forEach((one, place) => (one.id = arguments[0][place]))",

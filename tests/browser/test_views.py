@@ -1,7 +1,6 @@
 """Views, selections and saves that must not be lost, and the measures that every view offers."""
 
 import zipfile
-from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -29,7 +28,7 @@ def keep(visitor, tmp_path, name, seed=0):
 
 
 def files(visitor, pattern, count=1):
-    folder = Path(visitor.browser.download_path)
+    folder = visitor.browser.downloads
     return until(lambda: len(found := sorted(folder.glob(pattern))) >= count and found, pattern)
 
 

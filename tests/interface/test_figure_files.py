@@ -121,7 +121,7 @@ def test_a_small_selection_is_ringed_and_named_and_names_keep_apart():
     root = svg(replace(SCENE, selected=np.arange(34) == 5, named=np.arange(34), leaders=np.array([5, 6])))
     assert [text for text in texts(root) if "member" in text] == ["member 5"]
     assert [len(outlines(root, group)) for group in ("selected", "leaders")] == [1, 1]
-    assert len(outlines(root, "selected-edges")[0]) == 2 * 4
+    assert len(outlines(root, "edges")[-1]) == 2 * 4  # its own are the boldest, and so the last
     heap = replace(SCENE, space=Space(np.zeros((34, 2))), named=np.arange(34))
     assert 2 <= sum("member" in text for text in texts(svg(heap, Camera()))) <= 4
 

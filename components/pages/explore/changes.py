@@ -1,8 +1,8 @@
-"""The cards that set a derived network beside its original. They are hidden for any other network."""
+"""The cards that set a derived network beside its original. No other network has them."""
 
 from typing import Any
 
-from dash import Output, dcc, html
+from dash import dcc, html
 
 from analysis.communities.levels import Level
 from analysis.communities.methods import CommunityParameters
@@ -13,8 +13,9 @@ from analysis.workspace.derived import steps_from_original
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.scene.changes import derived_scene, original_scene
-from components.widgets.callbacks import Panel, Source, callback
+from components.widgets.callbacks import Panel, Source, callback, combined
 from components.widgets.cards import card
+from components.widgets.deferred import Deferred
 from components.widgets.job import Job
 from components.widgets.network_view import NetworkView
 from components.widgets.page import fresh_link, hint, row
@@ -42,7 +43,7 @@ class ChangeCards:
     """`level` gives the page's `Level`. `job` gives `Changes`, with the references [derived, original]."""
 
     def __init__(self, id: str, level: Source[TaskResult[Level]]) -> None:
-        self.id, self.job, self.words = id, Job[Changes](f"{id}-job"), Panel(f"{id}-words")
+        self.job, self.words = Job[Changes](f"{id}-job"), Panel(f"{id}-words")
         self.table = TableCard(f"{id}-table", "Leaders and influence, before and now", ABOUT_TABLE)
         self.before = NetworkView(f"{id}-before", "The original", ABOUT_PICTURES)
         self.after = NetworkView(f"{id}-after", "Now", ABOUT_PICTURES)
@@ -51,11 +52,12 @@ class ChangeCards:
         self.after.shows(self.job)(
             lambda one: derived_scene(one.reference, one.network, _original(one), one.value)
         )
-        callback(Output(id, "hidden"), level)(lambda one: not steps_from_original(one.workspace, one.network))
+        is_derived = combined(lambda one: steps_from_original(one.workspace, one.network), level)
+        self.layout = Deferred(id, is_derived, self._cards).layout
         callback(self.words, self.job)(_words)
         self.table.shows(self.job)(lambda result: result.value.table())
 
-    def layout(self) -> html.Div:
+    def _cards(self) -> html.Div:
         body = html.Div(
             [self.job.layout(), self.words.holding(className="section")], className="section card-body"
         )
@@ -65,9 +67,7 @@ class ChangeCards:
             self.after.layout("390px"),
             columns="minmax(0, 2fr) repeat(2, minmax(0, 3fr))",
         )
-        return html.Div(
-            html.Div([cards, self.table.layout("204px")], className="content"), id=self.id, hidden=True
-        )
+        return html.Div([cards, self.table.layout("204px")], className="content")
 
 
 def _original(result: TaskResult[Changes]) -> Network:

@@ -1,7 +1,5 @@
 """What is on the Explore page."""
 
-from typing import Any
-
 import dash_mantine_components as dmc
 from dash import Input, dcc, html
 
@@ -13,6 +11,7 @@ from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard, card
 from components.widgets.community_settings import SETTINGS
 from components.widgets.community_view import CommunityView
+from components.widgets.deferred import Deferred
 from components.widgets.derivation import DerivationTools
 from components.widgets.forms import Form, select
 from components.widgets.job import Job
@@ -92,7 +91,7 @@ TRUST = "explore-trust"
 TRUST_NOTES = Panel("explore-trust-notes")
 RIVAL = "explore-rival"
 TRIALS = Form("explore-trials", StabilityParameters)
-AGREEMENT = Job[Agreement]("explore-agreement", "Switch on “Compare methods” to see this.")
+AGREEMENT = Job[Agreement]("explore-agreement")
 METHOD_TABLE = TableCard(
     "methods",
     "Methods side by side",
@@ -133,19 +132,26 @@ def _categories(view: View) -> html.Div:
     return row(question, OVERLAP_TABLE.layout("190px"), columns="minmax(0, 1fr) minmax(0, 3.4fr)")
 
 
-def _trust(view: View) -> list[Any]:
+def _trust(view: View) -> html.Section:
     tools = [
         dmc.Switch(id=TRUST, label="Compare methods", checked=view.get("compare") == "True"),
         select(RIVAL, "Set the communities beside", RIVALS, chosen(view, "rival", RIVALS)),
         folded("Stability trials", TRIALS.layout(view)),
-        AGREEMENT.layout(),
-        TRUST_NOTES.holding(),
     ]
-    question = card("Which method should I trust?", html.Div(tools, className="section card-body"))
-    return [
-        row(question, METHOD_TABLE.layout("190px"), columns="minmax(0, 1fr) minmax(0, 3.4fr)"),
+    return card("Which method should I trust?", html.Div(tools, className="card-body in-a-line"))
+
+
+def _comparison() -> html.Div:
+    notes = card("In short", html.Div(TRUST_NOTES.holding(), className="section card-body"))
+    rows = [
+        AGREEMENT.layout(),
+        row(notes, METHOD_TABLE.layout("190px"), columns="minmax(0, 1fr) minmax(0, 3.4fr)"),
         row(FLOWS.layout("400px"), STABILITY.layout("400px")),
     ]
+    return html.Div(rows, className="content")
+
+
+COMPARISON = Deferred("explore-comparison", Input(TRUST, "checked"), _comparison)
 
 
 def layout(view: View) -> html.Div:
@@ -168,7 +174,8 @@ def layout(view: View) -> html.Div:
         row(VIEW.community_table.layout(), VIEW.node_table.layout()),
         row(SPECTRUM.layout("400px"), ORDERED_MATRIX.layout("400px")),
         _categories(view),
-        *_trust(view),
+        _trust(view),
+        COMPARISON.layout(),
         dcc.Store(STRIP_KEY),
     )
 
