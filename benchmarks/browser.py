@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import requests
 from matplotlib.path import Path as Outline
+from plotly.offline import get_plotlyjs
 from selenium import webdriver
 
 from analysis.core.arrays import Floats
@@ -66,6 +67,8 @@ def _open(driver: Any, address: str, views: Sequence[str]) -> None:
             raise TimeoutError(address)
         time.sleep(0.5)
     time.sleep(5)
+    if driver.execute_script("return !window.Plotly"):  # a page without charts has not loaded it
+        driver.execute_script(get_plotlyjs())
     driver.execute_script(TIMING)
 
 
