@@ -1,5 +1,6 @@
 """An atlas on the fsaverage5 cortex, from a label image, FreeSurfer annotations or lists of vertex labels."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -106,7 +107,7 @@ def _annotation(path: Path, side: str) -> tuple[Ints, list[str]]:
 
 def _vertex_list(path: Path) -> Ints:
     """In a row or a column. Zero and below are no region."""
-    words = read_text(path)[0].replace(",", " ").split()
+    words = re.findall(r'[^\s,;|"]+', read_text(path)[0])
     with parsing(path, "a list of whole numbers, one for each vertex, with no heading"):
         values = np.nan_to_num(np.array(words, dtype=float))
         if (odd := (values != values.round()) | (values >= 2**31)).any():

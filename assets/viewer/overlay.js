@@ -4,6 +4,7 @@
   const HIGHLIGHT = "#f0308c";
   const FONTS = { name: [11, 450], leader: [11.5, 650], tick: [10, 400], title: [11.5, 560], side: [17, 650] };
   const MOST_LETTERS = 24;
+  const ASIDE = [[-2.2, 0], [2.2, 0], [0, 2.2]]; // where a title goes if a leader is in its place
 
   function cleared(canvas, { width, height }) {
     const size = [width, height].map((side) => Math.round(side * devicePixelRatio));
@@ -93,7 +94,7 @@
       for (const { place, text, kind, away_from: inner } of space.texts.filter(({ kind }) => kinds.includes(kind))) {
         const [x, y] = lens.at(place), [x0, y0] = lens.at(inner ?? place), longest = Math.max(Math.abs(x - x0), Math.abs(y - y0), 1e-6);
         const isBehind = place.reduce((sum, part, axis) => sum + part * lens.towards[axis], 0) < -0.85 * Math.hypot(...place);
-        if (kind !== "side" || !isBehind) write(text, kind, [x, y], 2, [[(x - x0) / longest, (y - y0) / longest]]);
+        if (kind !== "side" || !isBehind) write(text, kind, [x, y], 2, [[(x - x0) / longest, (y - y0) / longest], ...(kind === "title" ? ASIDE : [])]);
       }
       pen.globalAlpha = 1;
     };

@@ -4,6 +4,7 @@
   const USUAL_SCALE = 400;
   const ANIMATION_MS = 550;
   const REST_MS = 180;
+  const IDLE_MS = 500;
   const FRAME_MS = 45;
   const CROWD = 20000;
   const MOST_RINGED = 12;
@@ -261,9 +262,14 @@
       const viewState = { rotationOrbit: -azimuth, rotationX: elevation, target, zoom: Math.log2(lens.scale), minZoom: 5, maxZoom: 22 };
       this.isDrawn = false;
       this.deck.setProps({ layers, viewState, controller, useDevicePixels: ratio });
+      clearTimeout(this.idling);
+      this.deck.animationLoop?.start();
     }
 
     afterRender(gl) {
+      // deck.gl would go on asking for every frame, which keeps a core awake for a picture at rest.
+      clearTimeout(this.idling);
+      this.idling = setTimeout(() => this.deck.animationLoop?.stop(), IDLE_MS);
       if (!this.scene) return;
       // Reading a pixel waits for the drawing, which tells how slow this device is at a crowd of this size.
       if (this.scene.count + (this.arrays.opacities?.length ?? 0) > CROWD && !this.isThinned && !this.cost && this.moving) {

@@ -54,6 +54,7 @@ def build_dashboard(workspaces: Workspaces, jobs: Jobs, hosts: Collection[str] =
     guards.install(server, workspaces, jobs, hosts)
     server.register_blueprint(routes.blueprint)
     server.register_blueprint(scenes.blueprint)
+    server.after_request(_keep_assets)
     app = dash.Dash(
         "eigenscope",
         server=server,  # type: ignore[arg-type]
@@ -81,6 +82,17 @@ def build_dashboard(workspaces: Workspaces, jobs: Jobs, hosts: Collection[str] =
         ClientsideFunction("downloads", "report"), Input(REPORT, "n_clicks"), prevent_initial_call=True
     )
     return app
+
+
+def _keep_assets(response: flask.Response) -> flask.Response:
+    """Dash puts a script's or a style's time of change in its address, so browsers need not ask again."""
+    if (
+        flask.request.path.startswith("/assets/")
+        and "m" in flask.request.args
+        and response.status_code == 200
+    ):
+        response.headers["Cache-Control"] = f"private, max-age={scenes.A_YEAR}"
+    return response
 
 
 def _register(page: Page) -> None:

@@ -7,6 +7,8 @@ from dash import Output, State, html, no_update
 
 from components.widgets.callbacks import callback
 
+DEFERRED: dict[str, "Deferred"] = {}
+
 
 class Deferred:
     """Dash visits every component at every update, hidden ones too, so a seldom used part slows its page.
@@ -16,7 +18,8 @@ class Deferred:
     """
 
     def __init__(self, id: str, wanted: Any, build: Callable[[], Any]) -> None:
-        self.id = id
+        self.id, self.build = id, build
+        DEFERRED[id] = self
         ends = [Output(id, name) for name in ("children", "data-built", "hidden")]
 
         @callback(*ends, wanted, State(id, "data-built"))

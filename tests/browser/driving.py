@@ -15,7 +15,7 @@ from components.scene.camera import Camera
 PATIENCE = int(os.environ.get("EIGENSCOPE_PATIENCE", "90"))
 
 
-def until(condition, what="the condition", seconds=PATIENCE, pause=0.05):
+def until(condition, what="the condition", seconds=PATIENCE, pause=0.1):
     deadline = time.monotonic() + seconds
     while True:
         try:
@@ -33,6 +33,12 @@ class Visitor:
     def __init__(self, browser, url):
         self.browser, self.driver, self.url = browser, browser.driver, url
         self.resize(1366, 768)
+        self.allow_motion(False)
+
+    def allow_motion(self, is_allowed):
+        """Animations are slow on software WebGL, so only their own tests have them."""
+        motion = {"name": "prefers-reduced-motion", "value": "no-preference" if is_allowed else "reduce"}
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [motion]})
 
     def resize(self, width, height):
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
@@ -53,7 +59,7 @@ class Visitor:
             !document.querySelector('.viewer[aria-busy=true]')"""
         quiet = []
         until(
-            lambda: quiet.append(self.run(idle)) or quiet[-6:] == [True] * 6,
+            lambda: quiet.append(self.run(idle)) or quiet[-4:] == [True] * 4,
             "the page to settle",
             4 * PATIENCE,
         )

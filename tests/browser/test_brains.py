@@ -105,9 +105,8 @@ def test_a_matrix_without_positions_is_painted_on_the_cortex(visitor, real_data)
 
 def test_a_cohort_from_upload_to_one_pair(visitor, real_data):
     scans = sorted(real_data.glob("brain/kki2009/*"))[:8]
-    visitor.open("/compare")
-    visitor.sees("#compare-summary", "Synthetic")
-    visitor.screenshot("compare-synthetic")
+    visitor.driver.get(f"{visitor.url}/compare")
+    visitor.find("#compare-identifying.running")  # the upload takes over from the example
     visitor.upload("#compare-cohort-dropzone", *scans, real_data / "brain/desikan70_centroids.csv")
     visitor.sees("#compare-summary", "Subspace similarity, y = 10, identifies 4 of 4")
     visitor.sees("#compare-summary", "too few communities")

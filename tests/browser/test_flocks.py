@@ -28,6 +28,7 @@ def test_startling_a_bird(visitor):
     until(lambda: visitor.view("flock-space", "view.scene.rings[0].nodes") == best.holders.tolist())
 
     bird = int(np.argmin(flock.positions @ [-1, 1, -1]))
+    visitor.allow_motion(True)
     visitor.click_node("flock-space", bird)
     visitor.sees("#flock-verdict", f"Bird {bird + 1} reaches")
     until(lambda: (frame_of(visitor, "flock-startle") or 0) > 2, "the film to start by itself")

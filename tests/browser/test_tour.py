@@ -11,14 +11,18 @@ from components.reproductions import all_reproductions
 from components.server.dashboard import all_pages
 from tests.browser.driving import until
 
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]
+"""The themes differ in nothing else."""
 NOT_OUR_MARKUP = [".js-plotly-plot", ".ag-root-wrapper"]
 
 
-def serious_violations(visitor):
-    Axe(visitor.driver).inject()
-    script = "axe.run({exclude: arguments[0]}, {resultTypes: ['violations']}).then(arguments[1])"
+def serious_violations(visitor, only=None):
+    if visitor.run("return !window.axe"):
+        Axe(visitor.driver).inject()
+    script = "axe.run({exclude: arguments[0]}, arguments[1]).then(arguments[2])"
+    options = {"resultTypes": ["violations"]} | ({"runOnly": only} if only else {})
     visitor.driver.set_script_timeout(120)
-    found = visitor.driver.execute_async_script(script, NOT_OUR_MARKUP)["violations"]
+    found = visitor.driver.execute_async_script(script, NOT_OUR_MARKUP, options)["violations"]
     return [
         (violation["id"], node["html"][:200], node["failureSummary"][-160:])
         for violation in found
@@ -40,7 +44,7 @@ def press(visitor, key):
 def test_every_page(visitor):
     visitor.open("/")
     visitor.run("performance.setResourceTimingBufferSize(10000)")
-    problems = {}
+    problems, themes = {}, ["dark", "light"]
     for page in all_pages():
         visitor.click(f".top a[href='{page.path}']")
         until(
@@ -57,9 +61,10 @@ def test_every_page(visitor):
         assert not visitor.all(".card:not([hidden]):has(.panel.current) .viewer.blank"), (
             f"{page.title} is empty"
         )
-        for theme in ("light", "dark"):
+        themes.reverse()
+        for theme, rules in zip(themes, (None, COLOUR_RULES), strict=True):
             visitor.set_theme(theme)
-            problems[page.title, theme] = serious_violations(visitor)
+            problems[page.title, theme] = serious_violations(visitor, rules)
             visitor.screenshot(f"tour-{page.title.lower()}-{theme}")
         visitor.resize(820, 1100)
         until(
@@ -121,6 +126,7 @@ def test_methods_are_compared_on_explore(visitor):
     visitor.open("/explore?network=classic:karate")
     visitor.click("label[for=explore-trust]")
     until(lambda: visitor.array("explore-stability", "codes").size == 34)
+    visitor.run("document.getElementById('methods').scrollIntoView()")
     visitor.sees("#methods", "ARI Leiden")
     assert (
         visitor.plot("explore-flows", "plot._fullData[0].link.value.reduce((sum, count) => sum + count)")

@@ -71,6 +71,7 @@ def test_the_hand_needs_no_server(visitor):
     visitor.run("resume()")
     visitor.sees("#explore-inspector", f"{len(chosen)} nodes selected")
 
+    visitor.allow_motion(True)
     turned = visitor.view(NETWORK, "view.viewing.camera")
     visitor.view(
         SPACE, "view.element.addEventListener('viewer-drawn', () => (window.glided ||= view.animations.size))"

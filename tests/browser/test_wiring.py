@@ -1,9 +1,13 @@
 """Dash can't check ids across pages by itself."""
 
+import json
 from collections import Counter
+
+from plotly.io.json import to_json_plotly
 
 from benchmarks.dash_client import DashClient
 from components.server.dashboard import all_pages
+from components.widgets.deferred import DEFERRED
 
 
 def ids_in(part):
@@ -15,10 +19,17 @@ def ids_in(part):
     return ids_in(list(part.values())) | ({own} if isinstance(own, str) else set())
 
 
+def page_ids(client, page):
+    """With those of the parts that are built on demand."""
+    own = ids_in(client.page(page.path))
+    later = [part.build() for id, part in DEFERRED.items() if id in own]
+    return own | ids_in(json.loads(to_json_plotly(later)))
+
+
 def test_every_callback_has_all_its_ids_on_one_page(shared_server):
     client = DashClient(shared_server.url)
     callbacks, frame = client.callbacks, ids_in(client.get("/_dash-layout"))
-    pages = [frame | ids_in(client.page(page.path)) for page in all_pages()]
+    pages = [frame | page_ids(client, page) for page in all_pages()]
     for callback in callbacks:
         written = [] if callback["no_output"] else callback["output"].strip(".").split("...")
         used = {end.rpartition(".")[0] for end in written} | {
@@ -30,5 +41,5 @@ def test_every_callback_has_all_its_ids_on_one_page(shared_server):
 
 def test_no_two_pages_use_one_id(shared_server):
     client = DashClient(shared_server.url)
-    counts = Counter(id for page in all_pages() for id in ids_in(client.page(page.path)))
+    counts = Counter(id for page in all_pages() for id in page_ids(client, page))
     assert [id for id, count in counts.items() if count > 1] == []

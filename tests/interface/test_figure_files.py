@@ -121,9 +121,18 @@ def test_a_small_selection_is_ringed_and_named_and_names_keep_apart():
     root = svg(replace(SCENE, selected=np.arange(34) == 5, named=np.arange(34), leaders=np.array([5, 6])))
     assert [text for text in texts(root) if "member" in text] == ["member 5"]
     assert [len(outlines(root, group)) for group in ("selected", "leaders")] == [1, 1]
-    assert len(outlines(root, "edges")[-1]) == 2 * 4  # its own are the boldest, and so the last
+    boldest = np.vstack(outlines(root, "edges")[-2:])  # to its own side, and to the other
+    assert len(boldest) == 2 * 4 and np.unique(boldest, axis=0, return_counts=True)[1].max() == 4
     heap = replace(SCENE, space=Space(np.zeros((34, 2))), named=np.arange(34))
     assert 2 <= sum("member" in text for text in texts(svg(heap, Camera()))) <= 4
+
+
+def test_an_axis_keeps_its_title_where_a_leader_lies_on_it():
+    space = Space(np.vstack([np.zeros(3), np.eye(3)]), ["across", "along", "up"])
+    on_title = Space(
+        np.vstack([space.points[:3], [-0.025, -0.025, 1.09]]), space.axes, holds=space.points, is_fixed=True
+    )
+    assert "up" in texts(svg(replace(STACK, space=on_title, leaders=np.array([3]))))
 
 
 def test_a_pdf_has_truetype_text_and_no_image():

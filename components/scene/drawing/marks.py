@@ -13,6 +13,8 @@ from components.scene.scene import MOST_LEADERS
 
 MOST_LETTERS = 24
 AROUND = ((0, -1), (1, 0), (-1, 0), (0, 1), (0.8, -0.9), (-0.8, -0.9), (0.8, 0.9), (-0.8, 0.9))
+ASIDE = ((-2.2, 0), (2.2, 0), (0, 2.2))
+"""Where a title goes if a leader is in its place."""
 DIAMOND = polygon([(0, -1), (1, 0), (0, 1), (-1, 0)])
 ARROW = polygon([(5, 0), (-4, 4.5), (-4, -4.5)])
 
@@ -89,4 +91,8 @@ class _Writer:
             is_behind = one.kind == "side" and place[2] < -0.85 * np.linalg.norm(np.asarray(one.place))
             if one.text and one.kind in kinds and not is_behind:
                 away = (place - (place if one.away_from is None else self.view.at(one.away_from)))[:2]
-                self.write(one.text, one.kind, place[:2], 2, [(away / max(*np.abs(away), 1e-6)).tolist()])
+                usual, others = (
+                    (away / max(*np.abs(away), 1e-6)).tolist(),
+                    ASIDE if one.kind == "title" else (),
+                )
+                self.write(one.text, one.kind, place[:2], 2, [usual, *others])
