@@ -1,6 +1,5 @@
 """An atlas on the fsaverage5 cortex, from a label image, FreeSurfer annotations or lists of vertex labels."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,8 +13,9 @@ from analysis.anatomy.voxel_grids import voxel_indices
 from analysis.core.arrays import Floats, Ints
 from analysis.core.errors import UserError
 from analysis.core.text import listed
-from analysis.io.files import ending, open_binary, parsing, read_text, stem, unpacked_file
+from analysis.io.files import ending, open_binary, parsing, stem, unpacked_file
 from analysis.io.nifti import NIFTI_ENDING, read_label_image, region_centres
+from analysis.io.tables import read_table
 
 ANNOT_ENDING = ".annot"
 LIST_ENDINGS = (".csv", ".tsv", ".txt")
@@ -106,13 +106,15 @@ def _annotation(path: Path, side: str) -> tuple[Ints, list[str]]:
 
 
 def _vertex_list(path: Path) -> Ints:
-    """In a row or a column. Zero and below are no region."""
-    words = re.findall(r'[^\s,;|"]+', read_text(path)[0])
-    with parsing(path, "a list of whole numbers, one for each vertex, with no heading"):
-        values = np.nan_to_num(np.array(words, dtype=float))
-        if (odd := (values != values.round()) | (values >= 2**31)).any():
-            raise ValueError(f"it has {words[odd.argmax()]}")
-    return values.clip(min=0).astype(np.int64)
+    """In a row or a column. Gaps, zero and below are no region."""
+    table = read_table(path)
+    values = np.nan_to_num(table.numbers(range(len(table.columns))), posinf=2**31)
+    for row, column in np.argwhere((values != values.round()) | (values >= 2**31))[:1]:
+        raise UserError(
+            f"{table.where(row, column)} holds “{table.cells[row, column]}”. A list of vertex labels has "
+            "whole numbers, one for each vertex."
+        )
+    return values.ravel().clip(min=0).astype(np.int64)
 
 
 def _projected(path: Path) -> Atlas:

@@ -96,7 +96,7 @@ def test_an_atlas_that_is_not_the_networks_is_refused(tmp_path):
     (tmp_path / "lh.a.annot").write_text("Not an annotation")
     refused("is damaged", [tmp_path / "lh.a.annot", tmp_path / "rh.a.annot"])
     listed[0].write_text("1\n2.5\n")
-    refused("it has 2.5", listed)
+    refused("Line 2, column 1 of a.csv holds “2.5”", listed)
 
 
 def test_positions_check_an_atlas_and_outlive_a_wrong_one(tmp_path):

@@ -58,6 +58,7 @@ def test_categories_methods_and_a_link_that_names_louvain(visitor):
     visitor.run("document.getElementById('methods').scrollIntoView()")  # a table out of sight is not drawn
     visitor.sees("#methods", "ARI Aligned")
     visitor.choose("#explore-category", "club")
+    visitor.run("arguments[0].scrollIntoView({block: 'center'})", visitor.find("#category-overlaps"))
     for count in (4, 2):
         visitor.type("#explore-level-communities", count)
         community = find_communities(network, communities=count).community

@@ -2,6 +2,7 @@
 
 import pytest
 
+from analysis import generate, write_network
 from analysis.generators.examples import recipe
 from tests.browser.driving import until
 
@@ -69,11 +70,26 @@ def test_every_tab_is_drawn_again_after_leaving_it(visitor, address):
         ("/spark?tab=laplacians&network=classic:karate", "#spark-alpha", 7, 0.9),
         ("/studies?networks=3", "#studies-nodes", 1, 20),
         ("/eeg", "#eeg-bands", "nonsense", "alpha 8-12"),
-        ("/compare", "#compare-eigenvectors", 99, 10),
     ],
 )
 def test_a_refusal_leaves_no_live_download(visitor, address, field, bad, good):
     visitor.open(address)
+    refuse_and_mend(visitor, field, bad, good)
+
+
+def test_a_refusal_leaves_no_live_download_of_a_cohort(visitor, tmp_path):
+    """Of small scans, as the page's own example takes half a minute."""
+    scans = [tmp_path / f"sub-{subject}_ses-{scan}.graphml" for subject in (1, 2) for scan in (1, 2)]
+    for seed, path in enumerate(scans):
+        write_network(generate("knnr", nodes=40, seed=seed // 2), path)
+    visitor.driver.get(f"{visitor.url}/compare")
+    visitor.upload("#compare-cohort-dropzone", *scans)
+    visitor.sees("#compare-summary", "2 of 2")
+    visitor.settle()
+    refuse_and_mend(visitor, "#compare-eigenvectors", 99, 10)
+
+
+def refuse_and_mend(visitor, field, bad, good):
     assert live_downloads(visitor)
     visitor.type(field, bad)
     visitor.find(".job.refused")

@@ -21,6 +21,7 @@ from components.widgets.page import (
     View,
     chosen,
     folded,
+    hint,
     row,
     workbench,
 )
@@ -80,9 +81,7 @@ ORDERED_MATRIX = FigureCard(
 
 CATEGORY = "explore-category"
 CATEGORY_SCORES = Panel("explore-category-scores")
-MATCHING = Job[CategoryComparison](
-    "explore-matching", "Choose a column of groups. A node file can bring one."
-)
+MATCHING = Job[CategoryComparison]("explore-matching", "This network has no such column.")
 OVERLAP_TABLE = TableCard(
     "category-overlaps", "Overlaps", "The number of nodes in each community (rows) and category (columns)."
 )
@@ -116,20 +115,29 @@ STABILITY = NetworkView(
 )
 
 
-def _categories(view: View) -> html.Div:
+def _categories(view: View) -> html.Section:
     column = view.get("category") or None
     tools = [
         select(CATEGORY, "Column", {column: column} if column else {}, column, clearable=True),
-        MATCHING.layout(),
-        CATEGORY_SCORES.holding(),
+        hint("A node file can bring a column of groups."),
     ]
     about = (
         "**Adjusted mutual information** (AMI) and the **adjusted Rand index** (ARI) are 1 where the "
         "communities are the categories, and about 0 where they agree only by chance.\n\n"
         "A column of words or whole numbers can be a category. Nodes with an empty cell are left out."
     )
-    question = card("Beside your own groups", html.Div(tools, className="section card-body"), about=about)
-    return row(question, OVERLAP_TABLE.layout("190px"), columns="minmax(0, 1fr) minmax(0, 3.4fr)")
+    return card("Beside your own groups", html.Div(tools, className="card-body in-a-line"), about=about)
+
+
+def _overlaps() -> html.Div:
+    return html.Div(
+        [MATCHING.layout(), _beside("Agreement", CATEGORY_SCORES, OVERLAP_TABLE)], className="content"
+    )
+
+
+def _beside(title: str, words: Panel, table: TableCard) -> html.Div:
+    said = card(title, html.Div(words.holding(), className="section card-body"))
+    return row(said, table.layout("190px"), columns="minmax(0, 1fr) minmax(0, 3.4fr)")
 
 
 def _trust(view: View) -> html.Section:
@@ -142,15 +150,15 @@ def _trust(view: View) -> html.Section:
 
 
 def _comparison() -> html.Div:
-    notes = card("In short", html.Div(TRUST_NOTES.holding(), className="section card-body"))
     rows = [
         AGREEMENT.layout(),
-        row(notes, METHOD_TABLE.layout("190px"), columns="minmax(0, 1fr) minmax(0, 3.4fr)"),
+        _beside("Stability", TRUST_NOTES, METHOD_TABLE),
         row(FLOWS.layout("400px"), STABILITY.layout("400px")),
     ]
     return html.Div(rows, className="content")
 
 
+OVERLAPS = Deferred("explore-overlaps", Input(CATEGORY, "value"), _overlaps)
 COMPARISON = Deferred("explore-comparison", Input(TRUST, "checked"), _comparison)
 
 
@@ -174,6 +182,7 @@ def layout(view: View) -> html.Div:
         row(VIEW.community_table.layout(), VIEW.node_table.layout()),
         row(SPECTRUM.layout("400px"), ORDERED_MATRIX.layout("400px")),
         _categories(view),
+        OVERLAPS.layout(),
         _trust(view),
         COMPARISON.layout(),
         dcc.Store(STRIP_KEY),
