@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.core.errors import UserError
+from analysis.core.text import shortened
 
 Texts: TypeAlias = NDArray[Any]
 """An array of Python strings."""
@@ -107,5 +108,6 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value).strip()
 
 
-def shortened(text: str, most: int = 60) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+def excerpt(text: str) -> str:
+    """As much of a file's text as a message quotes."""
+    return shortened(text, 60)

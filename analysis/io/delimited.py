@@ -11,7 +11,7 @@ import numpy as np
 
 from analysis.core.errors import UserError
 from analysis.core.progress import report
-from analysis.io.cells import Texts, is_number, is_word, shortened, unescaped
+from analysis.io.cells import Texts, excerpt, is_number, is_word, unescaped
 from analysis.io.files import check_cells
 from analysis.io.headers import is_known_header, lacks_corner, title_rows, usual_width
 
@@ -210,7 +210,7 @@ def _rows(text: str, separator: str, width: int) -> Iterator[list[str]]:
                 return
             if len(row) > width and any(map(str.strip, row[width:])):
                 raise UserError(
-                    f"Line {line:,} (“{shortened(separator.join(row))}”) has more cells than the "
+                    f"Line {line:,} (“{excerpt(separator.join(row))}”) has more cells than the "
                     f"{width:,} of the other rows. Put quotation marks round any name or number that holds "
                     "the separator."
                 )

@@ -10,7 +10,7 @@ from analysis.core.errors import UserError
 from analysis.core.limits import check_size
 from analysis.core.network import MEANINGS, Meaning
 from analysis.core.text import counted, listed
-from analysis.io.cells import Texts, as_seen, is_word, loosely, shortened
+from analysis.io.cells import Texts, as_seen, excerpt, is_word, loosely
 from analysis.io.draft import Draft
 from analysis.io.headers import GROUP_NAMES, ID_NAMES, LABEL_NAMES, WEIGHT_NAMES, end_columns, plain
 from analysis.io.options import NO_WEIGHTS, DecisionNeeded, Decisions
@@ -131,9 +131,7 @@ def _named_nodes(table: Table, source: int, target: int, decisions: Decisions) -
     names = found.tolist()
     for name in names:
         if "\n" in name and table.separator and table.separator in name:
-            raise UserError(
-                f"The name “{shortened(name)}” runs over several lines. Check its quotation marks."
-            )
+            raise UserError(f"The name “{excerpt(name)}” runs over several lines. Check its quotation marks.")
     present = [name for name in names if name]
     if all(map(_WHOLE_FLOAT.fullmatch, present)) and all(float(name).is_integer() for name in present):
         # numpy.savetxt writes the id 2 as 2.000000e+00, and pandas may write 2.0.

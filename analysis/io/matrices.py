@@ -16,7 +16,7 @@ from analysis.core.notes import VARIABLE, Note
 from analysis.core.text import listed
 from analysis.io import native
 from analysis.io.arrays import read_arrays
-from analysis.io.cells import shortened
+from analysis.io.cells import excerpt
 from analysis.io.draft import Draft, unique_labels
 from analysis.io.files import check_cells, ending, open_binary, open_zip, parsing, read_text
 from analysis.io.headers import LABEL_NAMES, plain
@@ -90,7 +90,7 @@ def _check_entries(content: bytes, indices: int, kind: str) -> None:
     entry = r"[ \t]+".join([r"\d+"] * indices + values)
     body = re.sub(rb"\A(?:[ \t]*(?:%.*)?\n)*+.*\n", b"", content)
     if odd := re.search(rf"(?im)^(?![ \t]*(?:{entry})?[ \t]*$).+".encode(), body):
-        raise ValueError(f"the line “{shortened(odd[0].decode())}” is not a plain {kind} entry")
+        raise ValueError(f"the line “{excerpt(odd[0].decode())}” is not a plain {kind} entry")
 
 
 def _variable(path: Path, arrays: Arrays, decisions: Decisions) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from analysis.core.errors import UserError
 from analysis.core.limits import check_size
 from analysis.core.network import numbered
-from analysis.io.cells import is_number, shortened
+from analysis.io.cells import excerpt, is_number
 from analysis.io.draft import Draft, unique_labels
 from analysis.io.files import read_text
 from analysis.io.options import Decisions
@@ -32,7 +32,7 @@ def read_pajek(path: Path, decisions: Decisions) -> Draft:
             except (ValueError, IndexError) as error:
                 cause = error if isinstance(error, ValueError) else "it is too short"
                 raise UserError(
-                    f"Line {number:,} of {path.name} (“{shortened(line.strip())}”) is not Pajek: {cause}."
+                    f"Line {number:,} of {path.name} (“{excerpt(line.strip())}”) is not Pajek: {cause}."
                 ) from None
     if not parser.size:
         raise UserError(f"{path.name} is not a Pajek network: it has no line such as “*Vertices 12”.")

@@ -11,7 +11,7 @@ import numpy as np
 from defusedxml.ElementTree import iterparse
 
 from analysis.core.errors import UserError
-from analysis.io.cells import Texts, cell_text, shortened, unescaped
+from analysis.io.cells import Texts, cell_text, excerpt, unescaped
 from analysis.io.delimited import SAMPLE_ROWS, Grid, split_text
 from analysis.io.files import check_cells, check_text_packing, open_binary, open_zip, read_text
 from analysis.io.headers import title_rows
@@ -103,7 +103,7 @@ def read_arff(path: Path) -> Grid:
         if row[0].startswith("{"):
             raise UserError(f"{path.name} is sparse ARFF. Save it as ordinary ARFF or as CSV.")
         if len(row) != len(declared):
-            content = shortened(",".join(row))
+            content = excerpt(",".join(row))
             raise UserError(f"The row “{content}” has {len(row)} values for {len(declared)} attributes.")
         rows.append(["" if cell == "?" else cell for cell in row])
     return Grid(_padded(rows), ",", notes=notes)

@@ -109,7 +109,7 @@ class Table:
         if None in values:
             row, place = divmod(int(np.argmax(codes == values.index(None))), len(places))
             raise UserError(
-                f"{self.where(row, places[place])} holds “{cell.shortened(block[row, place])}”, "
+                f"{self.where(row, places[place])} holds “{cell.excerpt(block[row, place])}”, "
                 "which is not a number."
             )
         return np.array(values, dtype=float)[codes].reshape(block.shape)
@@ -186,7 +186,7 @@ def _table(name: str, grid: Grid, header: bool | None) -> Table:
         cells, lines = cells[:-footers], lines[:-footers]
     for kind, texts in skipped.items():
         if texts:
-            notes.append(f"Skipped {counted(len(texts), kind)}: “{cell.shortened(' / '.join(texts[:9]))}”.")
+            notes.append(f"Skipped {counted(len(texts), kind)}: “{cell.excerpt(' / '.join(texts[:9]))}”.")
     if header is None:
         header = has_header(cells[: max(5, min(SAMPLE_ROWS, 20_000 // cells.shape[1]))].tolist())
     columns = tuple(cells[0] if header else map(str, range(1, cells.shape[1] + 1)))

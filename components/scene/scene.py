@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from analysis.core.arrays import Bools, Floats, Ints, Sparse
 from analysis.core.node_table import Column
+from analysis.spectra.structure import entry_rows
 from components.scene.colouring import Colouring, Scale, by_column
 from components.scene.palette import HIGHLIGHT
 from components.scene.space import Space
@@ -66,7 +67,7 @@ class Edges:
     def drawn(self, points: NDArray[Any], on_screen: bool = True) -> DrawnEdges:
         """The strongest, and an even spread of those that tie with the last. `points` are unit points."""
         matrix, count = self.adjacency, self.drawn_count(on_screen)
-        sources = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+        sources = entry_rows(matrix)
         kept = np.arange(matrix.nnz) if self.directed else np.flatnonzero(sources < matrix.indices)
         if count < kept.size:
             weights = matrix.data[kept]

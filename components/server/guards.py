@@ -17,6 +17,7 @@ from analysis.workspace.visitors import Workspaces
 from components.server.admission import admit_owner, admit_visitor, keep_visitor, refusal
 
 MOST_CALLBACK_BYTES = 16 * 2**20
+MALFORMED = "This request is not in the form that the pages send. Reload the page."
 LARGER_BODIES = {"files.report": 100 * 2**20, "files.receive_file": MAX_FILE_BYTES}
 # Plotly's WebGL code builds functions at run time, and Dash starts itself from an inline script.
 CONTENT_POLICY = (
@@ -78,7 +79,7 @@ def install(server: flask.Flask, workspaces: Workspaces, jobs: Jobs, hosts: Coll
         if not flask.request.is_json:
             raise error
         logging.getLogger("eigenscope").warning("A request had the wrong shape", exc_info=error)
-        return refusal("This request is not in the form that the pages send. Reload the page.", 400)
+        return refusal(MALFORMED, 400)
 
     for failure in (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, AssertionError):
         server.register_error_handler(failure, refuse_shape)

@@ -14,10 +14,10 @@ from components.scene.bundle import deck_script
 from components.scene.payload import part
 from components.scene.scene import Scene
 from components.scene.viewing import Viewing
+from components.server.guards import MALFORMED
 from components.server.routes import refuse
 from components.widgets.network_view import VIEWS
 
-MALFORMED = "This request is not in the form that the pages send. Reload the page."
 A_YEAR = 365 * 24 * 3600
 blueprint = flask.Blueprint("scenes", __name__)
 blueprint.register_error_handler(UserError, refuse)
