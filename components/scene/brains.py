@@ -114,7 +114,8 @@ def pair_scene(pair: ScanPair, measure: str, only: int | None = None) -> Scene:
         labels,
         colouring,
         meshes=[Mesh(pair.anatomy.vertices, pair.anatomy.triangles)],
-        sizes=np.where(is_second, 0.85, 0.5),
+        # An atlas's two scans have the same places, so a ring must stand clear of its ball.
+        sizes=np.where(is_second, *((0.85, 0.5) if pair.voxel_side else (1.15, 0.42))),
         faint=colouring.codes == 0 if pair.voxel_side and colouring.codes.any() else None,
         width=pair.voxel_side or None,
         hidden=None if only is None else is_second != only,

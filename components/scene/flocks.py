@@ -110,6 +110,7 @@ def recording_scene(name: str, recording: FollowedTracks, start: int = 1, *, cen
             [recording.tracks.labels[animal] for animal in moment.animals],
             colouring,
             sizes=(0.45 + 0.2 * np.sqrt(moment.influence * moment.animals.size)).clip(max=2),
+            sized_by="Influence",
             leaders=np.flatnonzero(moment.is_leader),
         )
 

@@ -17,6 +17,7 @@ from components.scene.space import Space
 
 CROWD = 20_000
 MOST_EDGES, MOST_EDGES_IN_A_CROWD = 80_000, 20_000
+FEW_EDGES = 200
 MOST_ARROWS = 2_500
 WEIGHTED_EDGES_PER_NODE = 8
 MOST_LEADERS = 60
@@ -85,6 +86,8 @@ class Edges:
         if self.is_weighted:  # by rank, so that what a file adds to the screen's edges stays faint
             stronger = count - np.searchsorted(matrix.data[kept], matrix.data[kept], side="right")
             opacity = 1.3 * usual / (1 + 1.5 * stronger / max(self.drawn_count(), 1)) ** 1.5
+            if count <= FEW_EDGES:  # each of these can be followed by eye, so none may fade away
+                opacity = 0.5 + opacity / 2
         has_arrow = np.zeros(count, dtype=bool)
         if self.directed and 0 < self.drawn_count() <= MOST_ARROWS:
             has_arrow[-MOST_ARROWS:] = matrix[ends[-MOST_ARROWS:, 1], ends[-MOST_ARROWS:, 0]] == 0
