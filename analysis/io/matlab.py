@@ -83,4 +83,4 @@ def _are_strings(name: str, parts: list[tuple[str, Any]]) -> bool:
     """A cell of strings becomes one vector. pymatreader gives an empty string as an empty array of floats."""
     texts = [own for key, own in parts if key.rpartition(".")[0] == name and not sparse.issparse(own)]
     sizes = [own.size for own in texts if own.dtype.kind == "U" or not own.size]
-    return len(sizes) == len(parts) and max(sizes, default=0) == 1
+    return len(sizes) == len(parts) and any(own.dtype.kind == "U" for own in texts) and max(sizes) <= 1

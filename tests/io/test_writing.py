@@ -60,6 +60,12 @@ def test_round_trips(tmp_path_factory, ending, network):
         np.testing.assert_array_equal(back.attributes[name], values, strict=True)
 
 
+def test_a_column_of_empty_text_survives_a_mat_file(tmp_path):
+    network = Network.from_matrix(1 - np.eye(2), attributes={"remark": np.array(["", ""], dtype=object)})
+    back = read(write_network(network, tmp_path / "empty.mat")).network
+    assert back.attributes["remark"].tolist() == ["", ""]
+
+
 @pytest.fixture
 def network():
     return Network.from_edges(
