@@ -90,6 +90,9 @@ def measure(network: Network, sides: Sides, affected: str, parameters: MeasurePa
 
 def _directions(network: Network, axes: int) -> Floats:
     """Unit vectors. A node at the origin has none, and nor has any if the last axis could be another."""
+    if network.directed:
+        # A sparse digraph's eigenvectors vanish on many nodes, and differ between a recording's halves.
+        network = network.with_matrix(network.adjacency + network.adjacency.T, directed=False)
     found = eigenvector_axes(network, "adjacency", axes + 1)
     values, points = found.eigenvalues, found.coordinates[:, :axes]
     if (

@@ -127,7 +127,7 @@ def _measures(run: CohortRun) -> list[str]:
     if _has_alignment(run):
         sentences.append(
             "Eigenvector alignment (Clark et al. 2020) was the angle between two nodes' coordinates on the "
-            f"{parameters.alignment_axes} leading eigenvectors of the adjacency matrix."
+            f"{parameters.alignment_axes} leading eigenvectors of the adjacency matrix, without direction."
         )
     return sentences + (
         ["Nodes were mirrored for subjects whose right side was affected."] if run.is_mirrored else []

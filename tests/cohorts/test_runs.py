@@ -17,7 +17,7 @@ from analysis.cohorts import run as running
 from analysis.cohorts.design import Question
 from analysis.cohorts.findings import cohort_findings
 from analysis.cohorts.groups import cohort_groups, compare_cohort
-from analysis.cohorts.measures import alignment_angles
+from analysis.cohorts.measures import MeasureParameters, alignment_angles, measure
 from analysis.cohorts.run import run_cohort
 from analysis.cohorts.simulated import simulated_cohort
 from analysis.core.errors import UserError
@@ -138,6 +138,14 @@ def test_alignment_is_the_angle_between_rows_of_the_leading_eigenvectors():
     ]
     np.testing.assert_allclose(alignment_angles(study.run.directions[0, 0]), expected, atol=1e-6)
     assert study.at("pair").tests.iloc[0][["node", "other_node"]].tolist() == ["a_L", "a_R"]
+
+
+def test_alignment_leaves_out_direction():
+    def angles(matrix):
+        network = analysis.Network.from_matrix(matrix)
+        return alignment_angles(measure(network, Sides("fiedler"), "", MeasureParameters()).directions)
+
+    np.testing.assert_allclose(angles(np.triu(weights(0))), angles(weights(0)), atol=1e-6)
 
 
 def test_series_are_cut_to_the_shortest_in_a_bids_folder(tmp_path):

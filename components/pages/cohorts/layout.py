@@ -116,9 +116,9 @@ PAIRS = FigureCard(
     "cohorts-pairs",
     "Effect on each pair's angle",
     "**Eigenvector alignment** is the angle between two nodes' coordinates on the adjacency matrix's leading "
-    "eigenvectors, $\\arccos(e_i \\cdot e_j / |e_i||e_j|)$. Orange pairs are further apart in the "
-    "second level, or as the score rises. A dot marks a corrected p of 0.05 or less. Click a pair to see its "
-    f"subjects.\n\n{_CORRECTED}",
+    "eigenvectors, $\\arccos(e_i \\cdot e_j / |e_i||e_j|)$, without direction. Orange pairs are further "
+    "apart in the second level, or as the score rises. A dot marks a corrected p of 0.05 or less. "
+    f"Click a pair to see its subjects.\n\n{_CORRECTED}",
     pickable=True,
 )
 TESTS = {
