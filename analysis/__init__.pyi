@@ -43,7 +43,12 @@ from .io.features import read_features as read_features
 from .io.recordings.recording import Recording as Recording
 from .io.tracks.reading import read_tracks as read_tracks
 from .io.tracks.tracks import Tracks as Tracks
+from .motion.flight import fly as fly
+from .motion.leadership import observe_leadership as observe_leadership
+from .motion.studies import compare_rules as compare_rules
+from .motion.studies import sliding_windows as sliding_windows
 from .motion.tracks import follow_tracks as follow_tracks
+from .motion.turns import find_turns as find_turns
 from .spark.classifier import classify as classify
 from .spark.indices import Indices as Indices
 from .spark.indices import spark_indices as spark_indices

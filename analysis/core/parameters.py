@@ -124,6 +124,14 @@ class Parameters:
         ]
 
     @classmethod
+    def from_keywords(cls, values: Mapping[str, Any], *others: type["Parameters"]) -> Self:
+        """Build from a call's keywords. One that neither this class nor `others` has is refused."""
+        known = [setting.name for kind in (cls, *others) for setting in kind.settings()]
+        if unknown := sorted(values.keys() - set(known)):
+            raise UserError(f"There is no setting “{unknown[0]}”. Choose from {', '.join(known)}.")
+        return cls.from_mapping(values)
+
+    @classmethod
     def from_mapping(cls, values: Mapping[str, Any]) -> Self:
         """Build from form values, parsed arguments or a query string. Other keys are ignored."""
         return cls(**{entry.name: values[entry.name] for entry in fields(cls) if entry.name in values})

@@ -55,7 +55,4 @@ def generate(kind: str, **values: Any) -> Network:
     if kind not in GENERATORS:
         raise UserError(f"There is no generator “{kind}”. Choose from {', '.join(GENERATORS)}.")
     generator = GENERATORS[kind]
-    known = [setting.name for setting in generator.parameters.settings()]
-    if unknown := sorted(values.keys() - set(known)):
-        raise UserError(f"The {kind} generator has no setting “{unknown[0]}”. It takes {', '.join(known)}.")
-    return generator.build(generator.parameters(**values))
+    return generator.build(generator.parameters.from_keywords(values))

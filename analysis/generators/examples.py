@@ -11,6 +11,9 @@ from analysis.core.parameters import Parameters
 from analysis.generators.catalogue import GENERATORS, generate
 from analysis.generators.sketch import sketch
 
+_IMPLIED = {"rule": "nearest", "blind_angle": 0}
+"""What a recipe means by saying nothing. Stored views and selections are filed under the examples' recipes."""
+
 
 @dataclass(frozen=True)
 class Example:
@@ -20,8 +23,9 @@ class Example:
 
 def recipe(kind: str, **values: Any) -> str:
     """Such as "flock:nodes=1200,k=7,...". Defaults are spelled out, so that a link outlives them."""
-    settings = asdict(GENERATORS[kind].parameters.from_mapping(values))
-    return f"{kind}:" + ",".join(f"{name}={value}" for name, value in settings.items() if value is not None)
+    settings = asdict(GENERATORS[kind].parameters.from_mapping(values)).items()
+    said = (f"{name}={value}" for name, value in settings if value not in (None, _IMPLIED.get(name)))
+    return f"{kind}:{','.join(said)}"
 
 
 def is_recipe(text: str) -> bool:

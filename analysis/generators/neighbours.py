@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial import KDTree
 
 from analysis.core.errors import UserError
 from analysis.core.limits import MAX_NODES
@@ -17,6 +16,13 @@ from analysis.generators.outdegree import (
     check_outdegree,
     seed_parameter,
     weight_parameter,
+)
+from analysis.generators.watching import (
+    Watching,
+    blind_angle_parameter,
+    nearest_pairs,
+    radius_parameter,
+    rule_parameter,
 )
 
 
@@ -43,6 +49,9 @@ class FlockParameters(Parameters):
     )
     weight: float = weight_parameter()
     seed: int = seed_parameter()
+    rule: str = rule_parameter(advanced=True)
+    radius: float | None = radius_parameter()
+    blind_angle: float = blind_angle_parameter(advanced=True)
 
     def check(self) -> None:
         check_outdegree(self.nodes, self.k)
@@ -57,16 +66,8 @@ def nearest_neighbours(positions: ArrayLike, k: ArrayLike, weight: float = 1.0, 
     points = np.asarray(positions, dtype=float)
     if points.ndim != 2 or not np.isfinite(points).all():
         raise UserError("Positions must be a table of finite numbers, with one row a node.")
-    size = len(points)
-    most = int(np.max(k))
-    check_outdegree(size, most)
-    nearest = KDTree(points).query(points, k=most + 1)[1]
-    # Among coincident points, a point's own index need not come first, or at all.
-    others = nearest != np.arange(size)[:, None]
-    chosen = others & (np.cumsum(others, axis=1) <= np.broadcast_to(np.asarray(k), size)[:, None])
-    return Network.from_edges(
-        np.nonzero(chosen)[0], nearest[chosen], weight, nodes=size, positions=points, **details
-    )
+    check_outdegree(len(points), int(np.max(k)))
+    return Network.from_edges(*nearest_pairs(points, k), weight, nodes=len(points), positions=points, **details)
 
 
 def knnr(parameters: KnnrParameters) -> Network:
@@ -82,13 +83,13 @@ def knnr(parameters: KnnrParameters) -> Network:
 
 
 def flock(parameters: FlockParameters) -> Network:
-    """Birds uniform in a box with sides 1 : width : thickness. A seed keeps its positions at every k."""
-    title = f"Flock, {parameters.nodes:,} birds, k = {parameters.k}"
-    sides = [1.0, parameters.width, parameters.thickness]
-    return nearest_neighbours(
+    """Birds uniform in a box with sides 1 : width : thickness, heading along x. A seed keeps its positions."""
+    watching, sides = Watching.of(parameters), [1.0, parameters.width, parameters.thickness]
+    title = f"Flock, {parameters.nodes:,} birds, {watching}"
+    return watching.network(
         np.random.default_rng(parameters.seed).random((parameters.nodes, 3)) * sides,
-        parameters.k,
+        np.broadcast_to([1.0, 0, 0], (parameters.nodes, 3)),
         parameters.weight,
-        name=name_with_settings(title, parameters, shown=("nodes", "k")),
+        name=name_with_settings(title, parameters, shown=("nodes", *vars(watching))),
         origin=Origin("flock", asdict(parameters)),
     )

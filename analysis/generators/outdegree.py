@@ -13,8 +13,8 @@ from analysis.core.network import Network, Origin
 from analysis.core.parameters import Parameters, parameter
 
 
-def seed_parameter() -> Any:
-    return parameter(0, "Seed", "The same seed gives the same result.", low=0, high=2**32 - 1)
+def seed_parameter(*, advanced: bool = False) -> Any:
+    return parameter(0, "Seed", "The same seed gives the same result.", low=0, high=2**32 - 1, advanced=advanced)
 
 
 def weight_parameter() -> Any:

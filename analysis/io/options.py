@@ -9,6 +9,7 @@ from typing_extensions import TypeVar
 from analysis.core.errors import UserError
 from analysis.core.parameters import Parameters, parameter
 from analysis.core.text import listed
+from analysis.generators.watching import RULES, blind_angle_parameter, radius_parameter, rule_parameter
 
 NO_WEIGHTS = "none"
 ROW_ORDER = "order"
@@ -28,6 +29,7 @@ CHOICES: dict[str, dict[Any, str]] = {
         "bar": "Bars",
         "space": "Spaces",
     },
+    "rule": RULES,
     "correlation": {"pearson": "Pearson's", "partial": "Partial"},
     "header": {True: "Column names", False: "Data"},
     "direction": {"directed": "Directed", "undirected": "Undirected"},
@@ -93,6 +95,9 @@ class ReadOptions(Parameters):
     k: int | None = parameter(
         None, "Neighbours k", "Build the network from positions: each node follows its k nearest.", low=1
     )
+    rule: str | None = rule_parameter(None)
+    radius: float | None = radius_parameter()
+    blind_angle: float | None = blind_angle_parameter(None)
     frame: int | None = parameter(
         None, "Frame", "The frame of recorded tracks, counted from 1. By default, the fullest.", low=1
     )
@@ -116,6 +121,11 @@ class ReadOptions(Parameters):
         low=1,
         high=1e6,
     )
+
+    @property
+    def links_positions(self) -> bool:
+        """Whether the user has said how to build a network from positions."""
+        return bool(self.k or self.rule or self.radius)
 
     def of_node_files(self) -> "ReadOptions":
         """Those that are meant for the node files, where one set is given for all the files."""

@@ -103,7 +103,7 @@ def open_network(files: Sequence[OpenFile]) -> Joined:
     report("Checking the edges")
     network = _built(found, decisions)
     options = decisions.options
-    if options.k and "k" not in decisions.decided and options.layout is None:
+    if options.links_positions and "rule" not in decisions.decided and options.layout is None:
         decisions.notes.append("The file has edges of its own, so k was not used.")
     if options.frame and "frame" not in decisions.decided:
         raise UserError(f"{main.path.name} does not hold tracks (id, time, x, y), so it has no frames.")

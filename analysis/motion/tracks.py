@@ -1,7 +1,7 @@
 """Communities and leaders through the frames of recorded tracks."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,14 +18,13 @@ from analysis.core.network import label_order
 from analysis.core.parallel import parallel_map
 from analysis.core.parameters import Parameters, parameter
 from analysis.core.text import counted, listed
-from analysis.generators.neighbours import nearest_neighbours
+from analysis.generators.watching import Watching, blind_angle_parameter, radius_parameter, rule_parameter
 from analysis.io.tracks.reading import read_tracks
 from analysis.io.tracks.tracks import Tracks
+from analysis.motion.colours import no_history, recoloured
 
 MOST_FRAMES = 300
 MOST_SIGHTINGS = 250_000
-MEMORY = 0.8
-"""How much of an animal's colour history carries over from one frame to the next."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,9 @@ class TrackParameters(Parameters):
         low=1,
         advanced=True,
     )
+    rule: str = rule_parameter()
+    radius: float | None = radius_parameter()
+    blind_angle: float = blind_angle_parameter()
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +76,7 @@ class Moment:
 class FollowedTracks:
     tracks: Tracks
     parameters: TrackParameters
+    watching: Watching
     moments: tuple[Moment, ...]
     notes: tuple[str, ...]
 
@@ -81,9 +84,9 @@ class FollowedTracks:
         """The place in `moments` of the frame nearest to this one."""
         return int(np.argmin([abs(moment.frame - frame) for moment in self.moments]))
 
-    def k_in(self, moment: Moment) -> int:
+    def watching_in(self, moment: Moment) -> Watching:
         """In a frame with k animals or fewer, each watches all the others."""
-        return max(1, min(self.parameters.k, moment.animals.size - 1))
+        return replace(self.watching, k=max(1, min(self.watching.k, moment.animals.size - 1)))
 
     def influence_of(self, animals: Ints) -> Floats:
         """One row for each of `animals` and one column a moment, with NaN where it is missing."""
@@ -136,9 +139,9 @@ class FollowedTracks:
 
 
 def follow_tracks(tracks: Tracks, parameters: TrackParameters | None = None) -> FollowedTracks:
-    """CDI on each frame's nearest-neighbour network, with colours matched from frame to frame.
+    """CDI on each frame's network of who watches whom, with colours matched from frame to frame.
 
-    `tracks` are from `read_tracks`, and `parameters` set k, y and which frames are used. The result has one
+    `tracks` are from `read_tracks`, and `parameters` set the rule, y and which frames are used. The result has one
     of `moments` a frame.
     """
     parameters = parameters or TrackParameters()
@@ -153,13 +156,16 @@ def follow_tracks(tracks: Tracks, parameters: TrackParameters | None = None) -> 
     ranks = np.argsort(label_order(tracks.labels))
     rows = [own.start + np.argsort(ranks[tracks.animals[own]]) for own in map(tracks.rows, frames)]
     places = [tracks.positions[own] for own in rows]
-    found = parallel_map(partial(_lead, parameters), places, "Finding each frame's communities", batch=20)
-    palette = _Palette(len(tracks.labels), max(int(community.max(initial=1)) for community, _, _ in found))
+    watching = Watching.of(parameters).fitted(places)
+    seen = [(tracks.positions[own], tracks.headings[own] if watching.blind_angle else None) for own in rows]
+    lead = partial(_lead, watching, parameters.eigenvectors)
+    found = parallel_map(lead, seen, "Finding each frame's communities", batch=20)
+    history = no_history(len(tracks.labels))
     moments = []
     for frame, own, (community, influence, is_leader) in zip(frames, rows, found, strict=True):
         animals, positions, time = tracks.animals[own], tracks.positions[own], float(tracks.times[frame - 1])
-        colour = palette.assign(animals, community)
-        moments.append(Moment(frame, time, animals, positions, influence, is_leader, colour))
+        history[animals] = recoloured(history[animals], community)
+        moments.append(Moment(frame, time, animals, positions, influence, is_leader, history[animals, 0]))
     notes = []
     if len(frames) < tracks.frame_count:
         notes.append(
@@ -170,48 +176,32 @@ def follow_tracks(tracks: Tracks, parameters: TrackParameters | None = None) -> 
         notes.append(
             f"On average {missing / len(places):.3g} animals are missing from a frame, and left out of it."
         )
-    if sparse := sum(len(positions) <= parameters.k + 1 for positions in places):
+    if watching.is_mutual:
+        notes.append("Under this rule, watching is mutual and all have the same influence. Try a blind angle.")
+    elif sparse := sum(_all_watch_all(watching, len(positions)) for positions in places):
         notes.append(
             f"{counted(sparse, 'frame has', 'frames have')} no more than "
             f"{counted(parameters.k + 1, 'animal')}. "
             "There each watches all the others, and none leads. Try a smaller k."
         )
-    return FollowedTracks(tracks, parameters, tuple(moments), tuple(notes))
+    return FollowedTracks(tracks, parameters, watching, tuple(moments), tuple(notes))
 
 
-def follow_files(
-    paths: Sequence[Path], options: Mapping[str, Any], parameters: TrackParameters
-) -> FollowedTracks:
+def tracks_in(paths: Sequence[Path], options: Mapping[str, Any]) -> Tracks:
     """`options` are those of `read_tracks`. With no file, the simulated example."""
-    return follow_tracks(read_tracks(paths, **options) if paths else simulated_tracks(), parameters)
+    return read_tracks(paths, **options) if paths else simulated_tracks()
 
 
-def _lead(parameters: TrackParameters, positions: Floats) -> tuple[Ints, Floats, Bools]:
-    count = len(positions)
-    if count <= parameters.k + 1:  # everyone watches everyone: one community, whose axes mean nothing
+def _all_watch_all(watching: Watching, count: int) -> bool:
+    return count < 2 or (watching.rule == "nearest" and not watching.blind_angle and count <= watching.k + 1)
+
+
+def _lead(watching: Watching, eigenvectors: int, seen: tuple[Floats, Floats | None]) -> tuple[Ints, Floats, Bools]:
+    count = len(seen[0])
+    if _all_watch_all(watching, count):  # one community, whose axes mean nothing
         return np.ones(count, dtype=int), np.ones(count) / max(count, 1), np.zeros(count, dtype=bool)
-    found = cdi(nearest_neighbours(positions, parameters.k), parameters.eigenvectors, "laplacian")
+    found = cdi(watching.network(*seen), eigenvectors, "laplacian")
     return found.community, found.influence, np.isin(np.arange(count), found.marked_leaders)
-
-
-class _Palette:
-    """Gives each community the colour that its members have lately worn most, one colour a community."""
-
-    def __init__(self, animals: int, colours: int) -> None:
-        self.worn = np.zeros((animals, colours), dtype=np.float32)
-
-    def assign(self, animals: Ints, community: Ints) -> Ints:
-        from scipy.optimize import linear_sum_assignment
-
-        count, colours = int(community.max(initial=0)), self.worn.shape[1]
-        claims = np.zeros((count + 1, colours))
-        np.add.at(claims, community, self.worn[animals])
-        # Where history is silent, the leading communities take the first colours.
-        precedence = 1e-6 * np.outer(np.linspace(1, 0.1, count), np.linspace(1, 0.1, colours))
-        colour = np.append(0, linear_sum_assignment(claims[1:] + precedence, maximize=True)[1] + 1)[community]
-        self.worn[animals] *= MEMORY
-        self.worn[animals[colour > 0], colour[colour > 0] - 1] += 1
-        return colour
 
 
 def simulated_tracks(birds: int = 160, frames: int = 80, seed: int = 0) -> Tracks:

@@ -37,7 +37,7 @@ def read_array_network(file: ArrayFile, decisions: Decisions) -> Draft | Network
     layout = options.layout or ("series" if options.correlation and not is_square else None)
     if array.ndim == 3:
         draft = _slice(name, array, decisions)
-    elif sparse.issparse(array) or layout == "matrix" or (is_square and not (layout or options.k)):
+    elif sparse.issparse(array) or layout == "matrix" or (is_square and not (layout or options.links_positions)):
         decisions.record("layout", "matrix")
         draft = Draft.of_matrix(array)
     elif layout in ("series", "series-by-row"):
@@ -86,9 +86,9 @@ def _variable(file: ArrayFile, decisions: Decisions) -> str:
             f"{path.name} has no square matrix of real numbers, nor an edge list or time series. "
             f"It holds: {listed(held, 8) or 'nothing'}."
         )
-    pattern = _POSITION_NAME if options.k or options.layout == "positions" else _EDGES_NAME
+    pattern = _POSITION_NAME if options.links_positions or options.layout == "positions" else _EDGES_NAME
     named = [name for name in tables if pattern.search(name) and arrays[name].shape[1] <= _WIDEST_LIST]
-    wants_table = options.k or options.layout not in (None, "matrix")
+    wants_table = options.links_positions or options.layout not in (None, "matrix")
     likely = (named or tables or matrices) if wants_table else (matrices or named or tables)
     choices = {name: f"{name} ({_shape(arrays[name])})" for name in [*likely, *matrices, *tables]}
     given = None if ending(path) == ".npy" else options.variable

@@ -94,7 +94,7 @@ def layout_of(table: Table, decisions: Decisions) -> str | None:
         return said
     if is_bids_series(table.name):
         return "series"
-    if options.k and not named_ends(table):
+    if options.links_positions and not named_ends(table):
         return "positions"
     shown = _shown_layout(table)
     return "series" if options.correlation and shown in (None, "positions") else shown

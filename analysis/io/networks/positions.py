@@ -1,6 +1,8 @@
 """A network from positions: each point follows its nearest neighbours."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +11,8 @@ from analysis.core.errors import UserError
 from analysis.core.limits import check_size
 from analysis.core.network import Network, numbered
 from analysis.core.text import counted
-from analysis.generators.neighbours import nearest_neighbours
+from analysis.generators.outdegree import check_outdegree
+from analysis.generators.watching import Watching
 from analysis.io.geography import projected
 from analysis.io.networks.draft import unique_labels
 from analysis.io.networks.node_tables import NODE_ROLES, node_attributes, node_positions
@@ -44,18 +47,32 @@ def read_positions(table: Table, decisions: Decisions) -> Network:
     return from_positions(positions, decisions, labels=labels, attributes=node_attributes(roles))
 
 
-def from_positions(positions: Floats, decisions: Decisions, **details: object) -> Network:
-    """Each point follows its k nearest. The user is asked for k."""
-
-    size = len(positions)
-    check_size(size, size * min(decisions.options.k or 0, size))
+def from_positions(
+    positions: Floats, decisions: Decisions, headings: Floats | None = None, **details: Any
+) -> Network:
+    """Each point follows its neighbours. The user is asked for k, if the rule needs it."""
+    size, options = len(positions), decisions.options
+    check_size(size, size * min(options.k or 0, size))
     if size < 2:
         raise UserError("A network from positions needs at least 2 of them.")
-    offered = {*range(1, min(size, _MOST_OFFERED_NEIGHBOURS + 1)), decisions.options.k or 1}
-    question = (
-        f"The file holds {counted(size, 'position')} and no edges. To build a network, choose k: "
-        "how many of its nearest neighbours each node follows."
-    )
-    k = decisions.settle("k", None, {k: str(k) for k in sorted(offered)}, question)
-    decisions.notes.append(f"Each node follows its {counted(k, 'nearest neighbour')}.")
-    return nearest_neighbours(positions, k, 1.0, **details)
+    if options.blind_angle and headings is None:
+        raise UserError("A blind angle needs headings, and so tracks. This file has one position for each.")
+    rule = decisions.settle("rule", "radius" if options.radius else "nearest")
+    watching = replace(Watching.of(options), rule=rule).fitted([positions])
+    if rule == "nearest":
+        offered = {*range(1, min(size, _MOST_OFFERED_NEIGHBOURS + 1)), options.k or 1}
+        question = (
+            f"The file holds {counted(size, 'position')} and no edges. To build a network, choose k: "
+            "how many of its nearest neighbours each node follows."
+        )
+        check_outdegree(size, decisions.settle("k", None, {k: str(k) for k in sorted(offered)}, question))
+    elif rule == "radius":
+        decisions.record("radius", watching.radius, {})
+    followed = {
+        "nearest": f"its {counted(watching.k, 'nearest neighbour')}",
+        "radius": f"all within {watching.radius}",
+        "delaunay": "its Delaunay neighbours",
+    }
+    blind = f", outside a blind angle of {watching.blind_angle:g}°" if watching.blind_angle else ""
+    decisions.notes.append(f"Each node follows {followed[rule]}{blind}.")
+    return watching.network(positions, headings, **details)

@@ -79,15 +79,15 @@ def holds_tracks(content: Content, decisions: Decisions) -> bool:
         if isinstance(content, Table) and content.has_header:
             return _names_show_tracks(content, options)
         if isinstance(content, Table):
-            ways = [len(unnamed_readings(content))] if options.k or options.layout else []
-        elif isinstance(content, ArrayFile) and (options.k or not has_square(content)):
+            ways = [len(unnamed_readings(content))] if options.links_positions or options.layout else []
+        elif isinstance(content, ArrayFile) and (options.links_positions or not has_square(content)):
             if (vectors := vector_table(content, decisions)) and _names_show_tracks(vectors, options):
                 return True
             ways = list(track_arrays(content, decisions).values())
         else:
             return False
         # The points of a grid repeat as ids and times do, and can be read either way round.
-        return 1 in ways or (any(ways) and bool(options.k) and not options.layout)
+        return 1 in ways or (any(ways) and options.links_positions and not options.layout)
     return False
 
 
@@ -148,7 +148,10 @@ def frame_network(tracks: Tracks, decisions: Decisions) -> Network:
     decisions.record("frame", frame, {number: f"Frame {number:,}" for number in sorted(offered)})
     decisions.notes += [note for note in tracks.notes if note not in decisions.notes]
     decisions.notes.append(f"The file holds tracks of {tracks.summary()}. {tracks.describe_frame(frame)}")
-    return from_positions(tracks.positions[tracks.rows(frame)], decisions, labels=tracks.frame_labels(frame))
+    rows = tracks.rows(frame)
+    headings = tracks.headings[rows] if decisions.options.blind_angle else None
+    decisions.offer("blind_angle")
+    return from_positions(tracks.positions[rows], decisions, headings, labels=tracks.frame_labels(frame))
 
 
 def _fixes_of(file: OpenFile) -> Fixes:
@@ -160,9 +163,8 @@ def _fixes_of(file: OpenFile) -> Fixes:
     if not isinstance(content, Tracks):
         raise UserError(f"{file.path.name} holds no tracks.")
     # A tracker gives the first animal of every video the same name.
-    labels, times = [""] * len(content.labels), np.repeat(content.times, content.present)
-    clock = SECONDS if content.in_seconds else FRAMES
-    return Fixes(content.name, labels, content.animals, times, content.positions, clock, list(content.notes))
+    labels, clock = [""] * len(content.labels), SECONDS if content.in_seconds else FRAMES
+    return Fixes(content.name, labels, *content.sightings, clock, list(content.notes))
 
 
 def _merged(files: Sequence[OpenFile]) -> Fixes:

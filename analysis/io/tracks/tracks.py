@@ -1,6 +1,7 @@
 """Recorded positions of animals over time, and the network of any one frame."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ from analysis.core.arrays import Floats, Ints
 from analysis.core.errors import UserError
 from analysis.core.network import Network
 from analysis.core.text import counted
-from analysis.generators.neighbours import nearest_neighbours
+from analysis.generators.watching import Watching
+from analysis.io.tracks.motion import smoothing_for, unit, velocities
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +52,16 @@ class Tracks:
         """How many animals each frame has."""
         return np.diff(self.starts)
 
+    @cached_property
+    def sightings(self) -> tuple[Ints, Floats, Floats]:
+        """Each row's animal, time and position."""
+        return self.animals, np.repeat(self.times, self.present), self.positions
+
+    @cached_property
+    def headings(self) -> Floats:
+        """Each row's smoothed unit velocity, or NaN where the animal is still, or was seen only once."""
+        return unit(velocities(*self.sightings, smoothing_for(*self.sightings)))
+
     def rows(self, frame: int) -> slice:
         if not 1 <= frame <= self.frame_count:
             raise UserError(f"There is no frame {frame:,}: {self.name} has frames 1 to {self.frame_count:,}.")
@@ -71,13 +83,15 @@ class Tracks:
                 f"The fullest is frame {self.present.argmax() + 1:,}, with {self.present.max():,}."
             )
 
-    def network(self, frame: int, k: int) -> Network:
-        """Each animal that is in this frame follows its k nearest."""
-        self.check_frame(frame, k)
-        return nearest_neighbours(
-            self.positions[self.rows(frame)],
-            k,
-            name=f"{self.name}, frame {frame:,}, k = {k}",
+    def network(self, frame: int, k: int = Watching.k, **rule: Any) -> Network:
+        """Who watches whom in this frame. `rule` has the other fields of `Watching`, such as blind_angle."""
+        watching, rows = Watching(k, **rule), self.rows(frame)
+        self.check_frame(frame, k if watching.rule == "nearest" else 1)
+        watching = watching.fitted([self.positions[rows]])
+        return watching.network(
+            self.positions[rows],
+            self.headings[rows] if watching.blind_angle else None,
+            name=f"{self.name}, frame {frame:,}, {watching}",
             notes=(self.describe_frame(frame),),
             labels=self.frame_labels(frame),
         )

@@ -1,0 +1,48 @@
+"""How well predicted influence, and its rival, put the animals in the order of their observed lead."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.communities.result import descending_ranks, relative_ranks
+from analysis.communities.rising import TIE
+from analysis.core.arrays import Floats, Ints
+
+LEAST_ANIMALS = 4
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Spearman's ρ of lead with influence, with front position, and with influence at a fixed front position.
+
+    Each is NaN where a side has nothing to rank. Animals in one clip aren't independent, so there is no p.
+    """
+
+    spearman: float = np.nan
+    front_spearman: float = np.nan
+    partial_spearman: float = np.nan
+
+    @classmethod
+    def of(cls, lead: Floats, influence: Floats, front: Floats) -> "Agreement":
+        known = np.isfinite(lead + influence + front)
+        if known.sum() < LEAST_ANIMALS:
+            return cls()
+        places = [relative_ranks(influence[known], TIE), descending_ranks(front[known], 0)]
+        with np.errstate(invalid="ignore", divide="ignore"):
+            table = np.corrcoef([_middles(own) for own in (descending_ranks(lead[known], 0), *places)])
+        ours, rival, between = table[0, 1], table[0, 2], table[1, 2]
+        room = (1 - rival**2) * (1 - between**2)
+        partial = (ours - rival * between) / np.sqrt(room) if room > 1e-12 else np.nan
+        return cls(float(ours), float(rival), float(partial))
+
+    def columns(self) -> dict[str, float]:
+        return dict(zip(COLUMNS, vars(self).values(), strict=True))
+
+
+COLUMNS = ("Influence ρ", "Front ρ", "Influence ρ, front held fixed")
+
+
+def _middles(places: Ints) -> Floats:
+    """Those that share a place get the middle of their ranks."""
+    _, which, counts = np.unique(places, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts - 1) / 2)[which]
