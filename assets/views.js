@@ -4,6 +4,7 @@
   const views = new Set();
   const set = (id, props) => window.dash_clientside.set_props(id, props);
   const linkOf = (id) => (document.getElementById(id).link ??= new viewer.Link());
+  const CURVES_MS = 400;
   let loading;
 
   // It is 5 MB, so only pages with a view load it.
@@ -21,11 +22,20 @@
   function moveCursor({ dataset: { chart }, view }) {
     const plot = chart && document.getElementById(chart)?.querySelector(".js-plotly-plot"), { film, frame } = view.controls.player;
     if (!chart || !film || !view.element.isConnected) return;
-    if (!plot?.layout?.shapes?.length) return clearTimeout(view.awaitsChart), (view.awaitsChart = setTimeout(moveCursor, 200, view.element));
+    if (film.curves ? !plot?.data?.length : !plot?.layout?.shapes?.length) return clearTimeout(view.awaitsChart), (view.awaitsChart = setTimeout(moveCursor, 200, view.element));
     if (!plot.followsFilm) plot.on("plotly_react", () => moveCursor(view.element));
     plot.followsFilm = true;
     const moment = film.moments[frame];
-    if (plot.layout.shapes[0].x0 !== moment) Plotly.relayout(plot, { "shapes[0].x0": moment, "shapes[0].x1": moment });
+    if (film.curves) drawCurves(plot, view, moment);
+    else if (plot.layout.shapes[0].x0 !== moment) Plotly.relayout(plot, { "shapes[0].x0": moment, "shapes[0].x1": moment });
+  }
+
+  // A live film's curves end at the moment on show. Plotly is too slow to follow every frame.
+  function drawCurves(plot, { curves, controls: { player } }, moment) {
+    if (curves?.y.length !== plot.data.length || (player.playing && performance.now() < plot.drawnAt + CURVES_MS)) return;
+    const x = curves.x.filter((time) => time <= moment);
+    plot.drawnAt = performance.now();
+    Plotly.restyle(plot, { x: [x], y: curves.y.map((line) => line.slice(0, x.length)) });
   }
 
   document.addEventListener("viewer-picked", ({ target, detail }) => set(`${target.dataset.link}-picked`, { data: detail }));

@@ -8,7 +8,9 @@ from analysis import Tracks
 
 def wandering(rng, frames, count=1, pace=15, swing=0.6):
     """Smooth angles, which change over about `pace` frames."""
-    angles = gaussian_filter1d(rng.normal(size=(frames + 8 * pace, count)), pace, axis=0)[4 * pace : -4 * pace]
+    angles = gaussian_filter1d(rng.normal(size=(frames + 8 * pace, count)), pace, axis=0)[
+        4 * pace : -4 * pace
+    ]
     return swing * angles * np.sqrt(2 * np.sqrt(np.pi) * pace)
 
 
@@ -31,12 +33,14 @@ def followers(seed, delays, frames=600, own=0.1, **flaws):
 
 
 LEADERLESS = {
-    "random walkers": lambda rng, frames, count: np.cumsum(rng.normal(0, 0.15, (frames, count)), axis=0)
-    + rng.uniform(0, 7, count),
+    "random walkers": lambda rng, frames, count: (
+        np.cumsum(rng.normal(0, 0.15, (frames, count)), axis=0) + rng.uniform(0, 7, count)
+    ),
     "slow curves": lambda rng, frames, count: wandering(rng, frames, count, 60, 1) + rng.uniform(0, 7, count),
     "one way, each on its own": lambda rng, frames, count: wandering(rng, frames, count, swing=0.3),
-    "all turn at once": lambda rng, frames, count: wandering(rng, frames)
-    + wandering(rng, frames, count, swing=0.1),
+    "all turn at once": lambda rng, frames, count: (
+        wandering(rng, frames) + wandering(rng, frames, count, swing=0.1)
+    ),
     "straight lines": lambda rng, frames, count: np.zeros((frames, count)) + rng.normal(0, 0.2, count),
 }
 

@@ -3,3 +3,7 @@
 
 class UserError(ValueError):
     """A refusal. The message names the bad value, the consequence and, where there is one, a way out."""
+
+
+class NotReady(UserError):
+    """What was asked for is still being computed. Ask again."""

@@ -126,7 +126,8 @@ class Parameters:
     @classmethod
     def from_keywords(cls, values: Mapping[str, Any], *others: type["Parameters"]) -> Self:
         """Build from a call's keywords. One that neither this class nor `others` has is refused."""
-        known = [setting.name for kind in (cls, *others) for setting in kind.settings()]
+        kinds: list[type[Parameters]] = [cls, *others]
+        known = [setting.name for kind in kinds for setting in kind.settings()]
         if unknown := sorted(values.keys() - set(known)):
             raise UserError(f"There is no setting “{unknown[0]}”. Choose from {', '.join(known)}.")
         return cls.from_mapping(values)

@@ -12,7 +12,7 @@ from analysis.generators.catalogue import GENERATORS, generate
 from analysis.generators.sketch import sketch
 
 _IMPLIED = {"rule": "nearest", "blind_angle": 0}
-"""What a recipe means by saying nothing. Stored views and selections are filed under the examples' recipes."""
+"""What a recipe means by saying nothing. Stored views and selections are filed by recipe."""
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,9 @@ def nearest_neighbours(positions: ArrayLike, k: ArrayLike, weight: float = 1.0, 
     if points.ndim != 2 or not np.isfinite(points).all():
         raise UserError("Positions must be a table of finite numbers, with one row a node.")
     check_outdegree(len(points), int(np.max(k)))
-    return Network.from_edges(*nearest_pairs(points, k), weight, nodes=len(points), positions=points, **details)
+    return Network.from_edges(
+        *nearest_pairs(points, k), weight, nodes=len(points), positions=points, **details
+    )
 
 
 def knnr(parameters: KnnrParameters) -> Network:
@@ -83,7 +85,7 @@ def knnr(parameters: KnnrParameters) -> Network:
 
 
 def flock(parameters: FlockParameters) -> Network:
-    """Birds uniform in a box with sides 1 : width : thickness, heading along x. A seed keeps its positions."""
+    """Birds uniform in a box of 1 : width : thickness, heading along x. A seed keeps its positions."""
     watching, sides = Watching.of(parameters), [1.0, parameters.width, parameters.thickness]
     title = f"Flock, {parameters.nodes:,} birds, {watching}"
     return watching.network(

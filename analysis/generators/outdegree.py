@@ -14,7 +14,9 @@ from analysis.core.parameters import Parameters, parameter
 
 
 def seed_parameter(*, advanced: bool = False) -> Any:
-    return parameter(0, "Seed", "The same seed gives the same result.", low=0, high=2**32 - 1, advanced=advanced)
+    return parameter(
+        0, "Seed", "The same seed gives the same result.", low=0, high=2**32 - 1, advanced=advanced
+    )
 
 
 def weight_parameter() -> Any:

@@ -81,7 +81,7 @@ def shares_turns(headings: Floats, delays: Delays, animal: int) -> bool:
 
 def find_delays(headings: Floats, longest: int, blocks: int = BLOCKS) -> Delays:
     """`headings` is frame × animal × axis, with NaN in gaps. Lags run up to `longest` frames each way."""
-    frames, count, _ = headings.shape
+    count = headings.shape[1]
     stride = -(-longest // MOST_LAGS)
     lags = stride * np.arange(-(longest // stride), longest // stride + 1)
     is_known = np.isfinite(headings[..., 0]).T.astype(np.float32)
@@ -132,7 +132,9 @@ def _peak(sums: Floats, overlaps: Floats, lags: Ints) -> tuple[Floats, Floats]:
     """Each pair's lag, between frames by a parabola, and its highest correlation."""
     means = np.where(overlaps >= LEAST_OVERLAP, sums / overlaps.clip(1), -np.inf)
     best = means.argmax(axis=0)
-    before, top, after = np.take_along_axis(means, (best + [[[-1]], [[0]], [[1]]]) % lags.size, axis=0)
+    before, top, after = np.take_along_axis(
+        means, (best + np.arange(-1, 2)[:, None, None]) % lags.size, axis=0
+    )
     with np.errstate(invalid="ignore", divide="ignore"):
         bend = before + after - 2 * top
         delay = lags[best] + (lags[1] - lags[0]) * (before - after) / (2 * bend)

@@ -39,20 +39,19 @@ MOST_PLACES = 50_000_000
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`alarmed` are the birds that feel a pull. A community's `colour` stays with its birds."""
+    """`alarmed` are the leaders or the startled, by their shares. `colour` stands for the community."""
 
     watching: Watching
     positions: Floats
     headings: Floats
     colour: Ints
-    leaders: Ints
     alarmed: Ints
     falcon: Falcon | None
 
 
 @dataclass(frozen=True, eq=False)
 class Leg:
-    """Some frames, and all that the next ones need. `curves` has the `CURVES` of every frame since take-off."""
+    """Some frames, and all that the next ones need. `curves` are frame × `CURVES`, since take-off."""
 
     frames: tuple[Frame, ...]
     curves: Floats
@@ -77,19 +76,19 @@ def fly_leg(
     """The frames after those of `before`, or from take-off. Events at other times are passed over."""
     birds = before.birds if before else Birds.taking_off(parameters)
     history = before.history if before else no_history(parameters.nodes)
-    frames, rows = [], []
+    frames, rows = [], list[Any]()
     for _ in range(steps):
         for event in events:
             birds = event.applied(birds) if event.step == birds.step else birds
         with listening(None):
             if birds.step % STEPS_AN_UPDATE == 0:
                 found, groups = cdi(birds.network(), matrix="laplacian"), sub_flocks(birds.positions).size
-                history, leaders = recoloured(history, found.community), found.marked_leaders
+                history = recoloured(history, found.community)
                 colour = history[:, 0].astype(np.uint16)
-            pulls = birds.pulls()[0]
-            alarmed = np.flatnonzero(pulls > pulls.max() / 100)
+            pulls = birds.alarm.shares if birds.alarm else np.zeros(1)
+            alarmed = np.argsort(-pulls, kind="stable")[: np.count_nonzero(pulls > pulls.max() / 100)]
             places, headings = birds.positions.astype(np.float32), birds.headings.astype(np.float32)
-            frames.append(Frame(birds.watching, places, headings, colour, leaders, alarmed, birds.falcon))
+            frames.append(Frame(birds.watching, places, headings, colour, alarmed, birds.falcon))
             rows.append([np.linalg.norm(birds.headings.mean(axis=0)), groups, np.degrees(birds.bearing)])
             birds = birds.flown()
     curves = np.vstack([before.curves, rows]) if before else np.array(rows)
@@ -99,7 +98,7 @@ def fly_leg(
 
 @dataclass(frozen=True, eq=False)
 class Flight:
-    """30 `frames` a second. `curves` has a row for each: its time, alignment, sub-flocks and degrees turned."""
+    """30 `frames` a second. `curves` has each one's time, alignment, sub-flocks and degrees turned."""
 
     name: str
     frames: Sequence[Frame]
@@ -137,7 +136,7 @@ def fly(seconds: int = 10, events: str = "", **settings: Any) -> Flight:
     most = MOST_PLACES // (parameters.nodes * STEPS_A_SECOND)
     if seconds not in range(1, most + 1):
         raise UserError(f"{parameters.nodes:,} birds fly for 1 to {most:,} whole seconds, not {seconds}.")
-    planned, legs = parse_events(events, parameters.nodes, seconds), []
+    planned, legs = parse_events(events, parameters.nodes, seconds), list[Leg]()
     for second in range(int(seconds)):
         report("Flying", second / seconds)
         legs.append(fly_leg(parameters, planned, legs[-1] if legs else None))
@@ -159,6 +158,7 @@ class SideBySide(Parameters):
 class Takeoff:
     """One flock or two, with their `titles` and their first frames."""
 
+    pair: SideBySide
     titles: Sequence[str]
     legs: Sequence[Leg]
 
@@ -173,4 +173,4 @@ def take_off(parameters: FlightParameters, pair: SideBySide) -> Takeoff:
         flocks = [(f"k = {k}", replace(parameters, k=k)) for k in (parameters.k, pair.other_k)]
     elif pair.beside == "leaders":
         flocks = [(LOOKOUTS[who], replace(parameters, lookouts=who)) for who in ("optimal", "random")]
-    return Takeoff([title for title, _ in flocks], [fly_leg(own, steps=1) for _, own in flocks])
+    return Takeoff(pair, [title for title, _ in flocks], [fly_leg(own, steps=1) for _, own in flocks])

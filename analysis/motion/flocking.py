@@ -41,7 +41,9 @@ def _rate(default: float, label: str, help: str, high: float, step: float, low: 
 @dataclass(frozen=True)
 class FlightParameters(Parameters):
     nodes: int = parameter(1200, "Birds", low=10, high=20_000, step=100)
-    k: int = parameter(7, "Neighbours k", "How many of its nearest each watches at first.", low=1, high=MOST_K)
+    k: int = parameter(
+        7, "Neighbours k", "How many of its nearest each watches at first.", low=1, high=MOST_K
+    )
     seed: int = seed_parameter(advanced=True)
     rule: str = rule_parameter(advanced=True)
     radius: float | None = radius_parameter()
@@ -49,7 +51,7 @@ class FlightParameters(Parameters):
     lookouts: Lookouts = parameter(
         "near",
         "Who sees the falcon",
-        "Leaders see it from afar and turn left, and the rest only follow. Random ones have the optimum's shares.",
+        "Leaders see it from afar and turn left, and the rest follow. Random ones get the optimum's shares.",
         choices=LOOKOUTS,
         advanced=True,
     )
@@ -84,7 +86,7 @@ class Falcon:
 
 @dataclass(frozen=True, eq=False)
 class Alarm:
-    """Until a step, the birds with `shares` are drawn to the `target` heading. Lookouts are chosen as it goes."""
+    """Until a step, the birds with `shares` are drawn to the `target`. Lookouts are chosen as it goes."""
 
     target: Floats
     until: float
@@ -143,7 +145,9 @@ class Birds:
     def startled(self, birds: Ints) -> "Birds":
         """They share the pull equally, and turn away from their own side of the flock."""
         across = (self.positions[birds].mean(axis=0) - self.middle) @ _level(self.bearing + np.pi / 2)
-        return self.led(np.bincount(birds, minlength=self.parameters.nodes) / len(birds), -1 if across > 0 else 1)
+        return self.led(
+            np.bincount(birds, minlength=self.parameters.nodes) / len(birds), -1 if across > 0 else 1
+        )
 
     def led(self, shares: Floats, side: int = 1) -> "Birds":
         """Birds with these shares of the pull mean to turn left or, with a `side` of −1, right."""
@@ -163,7 +167,7 @@ class Birds:
         """By the step, so that a flight needs no generator's state, and two flocks get the same noise."""
         return np.random.default_rng([self.parameters.seed, self.step, purpose])
 
-    def pulls(self) -> tuple[Floats, Floats]:
+    def _pulls(self) -> tuple[Floats, Floats]:
         """Each bird's pull, and that times the heading that it is drawn to."""
         own = self.parameters
         pulls, drawn = np.zeros(own.nodes), np.zeros((own.nodes, 3))
@@ -179,7 +183,7 @@ class Birds:
 
     def flown(self) -> "Birds":
         """One step later."""
-        own, pulls, drawn = self.parameters, *self.pulls()
+        own, pulls, drawn = self.parameters, *self._pulls()
         headings = _agreed(self.headings, own.attention * self.links, pulls, drawn + self._steering())
         headings += own.noise / np.sqrt(STEPS_A_SECOND) * self._random(0).standard_normal(headings.shape)
         headings = unit(headings)
@@ -197,7 +201,9 @@ class Birds:
         own, links = self.parameters, self.links
         offsets = self.positions.take(links.indices, axis=0) - self.positions.take(entry_rows(links), axis=0)
         distances = np.sqrt(np.einsum("ij,ij->i", offsets, offsets)).clip(1e-9)
-        forces = own.cohesion * (distances / FAR).clip(max=1) - own.separation * (1 - distances / NEAR).clip(0)
+        forces = own.cohesion * (distances / FAR).clip(max=1) - own.separation * (1 - distances / NEAR).clip(
+            0
+        )
         by_bird = (forces / distances, np.arange(links.nnz), links.indptr)
         return sparse.csr_array(by_bird, shape=(own.nodes, links.nnz)) @ offsets
 
@@ -216,7 +222,7 @@ def _level(bearing: float) -> Floats:
 
 
 def _agreed(headings: Floats, links: Sparse, pulls: Floats, forcing: Floats) -> Floats:
-    """One step of ḣ = −Lh − Ch + forcing, in substeps that never overshoot. C is implicit, as it can be huge."""
+    """One step of ḣ = −Lh − Ch + forcing, in substeps that never overshoot. C, often huge, is implicit."""
     strengths = links.sum(axis=1)
     substeps = 1 + int(strengths.max() / (0.8 * STEPS_A_SECOND))
     span = 1 / (substeps * STEPS_A_SECOND)

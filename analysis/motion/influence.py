@@ -49,9 +49,10 @@ class InfluenceOverTime:
 
 
 def influence_over_time(paths: Paths, watching: Watching, sightings: int | None = None) -> InfluenceOverTime:
-    """In every frame that has two animals or, to save time, in an even spread of about this many sightings."""
+    """In every frame that has two animals, or in an even spread with about this many `sightings`."""
     counts = paths.is_seen.sum(axis=1)
-    frames, usual = np.flatnonzero(counts > 1), max(int(counts.max()), 1)
+    frames: Ints = np.flatnonzero(counts > 1)
+    usual = max(int(counts.max()), 1)
     watching = watching.fitted(paths.positions[one, paths.is_seen[one]] for one in _spread(frames, 30))
     if sightings:
         frames = _spread(frames, min(max(sightings // usual, LEAST_FRAMES), MOST_FRAMES))

@@ -15,7 +15,14 @@ from analysis.core.progress import listening
 from analysis.core.text import counted, listed
 from analysis.generators.watching import Watching
 from analysis.io.tracks.tracks import Tracks
-from analysis.motion.delays import BLOCKS, LEAST_CORRELATION, Delays, find_delays, jackknife_error, shares_turns
+from analysis.motion.delays import (
+    BLOCKS,
+    LEAST_CORRELATION,
+    Delays,
+    find_delays,
+    jackknife_error,
+    shares_turns,
+)
 from analysis.motion.influence import InfluenceOverTime, influence_over_time
 from analysis.motion.paths import Paths, mean_of
 from analysis.motion.ranks import LEAST_ANIMALS, Agreement
@@ -58,7 +65,7 @@ class DelayParameters(Parameters):
 
 @dataclass(frozen=True, eq=False)
 class Observation:
-    """What the headings say, whoever watches whom. Arrays have an entry an animal, in the order of `labels`."""
+    """What the headings say, whoever watches whom. Arrays have an entry for each of `labels`."""
 
     name: str
     paths: Paths
@@ -109,7 +116,8 @@ class Observation:
             )
         if not self.delays.pairs.any() or self.delays.share_beyond > MOST_BEYOND:
             return (
-                f"No leader is named, as many pairs show no delay of up to {paths.duration(self.longest_delay)}. "
+                "No leader is named, as many pairs show no delay of up to "
+                f"{paths.duration(self.longest_delay)}. "
                 "Their turns may have little to do with each other, or be further apart than that."
             )
         if not names:
@@ -203,7 +211,9 @@ class ObservedLeadership:
                 f"{'blind angle' if self.predicted.watching.is_mutual else 'smaller k'}. "
                 f"Lead goes with front position at ρ = {rival:z.2f}."
             )
-        held = "" if np.isnan(partial) else f" With front position held fixed, influence keeps {partial:z.2f}."
+        held = (
+            "" if np.isnan(partial) else f" With front position held fixed, influence keeps {partial:z.2f}."
+        )
         return f"Lead goes with influence at ρ = {ours:z.2f}, and with front position at {rival:z.2f}.{held}"
 
     @property
@@ -211,9 +221,9 @@ class ObservedLeadership:
         observed, paths, delays = self.observed, self.observed.paths, self.observed.delays
         count, frames = len(self.labels), self.predicted.frames.size
         notes = [
-            f"{delays.pairs.sum() // 2:,} of {counted(count * (count - 1) // 2, 'pair')} have a delay: a peak "
-            f"above {LEAST_CORRELATION}, within {paths.duration(observed.longest_delay)}. Headings are fitted "
-            f"to {2 * paths.smoothing + 1} frames."
+            f"{delays.pairs.sum() // 2:,} of {counted(count * (count - 1) // 2, 'pair')} have a delay: "
+            f"a peak above {LEAST_CORRELATION}, within {paths.duration(observed.longest_delay)}. "
+            f"Headings are fitted to {2 * paths.smoothing + 1} frames."
         ]
         if lacking := np.count_nonzero(delays.pairs == 0):
             notes.append(f"{counted(lacking, 'animal has', 'animals have')} no delay, and so no lead.")
@@ -236,7 +246,7 @@ class ObservedLeadership:
         return table.sort_values("Lead", ascending=False, kind="stable")
 
     def network(self) -> Network:
-        """Each animal follows those that turn half a frame or more before it, weighted by their correlation."""
+        """Each animal follows those that turn half a frame or more before it. Weights are correlations."""
         paths, delays = self.observed.paths, self.observed.delays
         return Network.from_matrix(
             np.where(delays.delays.T >= 0.5, delays.peaks, 0),
@@ -253,7 +263,9 @@ def predict(observed: Observation, watching: Watching) -> ObservedLeadership:
     return ObservedLeadership(observed, influence_over_time(observed.paths, watching, SIGHTINGS))
 
 
-def observe_leadership(tracks: Tracks, k: int = Watching.k, **settings: float | str | None) -> ObservedLeadership:
+def observe_leadership(
+    tracks: Tracks, k: int = Watching.k, **settings: float | str | None
+) -> ObservedLeadership:
     """Each animal's lead in turning, beside its mean influence and how far to the front it is.
 
     `tracks` are from `read_tracks`. `settings` are the other fields of `Watching` (rule, radius and

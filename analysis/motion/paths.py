@@ -34,7 +34,11 @@ class Paths:
 
     @classmethod
     def of(
-        cls, tracks: Tracks, start: float | None = None, end: float | None = None, smoothing: int | None = None
+        cls,
+        tracks: Tracks,
+        start: float | None = None,
+        end: float | None = None,
+        smoothing: int | None = None,
     ) -> "Paths":
         """`smoothing` is in frames to each side, and by default as little as hides the noise."""
         animals, times, positions = tracks.sightings
@@ -62,7 +66,9 @@ class Paths:
         animals, times, positions = place[animals[is_kept]], times[is_kept], positions[is_kept]
         smoothing = smoothing or smoothing_for(animals, times, positions)
         both = np.hstack([positions, velocities(animals, times, positions, smoothing)])
-        places, speeds = np.split(on_clock(animals, (times - times[0]) / step, both, (count, order.size)), 2, 2)
+        places, speeds = np.split(
+            on_clock(animals, (times - times[0]) / step, both, (count, order.size)), 2, 2
+        )
         is_counted = abs(step - 1) < 1e-9 and times[0] % 1 == 0
         return cls(
             tuple(tracks.labels[animal] for animal in order),
@@ -113,7 +119,8 @@ class Paths:
         return mean_of(ahead[np.isfinite(self.alignment)], axis=0)
 
     def duration(self, time: float) -> str:
-        return f"{time:z.3g} {self.unit.removesuffix('s') if round(time, 3) == 1 and self.unit != 's' else self.unit}"
+        number = f"{time:z.3g}" if abs(time) < 1_000 else f"{time:,.0f}"
+        return f"{number} {self.unit[:-1] if number == '1' and self.unit != 's' else self.unit}"
 
 
 def mean_of(values: Floats, axis: int | None = None) -> Floats:

@@ -1,6 +1,7 @@
 """How well predicted influence, and its rival, put the animals in the order of their observed lead."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Agreement:
             return cls()
         places = [relative_ranks(influence[known], TIE), descending_ranks(front[known], 0)]
         with np.errstate(invalid="ignore", divide="ignore"):
-            table = np.corrcoef([_middles(own) for own in (descending_ranks(lead[known], 0), *places)])
+            table: Any = np.corrcoef([_middles(own) for own in (descending_ranks(lead[known], 0), *places)])
         ours, rival, between = table[0, 1], table[0, 2], table[1, 2]
         room = (1 - rival**2) * (1 - between**2)
         partial = (ours - rival * between) / np.sqrt(room) if room > 1e-12 else np.nan

@@ -83,7 +83,9 @@ def sliding_windows(found: ObservedLeadership, window: float | None = None) -> W
     """Lead, and its agreement with influence, in up to 40 overlapping windows of this length of time."""
     paths, longest = found.observed.paths, found.observed.delays.longest
     frames = paths.times.size
-    length = round(window / paths.step) if window else min(max(frames // 5, 2 * longest, LEAST_FRAMES), frames)
+    length = (
+        round(window / paths.step) if window else min(max(frames // 5, 2 * longest, LEAST_FRAMES), frames)
+    )
     if not LEAST_FRAMES <= length <= frames:
         least, most = (paths.duration(count * paths.step) for count in (LEAST_FRAMES, frames))
         raise UserError(f"The window must be from {least} to {most}, which is the whole stretch.")
@@ -113,7 +115,10 @@ def best_rule(rules: pd.DataFrame) -> str:
     if rules[ours].isna().all():
         return "No rule tells these animals apart."
     best = rules.loc[rules[ours].idxmax()]
-    name = {RULES["nearest"]: f"k = {best['k']:.0f}" if pd.notna(best["k"]) else "", RULES["delaunay"]: "Delaunay"}
+    name = {
+        RULES["nearest"]: f"k = {best['k']:.0f}" if pd.notna(best["k"]) else "",
+        RULES["delaunay"]: "Delaunay",
+    }
     rule = name.get(best["Rule"], f"a radius of {best['Radius']:g}")
     blind = f" with a blind angle of {best['Blind angle']:g}°" if best["Blind angle"] else ""
     return (

@@ -22,6 +22,7 @@ from analysis.generators.watching import Watching, blind_angle_parameter, radius
 from analysis.io.tracks.reading import read_tracks
 from analysis.io.tracks.tracks import Tracks
 from analysis.motion.colours import no_history, recoloured
+from analysis.motion.flocking import STEPS_A_SECOND, Birds, FlightParameters
 
 MOST_FRAMES = 300
 MOST_SIGHTINGS = 250_000
@@ -141,8 +142,8 @@ class FollowedTracks:
 def follow_tracks(tracks: Tracks, parameters: TrackParameters | None = None) -> FollowedTracks:
     """CDI on each frame's network of who watches whom, with colours matched from frame to frame.
 
-    `tracks` are from `read_tracks`, and `parameters` set the rule, y and which frames are used. The result has one
-    of `moments` a frame.
+    `tracks` are from `read_tracks`, and `parameters` set the rule, y and which frames are used. The result
+    has one of `moments` a frame.
     """
     parameters = parameters or TrackParameters()
     tracks.rows(parameters.first)
@@ -177,7 +178,9 @@ def follow_tracks(tracks: Tracks, parameters: TrackParameters | None = None) -> 
             f"On average {missing / len(places):.3g} animals are missing from a frame, and left out of it."
         )
     if watching.is_mutual:
-        notes.append("Under this rule, watching is mutual and all have the same influence. Try a blind angle.")
+        notes.append(
+            "Under this rule, watching is mutual and all have the same influence. Try a blind angle."
+        )
     elif sparse := sum(_all_watch_all(watching, len(positions)) for positions in places):
         notes.append(
             f"{counted(sparse, 'frame has', 'frames have')} no more than "
@@ -196,7 +199,9 @@ def _all_watch_all(watching: Watching, count: int) -> bool:
     return count < 2 or (watching.rule == "nearest" and not watching.blind_angle and count <= watching.k + 1)
 
 
-def _lead(watching: Watching, eigenvectors: int, seen: tuple[Floats, Floats | None]) -> tuple[Ints, Floats, Bools]:
+def _lead(
+    watching: Watching, eigenvectors: int, seen: tuple[Floats, Floats | None]
+) -> tuple[Ints, Floats, Bools]:
     count = len(seen[0])
     if _all_watch_all(watching, count):  # one community, whose axes mean nothing
         return np.ones(count, dtype=int), np.ones(count) / max(count, 1), np.zeros(count, dtype=bool)
@@ -204,12 +209,12 @@ def _lead(watching: Watching, eigenvectors: int, seen: tuple[Floats, Floats | No
     return found.community, found.influence, np.isin(np.arange(count), found.marked_leaders)
 
 
-def simulated_tracks(birds: int = 160, frames: int = 80, seed: int = 0) -> Tracks:
-    """An example: a flock that wheels through half a turn while its birds drift slowly within it."""
-    rng = np.random.default_rng(seed)
-    turn = np.linspace(0, np.pi, frames)[:, None]
-    home = (rng.random((birds, 3)) - 0.5) * [30, 20, 7]
-    drift = np.sin(turn[..., None] * rng.uniform(0.5, 1.5, (birds, 3)) + rng.uniform(0, 7, (birds, 3)))
-    x, y, z = np.moveaxis(home + drift * [1.5, 1.5, 0.7], 2, 0)
-    across = (x + 1j * (y - 8)) * np.exp(1j * turn)
-    return Tracks.from_array(np.stack([across.real, across.imag, z + 20], axis=2), "Simulated flock")
+def simulated_tracks(birds: int = 80, seconds: int = 8, seed: int = 0) -> Tracks:
+    """An example, at 15 frames a second: a flight in which birds 1 to 5 lead turns to the left and right."""
+    flock, places = Birds.taking_off(FlightParameters(nodes=birds, seed=seed, turn=60)), []
+    for step in range(seconds * STEPS_A_SECOND):
+        turns, into = divmod(step - STEPS_A_SECOND, 2 * STEPS_A_SECOND)
+        flock = flock if into else flock.led((np.arange(birds) < 5) / 5, (-1) ** turns)
+        places.append((flock := flock.flown()).positions)
+    tracks = Tracks.from_array(places[::2], "Simulated flock")
+    return replace(tracks, times=2 * (tracks.times - 1) / STEPS_A_SECOND, in_seconds=True)

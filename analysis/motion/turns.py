@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats
-from analysis.motion.leadership import LEAST_ALIGNMENT, Observation
+from analysis.motion.leadership import LEAST_ALIGNMENT, ObservedLeadership
 from analysis.motion.paths import Paths, mean_of
 
 LEAST_DEGREES = 20
@@ -36,18 +36,20 @@ class Turn:
         return table.assign(**{"After the first": table["Began"] - table["Began"].min()})
 
 
-def find_turns(observed: Observation) -> list[Turn]:
+def find_turns(found: ObservedLeadership) -> list[Turn]:
     """The group's turns of 20° or more, up to 20 of them, largest first.
 
     It must be aligned during them. A turn that is under way as the stretch starts has no beginning to find.
     """
     from scipy.ndimage import gaussian_filter1d
 
+    observed = found.observed
     paths, margin = observed.paths, observed.delays.longest // 2
     course = np.nan_to_num(_in_3d(paths.course))
     is_aligned = (paths.alignment[1:] >= LEAST_ALIGNMENT)[:, None] & observed.is_aligned
     spin = gaussian_filter1d(np.cross(course[:-1], course[1:]) * is_aligned, max(margin / 4, 1), axis=0)
-    pace, is_free, spans = np.linalg.norm(spin, axis=1), np.ones(len(spin), dtype=bool), []
+    pace, is_free = np.linalg.norm(spin, axis=1), np.ones(len(spin), dtype=bool)
+    spans: list[tuple[float, int, int, Floats]] = []
     while len(spans) < 5 * MOST_TURNS and (pace * is_free).max() > 0:
         # A turn lasts for as long as the group spins the same way, at a fifth of its peak or more.
         peak = int((pace * is_free).argmax())

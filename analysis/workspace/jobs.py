@@ -9,6 +9,7 @@ import atexit
 import os
 import pickle
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
@@ -110,7 +111,9 @@ class Jobs:
         self._supervisor = threading.Thread(target=self._supervise, daemon=True)
         self._is_closed = False
 
-    def start(self, workspace: Workspace, task: Task[Any], watcher: str = "") -> str:
+    def start(
+        self, workspace: Workspace, task: Task[Any], watcher: str = "", patience: float = PATIENCE_SECONDS
+    ) -> str:
         """Make sure that `task` is done or under way for `watcher`, wait briefly for it, and give its key."""
         is_stored = task.is_stored(workspace)
         with self._changed:
@@ -131,8 +134,24 @@ class Jobs:
             job.withdrawn.discard(watcher)
             self.warm_up()
             self._assign()
-            self._changed.wait_for(lambda: job.is_over, PATIENCE_SECONDS)
+            self._changed.wait_for(lambda: job.is_over, patience)
         return task.key
+
+    def hurry(self, workspace: Workspace, tasks: Sequence[Task[Any]]) -> None:
+        """Start short tasks together, and wait briefly. A failure is raised once, now or on the next call."""
+
+        def known() -> list[_Job]:
+            jobs = [job for task in tasks if (job := self._jobs.get((workspace, task.key)))]
+            for failed in (job for job in jobs if job.status.state == "failed"):
+                del self._jobs[workspace, failed.task.key]
+                raise UserError(failed.status.message)
+            return jobs
+
+        with self._changed:
+            known()
+            for task in tasks:
+                self.start(workspace, task, patience=0)
+            self._changed.wait_for(lambda: all(job.is_over for job in known()), PATIENCE_SECONDS)
 
     def status(self, workspace: Workspace, key: str, watcher: str = "") -> Status:
         """How the job with this key stands for `watcher`."""

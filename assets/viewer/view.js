@@ -47,20 +47,24 @@
     }
 
     async show(payload) {
-      const { film } = payload.scene;
-      this.payload = { ...payload };
-      this.wanted = { scene: payload.scene, part: viewer.partsOf(this.payload, payload.scene) };
-      const { player } = this.controls;
+      const { film, name } = payload.scene, { player } = this.controls, goesOn = film?.curves && player.film && name === this.payload?.scene.name;
+      const own = (this.payload = { ...payload, awaits: (part) => own === this.payload && player.needs(part) });
+      if (goesOn) return player.goOn(film);
+      this.wanted = { scene: payload.scene, part: viewer.partsOf(own, payload.scene) };
+      this.curves = null;
       player.load(film);
       await this.refresh();
       if (film?.plays && film === player.film && !player.playing && !isCalm()) player.play();
     }
 
     async showFrame(frame) {
-      const { payload } = this, prefix = `frame/${frame}/`;
-      const scene = await viewer.partsOf(payload, payload.scene)(`${prefix}scene`);
+      const { payload } = this, { batch: size, moments } = payload.scene.film, { playing } = this.controls.player;
+      const batch = await viewer.batchOf(payload, frame), scene = batch.scenes[frame % size];
       if (payload !== this.payload) return;
-      this.wanted = { scene, part: viewer.partsOf(payload, scene, prefix), isFrame: true };
+      if (playing && frame - (frame % size) + size < moments.length) viewer.batchOf(payload, frame + size);
+      this.wanted = { scene, part: viewer.partsOf(payload, scene, `frame/${frame}/`, batch), isFrame: true };
+      this.curves = batch.curves;
+      if (playing) this.keepMoving();
       await this.refresh();
     }
 

@@ -1,7 +1,7 @@
 """Options that commands share, made from the same `Parameters` classes as the pages' forms."""
 
 import argparse
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 from os.path import realpath
@@ -27,7 +27,8 @@ def new_command(
     json: bool = True,
 ) -> argparse.ArgumentParser:
     def checked_run(given: argparse.Namespace) -> None:
-        _check_out(given)
+        others = dict(vars(given))
+        check_out(others.pop("out", None), others.values())
         run(given)
 
     parser = commands.add_parser(name, help=summary, description=summary)
@@ -37,11 +38,9 @@ def new_command(
     return parser
 
 
-def _check_out(given: argparse.Namespace) -> None:
-    """Refuse an --out that is a file which any other argument names or holds, by whatever path or link."""
-    others = dict(vars(given))
-    out = others.pop("out", None)
-    for path in chain(*(value if isinstance(value, list) else [value] for value in others.values())):
+def check_out(out: Path | None, arguments: Iterable[Any]) -> None:
+    """Refuse to write a file which any of the arguments names or holds, by whatever path or link."""
+    for path in chain(*(value if isinstance(value, list) else [value] for value in arguments)):
         with suppress(OSError):  # one of the two is not a file
             if out and isinstance(path, Path | str) and Path(realpath(out)).is_file():
                 inputs = Path(path).rglob("*") if isinstance(path, Path) and path.is_dir() else [Path(path)]

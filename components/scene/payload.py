@@ -44,12 +44,12 @@ def offline_payload(scene: Scene, viewing: Viewing) -> dict[str, Any]:
     def further() -> Iterator[tuple[str, Any]]:
         yield from ((name, make()) for name, make in (_optional(scene) | _values(scene)).items())
         for number in range(len(scene.film.moments) if scene.film else 0):
-            frame = _frame(scene, number)
-            described, parts = _described(frame)
-            yield from parts.items()
-            yield f"frame/{number}/values/own/0", frame.colouring.describe(slice(BLOCK))
-            yield f"frame/{number}/scene", described
+            if scene.film and number % scene.film.batch == 0:
+                yield f"frames/{number}", _batch(scene, number)
+            yield f"frame/{number}/values/own/0", _frame(scene, number).colouring.describe(slice(BLOCK))
 
+    if scene.film and scene.film.curves:  # a live film has no end to send
+        scene = _frame(scene, viewing.frame or 0)
     description, needed = _described(scene)
     places = {column.key: place for place, column in enumerate(scene.columns)}
     chosen = [(viewing.colour, viewing.colour_scale), (viewing.size, viewing.size_scale)]
@@ -64,7 +64,9 @@ def part(scene: Scene, name: str) -> Any:
     words = name.split("/", 2)
     if len(words) == 3 and words[0] == "frame" and words[1].isdecimal():
         return part(_frame(scene, int(words[1])), words[2])
-    parts = _needed(scene) | _optional(scene) | _values(scene) | {"scene": lambda: _described(scene)[0]}
+    if len(words) == 2 and words[0] == "frames" and words[1].isdecimal():
+        return _batch(scene, int(words[1]))
+    parts = _needed(scene) | _optional(scene) | _values(scene)
     if name not in parts:
         raise UserError("The picture has no such part. Reload the page.")
     return parts[name]()
@@ -76,11 +78,26 @@ def _frame(scene: Scene, number: int) -> Scene:
     return scene.film.frame(number)
 
 
+def _batch(scene: Scene, first: int) -> dict[str, Any]:
+    """Frames' descriptions, with the parts that they need and the film's own scene lacks."""
+    described = [_described(_frame(scene, first))]
+    assert scene.film
+    later = range(first + 1, min(first + scene.film.batch, len(scene.film.moments)))
+    described += [_described(scene.film.frame(number)) for number in later]
+    known = {_hash(make()) for make in _needed(scene).values()}
+    parts = {key: value for _, own in described for key, value in own.items() if key not in known}
+    return {
+        "scenes": [description for description, _ in described],
+        "inline": {key: _encoded(value) for key, value in parts.items()},
+        "curves": scene.film.curves and scene.film.curves(first),
+    }
+
+
 def _described(scene: Scene) -> tuple[dict[str, Any], dict[str, Any]]:
     """The description, and the needed parts by their hashes."""
     values = {name: make() for name, make in _needed(scene).items()}
     hashes = {name: _hash(value) for name, value in values.items()}
-    film = scene.film and {name: value for name, value in vars(scene.film).items() if name != "frame"}
+    film = scene.film and vars(scene.film) | {"frame": None, "curves": bool(scene.film.curves)}
     columns = [{"key": one.key, "label": one.label, "scaled": is_scaled(one)} for one in scene.columns]
     rings = [
         vars(one) | {"nodes": one.nodes.tolist(), "diameters": one.diameters.tolist()} for one in scene.rings

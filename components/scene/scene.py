@@ -128,14 +128,21 @@ class Rings:
 
 @dataclass(frozen=True, eq=False)
 class Film:
-    """``frame(i)`` is the scene at ``moments[i]``. `pace` is the milliseconds that a frame stays."""
+    """``frame(i)`` is the scene at ``moments[i]``. `pace` is the milliseconds that a frame stays.
+
+    The browser fetches a `batch` of frames at a time. A film with `curves` is live: its frames may raise
+    `NotReady`, and a new one of the same scene plays on from the frame on show. ``curves(i)`` has the "x",
+    and a "y" for each trace of its chart, up to the end of that frame's batch.
+    """
 
     frame: Callable[[int], "Scene"]
     moments: Sequence[float]
     captions: Sequence[str]
     start: int = 0
-    pace: int = 80
+    pace: float = 80
     plays: bool = False
+    batch: int = 10
+    curves: Callable[[int], dict[str, list[Any]]] | None = None
 
 
 @dataclass(frozen=True, eq=False)

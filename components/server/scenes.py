@@ -9,7 +9,7 @@ from dash.exceptions import PreventUpdate
 from pydantic import BaseModel, Field, ValidationError
 from pydantic_core import from_json
 
-from analysis.core.errors import UserError
+from analysis.core.errors import NotReady, UserError
 from components.scene.bundle import deck_script
 from components.scene.payload import part
 from components.scene.scene import Scene
@@ -21,6 +21,9 @@ from components.widgets.network_view import VIEWS
 A_YEAR = 365 * 24 * 3600
 blueprint = flask.Blueprint("scenes", __name__)
 blueprint.register_error_handler(UserError, refuse)
+blueprint.register_error_handler(
+    NotReady, lambda error: flask.Response(str(error), 202, mimetype="text/plain")
+)
 blueprint.register_error_handler(ValidationError, lambda _: refuse(UserError(MALFORMED)))
 
 

@@ -40,20 +40,28 @@ class Form(Source[P]):
             s.name: Input(f"{id}-{s.name}", "checked" if _is_switch(s) else "value") for s in self.settings
         }
 
-    def layout(self, view: View | None = None, **defaults: Any) -> html.Div:
-        """Each control starts at the view's value if that is valid, else at `defaults`, else at its own."""
+    def layout(
+        self, view: View | None = None, *, prefix: str = "", folded_as: str = "More settings", **defaults: Any
+    ) -> html.Div:
+        """Each control starts at the view's value if that is valid, else at `defaults`, else at its own.
+
+        The view has the names after this `prefix`, as `named` gives them.
+        """
         plain: list[Any] = []
         advanced: list[Any] = []
         for setting in self.settings:
             value = defaults.get(setting.name, setting.default)
             with suppress(KeyError, UserError):
-                value = setting.checked((view or {})[setting.name])
+                value = setting.checked((view or {})[prefix + setting.name])
             (advanced if setting.rule.advanced else plain).append(
                 control(f"{self.id}-{setting.name}", setting, value, self.live)
             )
         return html.Div(
-            [*plain, folded("More settings", *advanced) if advanced else None], className="section form"
+            [*plain, folded(folded_as, *advanced) if advanced else None], className="section form"
         )
+
+    def named(self, prefix: str) -> dict[str, Input]:
+        return {prefix + name: control for name, control in self.inputs.items()}
 
     def read(self, raw: Mapping[str, Any]) -> P:
         return self.parameters.from_mapping(raw)

@@ -83,7 +83,13 @@ class NetworkView(Panel):
         clientside_callback(ClientsideFunction("views", "show"), self.sent, State(id, "id"))
 
     def layout(
-        self, height: str = "360px", *, below: Any = None, moment: float | None = None, hidden: bool = False
+        self,
+        height: str = "360px",
+        *,
+        below: Any = None,
+        moment: float | None = None,
+        hidden: bool = False,
+        tools: Sequence[Any] = (),
     ) -> html.Section:
         """Start `hidden` where there is seldom a scene."""
         details = data(link=self.link, picks=self.picks, chart=self.chart, title=self.title)
@@ -96,7 +102,7 @@ class NetworkView(Panel):
             below,
             *stores,
             about=f"{self.about}\n\n{HOW_TO}",
-            tools=[self.frame(*save_buttons(self.title, ("png", "svg", "pdf"), view=self.id))],
+            tools=[*tools, self.frame(*save_buttons(self.title, ("png", "svg", "pdf"), view=self.id))],
             title_id=f"{self.id}-title",
             hidden=hidden,
         )

@@ -37,6 +37,9 @@ class Tabbed:
 
         return combined(check, self.open)
 
+    def is_open(self, tab: str) -> Source[bool]:
+        return combined(lambda open_tab: open_tab == tab, self.open)
+
     def runs(self, tab: str, job: Job[T], *parts: Any) -> Callable[[Callable[..., Task[T] | None]], Any]:
         """As `job.runs`, while this tab is open. The job carries on while the user looks at another."""
         return lambda plan: job.runs(self.while_open(tab), *parts)(lambda _, *values: plan(*values))

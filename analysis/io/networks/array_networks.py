@@ -37,7 +37,11 @@ def read_array_network(file: ArrayFile, decisions: Decisions) -> Draft | Network
     layout = options.layout or ("series" if options.correlation and not is_square else None)
     if array.ndim == 3:
         draft = _slice(name, array, decisions)
-    elif sparse.issparse(array) or layout == "matrix" or (is_square and not (layout or options.links_positions)):
+    elif (
+        sparse.issparse(array)
+        or layout == "matrix"
+        or (is_square and not (layout or options.links_positions))
+    ):
         decisions.record("layout", "matrix")
         draft = Draft.of_matrix(array)
     elif layout in ("series", "series-by-row"):

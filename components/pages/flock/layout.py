@@ -12,6 +12,8 @@ from analysis.generators.neighbours import FlockParameters
 from analysis.motion.tracks import FollowedTracks, TrackParameters
 from analysis.papers.flocks import LedFlock, Sweep, SweepParameters
 from analysis.workspace.results import TaskResult
+from components.pages.flock import attacks, flight, leadership
+from components.pages.flock.tabs import FILE, VIEWS, WATCHING
 from components.scripting import network_command, paper_command
 from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard
@@ -21,9 +23,7 @@ from components.widgets.network_view import NetworkView
 from components.widgets.page import View, chosen_number, hint, row, section, workbench
 from components.widgets.repeat import Repeat
 from components.widgets.routing import Page
-from components.widgets.tabbed import Tabbed
 from components.widgets.tables import TableCard
-from components.widgets.uploads import FilePicker
 
 EIGENVECTORS = "flock-eigenvectors"
 SUMMARY = Panel("flock-summary")
@@ -33,23 +33,11 @@ VERDICT = Panel("flock-verdict")
 CENTRED = "flock-centred"
 TRACKS_SUMMARY = Panel("flock-tracks-summary")
 OPEN = {"/explore": "flock-open-explore", "/consensus": "flock-open-consensus"}
-SIMULATED = "simulated"
 
-VIEWS = Tabbed(
-    "flock-views",
-    {
-        "flock": "Flock",
-        "startle": "Startle",
-        "five": "Five values of k",
-        "sweep": "Sweep over k",
-        "tracks": "Recorded tracks",
-    },
-)
 SHAPE = Form("flock", FlockParameters)
 METHOD = Form("flock", ConsensusParameters, without=["eigenvectors"])
 EXTENT = Form("flock-sweep", SweepParameters)
-PLAYING = Form("flock-tracks", TrackParameters)
-FILE = FilePicker("flock-file", ["tracks"], "Recording", {SIMULATED: "Simulated flock"})
+PLAYING = Form("flock-tracks", TrackParameters, without=list(WATCHING.inputs))
 LEADING = Job[Leadership]("flock-leading")
 STARTLING = Job[Startle]("flock-startling")
 VARYING = Job[list[LedFlock]]("flock-varying")
@@ -129,7 +117,7 @@ SWEEP_TABLE = TableCard("flock-sweep-runs", "Every flock", "One row for each see
 TRACKS = NetworkView(
     "flock-tracks",
     "Communities in motion",
-    "In each frame, every animal follows its $k$ nearest. Colours are that frame's "
+    "In each frame, every animal follows those that it watches. Colours are that frame's "
     "communities, and each takes "
     "the colour that its members have lately worn most. Diamonds are leaders. Larger animals have more "
     "**influence**: their entry in $v$, where $vL = 0$.",
@@ -142,7 +130,8 @@ LEADERS = FigureCard(
     "would agree on, the limit "
     "of $1^T e^{-Lt}/n$. A dot marks the frames in which it has the most, and a ring those in "
     "which it ties for the most.\n\n"
-    "This comes from positions alone. It says who is placed to lead, not who was seen to.",
+    "This comes from positions alone. It says who is placed to lead, not who was seen to. "
+    "**Who leads** checks that.",
 )
 FRAMES = TableCard(
     "flock-frames", "Frames", "Animals that are missing from a frame are left out of its network."
@@ -157,7 +146,7 @@ def _links(tab: str) -> dmc.Group:
     )
 
 
-def _tools(view: View, frame_view: View) -> list[html.Div | html.Details]:
+def _tools(view: View) -> list[html.Div | html.Details]:
     eigenvectors = chosen_number(view, "eigenvectors", CdiParameters.eigenvectors, 1, MAX_EIGENVECTORS)
     return [
         VIEWS.only(view, ["flock", "startle", "five", "sweep"], SHAPE.layout(view)),
@@ -183,14 +172,27 @@ def _tools(view: View, frame_view: View) -> list[html.Div | html.Details]:
             section("Result", VERDICT.holding(className="section")),
         ),
         VIEWS.only(view, ["sweep"], section("Sweep", EXTENT.layout(view))),
+        VIEWS.only(view, ["flight"], *flight.tools(view)),
         VIEWS.only(
             view,
-            ["tracks"],
+            ["attacks"],
+            attacks.EXTENT.layout(view, prefix="attacks_"),
+            hint("The other settings are those of In flight."),
+        ),
+        VIEWS.only(
+            view,
+            ["tracks", "leadership"],
             FILE.layout(
                 [view.get("file")], "Drop tracks here", "Tables, arrays, DeepLabCut, SLEAP, TRex, Movebank…"
             ),
-            PLAYING.layout(frame_view),
-            dmc.Switch(id=CENTRED, label="Follow the group", checked=view.get("centred") == "True"),
+            WATCHING.layout(view, prefix="tracks_"),
+        ),
+        VIEWS.only(view, ["leadership"], leadership.tools(view)),
+        VIEWS.only(
+            view,
+            ["tracks"],
+            PLAYING.layout(view, prefix="tracks_", folded_as="Frames and eigenvectors"),
+            dmc.Switch(id=CENTRED, label="Follow the group", checked=view.get("centred") != "False"),
             section("Result", TRACKS_SUMMARY.holding()),
         ),
         VIEWS.only(view, ["flock", "startle"], _links("flock")),
@@ -200,7 +202,6 @@ def _tools(view: View, frame_view: View) -> list[html.Div | html.Details]:
 
 
 def layout(view: View) -> html.Div:
-    frame_view = {name: view[f"tracks_{name}"] for name in PLAYING.inputs if f"tracks_{name}" in view}
     whole, half = "max(360px, 100vh - 150px)", "max(170px, 50vh - 97px)"
     stacked = html.Div([SWEEP_COMMUNITIES.layout(half), SWEEP_EDGE.layout(half)], className="content")
     views = VIEWS.layout(
@@ -214,6 +215,9 @@ def layout(view: View) -> html.Div:
             ],
             "five": [VARYING.layout(), FIVE.layout(whole)],
             "sweep": [SWEEPING.layout(), row(SWEEP_RATE.layout(whole), stacked), SWEEP_TABLE.layout()],
+            "flight": [flight.CONTENT.layout()],
+            "attacks": [attacks.CONTENT.layout()],
+            "leadership": [leadership.CONTENT.layout()],
             "tracks": [
                 FOLLOWING.layout(),
                 row(
@@ -225,11 +229,15 @@ def layout(view: View) -> html.Div:
             ],
         },
     )
-    return workbench(_tools(view, frame_view), views)
+    return workbench(_tools(view), views)
 
 
 PAGE = Page(
-    "/flock", "Flock", "Find the birds that turn a flock fastest, and watch the turn spread.", 30, layout
+    "/flock",
+    "Flock",
+    "Fly a flock, find the birds that turn it fastest, and see who leads a real one.",
+    30,
+    layout,
 )
 PAGE.remembers(
     tab=VIEWS.open,
@@ -239,7 +247,15 @@ PAGE.remembers(
     birds=Input(BIRDS, "value"),
     **EXTENT.inputs,
     file=FILE.value,
-    **{f"tracks_{name}": control for name, control in PLAYING.inputs.items()},
+    **WATCHING.named("tracks_"),
+    **PLAYING.named("tracks_"),
+    **flight.SETTINGS.named("flight_"),
+    **flight.PAIR.named("flight_"),
+    events=flight.EVENTS,
+    **attacks.EXTENT.named("attacks_"),
+    **leadership.STRETCH.inputs,
+    **leadership.WINDOW.inputs,
+    turn=leadership.TURN,
     centred=Input(CENTRED, "checked"),
     frame=TRACKS.moment,
 )

@@ -17,6 +17,7 @@ from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.charts import flocks
 from components.pages.flock import layout as page
+from components.pages.flock.tabs import VIEWS
 from components.scene.flocks import flock_colouring, flock_scene
 from components.widgets.callbacks import callback, combined
 from components.widgets.page import hint, notes_list
@@ -26,7 +27,7 @@ METHOD = page.METHOD.plus(eigenvectors=Input(page.EIGENVECTORS, "value"))
 ANY_K = page.SHAPE.plus(k=1)
 
 
-@page.VIEWS.runs("flock", page.LEADING, FLOCK, METHOD)
+@VIEWS.runs("flock", page.LEADING, FLOCK, METHOD)
 def find_leaders(flock: StoredNetwork, parameters: ConsensusParameters) -> Task[Leadership]:
     return Task(leadership, flock, parameters.method, parameters.eigenvectors)
 
@@ -63,11 +64,9 @@ def list_shares(result: TaskResult[Leadership]) -> pd.DataFrame:
     return table.assign(Community=result.value.communities.community[table.index])
 
 
-page.VIEWS.runs("five", page.VARYING, ANY_K, METHOD)(lambda *parameters: Task(same_birds, *parameters))
+VIEWS.runs("five", page.VARYING, ANY_K, METHOD)(lambda *parameters: Task(same_birds, *parameters))
 callback(page.FIVE, page.VARYING)(lambda result: flocks.same_birds_figure(result.value))
-page.VIEWS.runs("sweep", page.SWEEPING, ANY_K, METHOD, page.EXTENT)(
-    lambda *parameters: Task(sweep, *parameters)
-)
+VIEWS.runs("sweep", page.SWEEPING, ANY_K, METHOD, page.EXTENT)(lambda *parameters: Task(sweep, *parameters))
 page.SWEEP_TABLE.shows(page.SWEEPING)(lambda result: result.value.runs)
 
 
@@ -77,7 +76,7 @@ def draw_sweep(result: Result[Sweep]) -> list[go.Figure]:
     return [picture(result.value) for picture in pictures]
 
 
-@callback(Output(page.SHAPE.inputs["k"].component_id, "disabled"), page.VIEWS.open)
+@callback(Output(page.SHAPE.inputs["k"].component_id, "disabled"), VIEWS.open)
 def rest_k(tab: str) -> bool:
     """These views set k themselves."""
     return tab in ("five", "sweep")

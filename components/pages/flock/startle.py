@@ -14,6 +14,7 @@ from analysis.workspace.tasks import StoredNetwork, Task
 from components.charts.flocks import turn_figure
 from components.pages.flock import layout as page
 from components.pages.flock.model import FLOCK, birds_of
+from components.pages.flock.tabs import VIEWS
 from components.scene.flocks import startle_scene
 from components.scene.scene import Scene
 from components.widgets.callbacks import callback, combined
@@ -36,7 +37,7 @@ def picked_birds(shape: FlockParameters, text: str | None) -> list[int]:
 clientside_callback(
     ClientsideFunction("picks", "birds"),
     Output(page.BIRDS, "value"),
-    Output(page.VIEWS.id, "value"),
+    Output(VIEWS.id, "value"),
     page.FLOCK.picked,
     page.SHARES.clicked,
     page.STARTLE.picked,
@@ -47,9 +48,7 @@ clientside_callback(
 )
 
 
-@page.VIEWS.runs(
-    "startle", page.STARTLING, FLOCK, combined(picked_birds, page.SHAPE, Input(page.BIRDS, "value"))
-)
+@VIEWS.runs("startle", page.STARTLING, FLOCK, combined(picked_birds, page.SHAPE, Input(page.BIRDS, "value")))
 def turn_flock(flock: StoredNetwork, birds: list[int]) -> Task[Startle]:
     return Task(startle, flock, birds) if birds else Task(startle_at_rim, flock)
 

@@ -6,27 +6,25 @@ import plotly.graph_objects as go
 from dash import Input, Output, html
 
 from analysis.core.result import Result
-from analysis.io import ReadOptions
-from analysis.motion.tracks import FollowedTracks, TrackParameters, follow_files
+from analysis.io.tracks.tracks import Tracks
+from analysis.motion.tracks import FollowedTracks, TrackParameters, follow_tracks
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.charts.tracks import leaders_figure
 from components.pages.flock import layout as page
+from components.pages.flock.tabs import FILE, RECORDING, VIEWS, WATCHING
 from components.scene.flocks import recording_scene
 from components.scene.scene import Scene
-from components.scripting import changed
 from components.widgets.callbacks import callback
 from components.widgets.page import folded, notes_list
 
 
-@page.VIEWS.runs("tracks", page.FOLLOWING, page.FILE.value, page.PLAYING)
-def follow(source: str, playing: TrackParameters) -> Task[FollowedTracks]:
-    files = page.FILE.files(source)
-    reading = ReadOptions.from_mapping(next(iter(files.values()), {}))
-    return Task(follow_files, list(files), changed(reading), playing, reads=[source])
+@VIEWS.runs("tracks", page.FOLLOWING, RECORDING, page.PLAYING.plus(**WATCHING.inputs))
+def follow(tracks: Task[Tracks], playing: TrackParameters) -> Task[FollowedTracks]:
+    return Task(follow_tracks, tracks, playing)
 
 
-@callback(Output(page.TRACKS.moment.component_id, "data"), page.FILE.value, on_load=False)
+@callback(Output(page.TRACKS.moment.component_id, "data"), FILE.value, on_load=False)
 def rewind(_: str) -> int:
     return 1
 

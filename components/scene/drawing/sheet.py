@@ -51,7 +51,7 @@ SETTINGS = {
     "path.snap": False,
     "image.composite_image": False,
 }
-UNDATED: dict[str, dict[str, Any]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 DISC = Path.unit_circle()
 HOLLOW_DISC = Path.make_compound_path(DISC, DISC.transformed(Affine2D().scale(0.62, -0.62)))
 _LOCK = threading.Lock()
@@ -160,7 +160,7 @@ class Sheet:
         self._add(Text(x, baseline, text, color=colour, fontproperties=_font(kind), ha=side))
 
     def save(self, file: IO[bytes], form: str) -> None:
-        self._figure.savefig(file, format=form, dpi=INCH * self.ratio, metadata=UNDATED[form])
+        self._figure.savefig(file, format=form, dpi=INCH * self.ratio, metadata=UNDATED.get(form))
 
 
 @cache

@@ -23,7 +23,10 @@ _FOR_TABLES = {
 }
 _PAGES: dict[str, dict[str, tuple[str, str, dict[str, str]]]] = {
     "eeg": {"EEG": ("/eeg", "files", {}), "Cohorts": ("/cohorts", "cohort", {})},
-    "tracks": {"Flock": ("/flock", "file", {"tab": "tracks"})},
+    "tracks": {
+        "Flock": ("/flock", "file", {"tab": "tracks"}),
+        "Who leads": ("/flock", "file", {"tab": "leadership"}),
+    },
     "scans": {"Compare": ("/compare", "cohort", {}), "Cohorts": ("/cohorts", "cohort", {})},
     "atlas": {"Brain": ("/brain", "atlas", {})},
     "features": _FOR_TABLES,
