@@ -11,6 +11,7 @@ BENCHMARKS = (
     "browser",
     "visitors",
     "consensus",
+    "flocks",
     "brain",
     "eeg",
     "nulls",

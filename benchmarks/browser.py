@@ -43,7 +43,7 @@ EXPLORE = ["explore-space", "explore-positions"]
 
 
 @contextmanager
-def _browser() -> Iterator[tuple[Any, str]]:
+def dashboard() -> Iterator[tuple[Any, str]]:
     options = chrome_options()
     options.add_argument("--headless")
     options.add_argument("--window-size=1366,907")
@@ -57,7 +57,7 @@ def _browser() -> Iterator[tuple[Any, str]]:
             server.stop()
 
 
-def _open(driver: Any, address: str, views: Sequence[str]) -> None:
+def open_page(driver: Any, address: str, views: Sequence[str]) -> None:
     driver.get(address)
     drawn = "arguments[0].every(id => document.getElementById(id)?.view?.isDrawn)"
     ready = f"return {drawn} && !store.getState().isLoading"
@@ -81,21 +81,21 @@ def _timed(driver: Any, title: str, step: str, views: Sequence[str], *runs: Sequ
 
 
 def redraws() -> None:
-    with _browser() as (driver, url):
-        _open(driver, f"{url}/explore?network={recipe('flock')}", EXPLORE)
+    with dashboard() as (driver, url):
+        open_page(driver, f"{url}/explore?network={recipe('flock')}", EXPLORE)
         changes = [("explore-eigenvectors", y) for y in (4, 5, 6, 2, 3)]
         _timed(driver, "1,200 birds, a change of y", "setControl", EXPLORE, *changes)
         keys = ("influence", "distance", "pagerank", "participation", "community")
         _timed(driver, "A recolouring", "setControl", EXPLORE, *(("explore-colour", key) for key in keys))
         _timed(driver, "A selection", "clickLegend", EXPLORE, *([place] for place in range(5)))
-        _open(driver, f"{url}/flock", ["flock-space"])
+        open_page(driver, f"{url}/flock", ["flock-space"])
         changes = [("flock-k", k) for k in (8, 9, 10, 6, 5)]
         _timed(driver, "A change of k on Flock", "setControl", ["flock-space"], *changes)
 
 
 def crowds() -> None:
-    with _browser() as (driver, url):
-        _open(driver, f"{url}/explore?network={recipe('flock', nodes=100_000)}&axes=1|2|3", EXPLORE)
+    with dashboard() as (driver, url):
+        open_page(driver, f"{url}/explore?network={recipe('flock', nodes=100_000)}&axes=1|2|3", EXPLORE)
         for view, what in zip(EXPLORE, ("in eigenvector space", "with 20,000 edges"), strict=True):
             _timed(
                 driver,
@@ -112,9 +112,9 @@ def payloads() -> None:
         ("explore", recipe("flock", nodes=1_000_000), EXPLORE[::-1]),
         ("brain", recipe("brain", nodes=880_000), ["brain-3d", "brain-space"]),
     ]
-    with _browser() as (driver, url):
+    with dashboard() as (driver, url):
         for page, reference, views in pages:
-            _open(driver, f"{url}/{page}?network={reference}", views)
+            open_page(driver, f"{url}/{page}?network={reference}", views)
             for view in views:
                 count, drawn, sent = driver.execute_async_script(
                     "timing.received(arguments[0]).then(arguments[1])", view
@@ -139,9 +139,9 @@ def _lasso(driver: Any, view: str, points: Floats) -> str:
 
 
 def contexts() -> None:
-    with _browser() as (driver, url):
+    with dashboard() as (driver, url):
         driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": COUNT_CONTEXTS})
-        _open(driver, f"{url}/explore?network={recipe('flock')}", EXPLORE)
+        open_page(driver, f"{url}/explore?network={recipe('flock')}", EXPLORE)
         most = 0
         for path in ["/flock", "/brain", "/compare", "/spark", "/explore"] * 10:
             driver.execute_script(f"document.querySelector('nav a[href=\"{path}\"]').click()")

@@ -58,7 +58,8 @@ class Watching(Parameters):
         if self.rule != "radius" or self.radius:
             return self
         reaches = [KDTree(own).query(own, [min(self.k + 1, len(own))])[0] for own in frames if len(own) > 1]
-        return replace(self, radius=max(float(f"{np.median(np.vstack(reaches or [1])):.4g}"), 1e-12))
+        # Rounded up, or on a lattice it could fall just short of every neighbour.
+        return replace(self, radius=max(float(f"{1.001 * np.median(np.vstack(reaches or [1])):.4g}"), 1e-12))
 
     def links(self, positions: Floats, headings: Floats | None = None) -> Sparse:
         """Entry [i, j] is 1 where i watches j. An animal whose heading is unknown, or NaN, sees all round."""

@@ -89,6 +89,7 @@ def find_delays(headings: Floats, longest: int, blocks: int = BLOCKS) -> Delays:
     turns = np.nan_to_num(headings - mean_of(mean_of(headings, 1), 0)).transpose(1, 0, 2).astype(np.float32)
     halves, known = np.einsum("afi,afi->af", turns, turns)[..., None] / 2, is_known[..., None]
     left, right = np.dstack([turns, -halves, -known]), np.dstack([turns, known, halves])
+    left, right, known = map(np.ascontiguousarray, (left, right, known))  # or each lag would copy them
 
     delays, peaks = np.full((2, count, count), np.nan, dtype=np.float32)
     sums, counts = np.zeros((2, blocks, count))

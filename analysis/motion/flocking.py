@@ -139,7 +139,7 @@ class Birds:
         side, ahead, left = self.parameters.side, _level(self.bearing), _level(self.bearing + np.pi / 2)
         falcon = Falcon(self.middle - 0.3 * side * ahead - (0.5 * side + 2 * FALCON_REACH) * left, left)
         lookouts = self.parameters.lookouts
-        alarm = self.alarm if lookouts == "near" else self._alarm(self._lookout_shares(lookouts), 1, lookouts)
+        alarm = self.alarm if lookouts == "near" else self._alarm(self.lookout_shares(lookouts), 1, lookouts)
         return replace(self, falcon=falcon, alarm=alarm)
 
     def startled(self, birds: Ints) -> "Birds":
@@ -157,7 +157,7 @@ class Birds:
         target = _level(self.bearing + side * np.radians(self.parameters.turn))
         return Alarm(target, self.step + STEPS_A_SECOND * self.parameters.alarm, shares, lookouts)
 
-    def _lookout_shares(self, lookouts: Lookouts) -> Floats:
+    def lookout_shares(self, lookouts: Lookouts) -> Floats:
         """In units of the whole pull, the edges have the weight that makes this the law of `allocate`."""
         own = self.parameters
         shares = allocate(self.network(own.attention / (own.urgency * own.nodes))).shares
@@ -194,7 +194,7 @@ class Birds:
         if alarm and step >= alarm.until:
             alarm = None
         elif alarm and alarm.lookouts and step % STEPS_AN_UPDATE == 0:
-            alarm = replace(alarm, shares=after._lookout_shares(alarm.lookouts))
+            alarm = replace(alarm, shares=after.lookout_shares(alarm.lookouts))
         return replace(after, alarm=alarm, falcon=self.falcon and after._chased_by(self.falcon))
 
     def _steering(self) -> Floats:

@@ -94,7 +94,7 @@ class Observation:
 
     @cached_property
     def leaders(self) -> Ints:
-        """One animal, several whose leads can't be told apart, or none. The furthest ahead is first."""
+        """By descending lead, down to the last clear one that can't be told from the best, if any."""
         lead, error = self.delays.lead, self.delays.error
         is_clear = lead > np.maximum(stdtrit(BLOCKS - 1, 1 - LEVEL / lead.size) * error, 0.5)
         if not (is_clear.any() and self.is_aligned and self.delays.share_beyond <= MOST_BEYOND):
@@ -104,7 +104,7 @@ class Observation:
         if not shares_turns(self.paths.headings, self.delays, best):
             return np.empty(0, dtype=int)
         margin = np.fmax(stdtrit(BLOCKS - 1, 0.975) * jackknife_error(replicas[:, [best]] - replicas), 0.1)
-        return order[((lead >= lead[best]) | ((lead > 0) & (lead[best] - lead <= margin) & is_clear))[order]]
+        return order[lead[order] >= lead[is_clear & (lead[best] - lead <= margin)].min()]
 
     @property
     def verdict(self) -> str:

@@ -20,13 +20,13 @@ def _turns(found: ObservedLeadership) -> pd.DataFrame:
 
 TABLES: Mapping[str, tuple[str, Callable[[ObservedLeadership, float | None], pd.DataFrame]]] = {
     "influence": (
-        "Each animal's influence over time",
+        "Influence of each animal over time",
         lambda found, _: influence_over_time(found.observed.paths, found.predicted.watching).table(),
     ),
-    "animals": ("Each animal's lead", lambda found, _: found.table()),
-    "pairs": ("Every pair's delay", lambda found, _: found.observed.pairs()),
+    "animals": ("Lead of each animal", lambda found, _: found.table()),
+    "pairs": ("Delay of every pair", lambda found, _: found.observed.pairs()),
     "windows": ("Lead in each window", lambda found, window: sliding_windows(found, window).table()),
-    "turns": ("The order of each turn", lambda found, _: _turns(found)),
+    "turns": ("Order of each turn", lambda found, _: _turns(found)),
     "rules": ("Agreement under each rule", lambda found, _: compare_rules(found)),
 }
 """By name: a title, and what makes the table from a result and the length of a sliding window."""

@@ -113,10 +113,10 @@ class FollowedTracks:
             names = [self.tracks.labels[animal] for animal in np.flatnonzero(frames == frames.max())]
             often = counted(frames.max(), "frame")
             if len(names) == 1:
-                sentences.append(f"Animal {names[0]} leads most often, in {often}.")
+                sentences.append(f"Animal {names[0]} has the most influence most often, in {often}.")
             else:
                 tie = listed([names[place] for place in label_order(names)], 4)
-                sentences.append(f"Animals {tie} lead most often, in {often} each.")
+                sentences.append(f"Animals {tie} have the most influence most often, in {often} each.")
         if tied := sum(moment.most_influential.size > 1 for moment in self.moments):
             sentences.append(f"In {counted(tied, 'frame')}, several animals tie for the most influence.")
         return " ".join(sentences) or "Nobody leads: in each frame, all have the same influence."
@@ -209,12 +209,12 @@ def _lead(
     return found.community, found.influence, np.isin(np.arange(count), found.marked_leaders)
 
 
-def simulated_tracks(birds: int = 80, seconds: int = 8, seed: int = 0) -> Tracks:
-    """An example, at 15 frames a second: a flight in which birds 1 to 5 lead turns to the left and right."""
-    flock, places = Birds.taking_off(FlightParameters(nodes=birds, seed=seed, turn=60)), []
-    for step in range(seconds * STEPS_A_SECOND):
-        turns, into = divmod(step - STEPS_A_SECOND, 2 * STEPS_A_SECOND)
-        flock = flock if into else flock.led((np.arange(birds) < 5) / 5, (-1) ** turns)
+def simulated_tracks(birds: int = 80, seed: int = 0) -> Tracks:
+    """An example, at 15 frames a second: a flock whose optimal leaders turn it left, and later right."""
+    flock, places = Birds.taking_off(FlightParameters(nodes=birds, seed=seed)), []
+    for step in range(9 * STEPS_A_SECOND):
+        if side := {STEPS_A_SECOND: 1, 5 * STEPS_A_SECOND: -1}.get(step):
+            flock = flock.led(flock.lookout_shares("optimal"), side)
         places.append((flock := flock.flown()).positions)
     tracks = Tracks.from_array(places[::2], "Simulated flock")
     return replace(tracks, times=2 * (tracks.times - 1) / STEPS_A_SECOND, in_seconds=True)

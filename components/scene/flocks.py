@@ -86,7 +86,10 @@ def startle_scene(name: str, network: Network, startle: Startle, *, plays: bool 
         for time, own, best in zip(startle.times, *means, strict=True)
     ]
     start = 0 if plays else int(np.argmax(means[1] > 0.6))
-    return replace(frame(start), film=Film(frame, startle.times.tolist(), captions, start, plays=plays))
+    return replace(
+        frame(start),
+        film=Film(frame, startle.times.tolist(), captions, start, plays=plays, batch=_batch(len(labels))),
+    )
 
 
 def recording_scene(name: str, recording: FollowedTracks, start: int = 1, *, centred: bool = False) -> Scene:
@@ -120,4 +123,12 @@ def recording_scene(name: str, recording: FollowedTracks, start: int = 1, *, cen
         for one in moments
     ]
     first = recording.place_of(start)
-    return replace(frame(first), film=Film(frame, [moment.frame for moment in moments], captions, first))
+    batch = _batch(int(recording.tracks.present.max()))
+    return replace(
+        frame(first), film=Film(frame, [one.frame for one in moments], captions, first, batch=batch)
+    )
+
+
+def _batch(nodes: int) -> int:
+    """Few enough frames that scrubbing stays quick."""
+    return min(1 + 10_000 // nodes, 10)

@@ -141,7 +141,7 @@ class Film:
     start: int = 0
     pace: float = 80
     plays: bool = False
-    batch: int = 10
+    batch: int = 1
     curves: Callable[[int], dict[str, list[Any]]] | None = None
 
 

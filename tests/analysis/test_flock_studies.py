@@ -57,5 +57,5 @@ def test_long_and_thin_recordings_say_what_is_left_out():
     assert [moment.frame for moment in recording.moments] == list(range(1, 701, 3))
     assert recording.table()["Missing"].tolist()[:3] == [0, 4, 0] and (recording.foremost == -1).all()
     assert "234 of 700 frames" in recording.notes[0] and "smaller k" in recording.notes[-1]
-    with pytest.raises(UserError, match="no frame 81"):
-        follow_tracks(simulated_tracks(), TrackParameters(first=81))
+    with pytest.raises(UserError, match="no frame 136"):
+        follow_tracks(simulated_tracks(), TrackParameters(first=136))

@@ -1,8 +1,11 @@
+import av
 import numpy as np
+import pandas as pd
 import pytest
 
-from analysis import allocate, cdi, generate, read_tracks, simulate, startle
+from analysis import allocate, cdi, fly, generate, read_tracks, simulate, startle
 from tests.browser.driving import until
+from tests.browser.test_staleness import downloaded, refuse_and_mend
 
 CALLS = "return performance.getEntriesByType('resource').filter(e => e.name.includes('_dash-update')).length"
 
@@ -52,7 +55,7 @@ def test_startling_a_bird(visitor):
 
 def test_swifts_play_with_their_communities(visitor, real_data):
     path = real_data / "flocks/chimney_swifts.mat"
-    visitor.open("/flock?tab=tracks&tracks_step=10")
+    visitor.open("/flock?tab=tracks&tracks_step=10&centred=False")
     visitor.upload("#flock-file-dropzone", path)
     visitor.keep()
     visitor.sees("#flock-tracks-summary", "293 animals, 189 frames, 3D")
@@ -76,6 +79,60 @@ def test_swifts_play_with_their_communities(visitor, real_data):
     until(lambda: "frame=91" in visitor.driver.current_url)
     visitor.click("#flock-open-explore-tracks")
     visitor.sees("#explore-summary", f"{community.max()} communities")
+
+
+def test_a_falcon_splits_a_flock_whose_flight_is_filmed_and_kept(visitor):
+    visitor.open("/flock?tab=flight&flight_nodes=150&flight_k=4")
+    scrub(visitor, "flock-flight", 12)
+    visitor.click("#flock-falcon")
+    until(lambda: frame_of(visitor, "flock-flight") > 40, "it to play on, past its first second")
+    scrub(visitor, "flock-flight", 45)
+    assert 150 in visitor.drawn("flock-flight") and "events=0.4+falcon" in visitor.driver.current_url
+    visitor.screenshot("flock-falcon")
+
+    scrub(visitor, "flock-flight", 120)
+    flight = fly(5, "0.4 falcon", nodes=150, k=4)
+    places = visitor.array("flock-flight", "points").reshape(-1, 3)[:150]
+    places /= visitor.view("flock-flight", "view.space.transform[1]")
+    expected = flight.frames[120]
+    np.testing.assert_allclose(places - places[0], expected.positions - expected.positions[0], atol=1e-3)
+    assert visitor.array("flock-flight", "codes")[:150].tolist() == expected.colour.tolist()
+    sub_flocks = flight.curves["Sub-flocks"][:121:3].tolist()
+    until(lambda: visitor.plot("flock-curves", "plot.data[1].y") == sub_flocks and sub_flocks[-1] > 1)
+
+    scrub(visitor, "flock-flight", 9)  # back before the falcon, which then never comes
+    visitor.drag("flock-flight", (0.3, 0.3), (0.5, 0.3), (0.5, 0.7), (0.3, 0.7), lasso=True)
+    until(lambda: frame_of(visitor, "flock-flight") > 12)
+    scrub(visitor, "flock-flight", 33)
+    time, kind, birds = visitor.find("#flock-events").get_attribute("value").split()
+    ringed = visitor.view("flock-flight", "view.scene.rings[0].nodes.map((node) => node + 1)")
+    assert (time, kind, birds) == ("0.3", "startle", ",".join(map(str, ringed)))
+    assert 150 not in visitor.drawn("flock-flight")
+
+    visitor.click("#flock-video")
+    with av.open(downloaded(visitor, "Flight*.mp4")) as video:
+        pictures = [picture.to_ndarray(format="gray") for picture in video.decode(video=0)]
+    assert len(pictures) == 34 and np.abs(pictures[0] / 255 - pictures[-1] / 255).mean() > 0.003
+    visitor.click("#flock-keep")
+    visitor.sees("#flock-lead-notes", "of 11,175 pairs")
+
+
+def test_the_jackdaws_leaders_are_checked(visitor, real_data):
+    visitor.driver.get(f"{visitor.url}/flock?tab=leadership")
+    visitor.upload("#flock-file-dropzone", real_data / "flocks/jackdaws.mat")
+    visitor.keep()
+    visitor.sees("#flock-lead-finding", "influence at ρ = 0.80, and with front position at 0.81")
+    visitor.sees("#flock-lead-best", "Front position has 0.81")
+    until(lambda: visitor.plot("flock-lead-order", "plot._fullData[1]?.x.length") == 70)
+    visitor.screenshot("flock-jackdaws")
+    visitor.click("#flock-lead-save")
+    table = pd.read_csv(downloaded(visitor, "jackdaws*Influence*.csv"))
+    assert len(table) == 70 * 300 and np.allclose(table.groupby("Time")["Influence"].sum(), 1)
+
+    refuse_and_mend(visitor, "#flock-lead-smoothing", 0, 3)
+    visitor.sees("#flock-repeat-leadership", "eigenscope leadership jackdaws.mat --smoothing 3")
+    visitor.click("#flock-lead-explore")
+    visitor.sees("#explore-summary", "70 nodes")
 
 
 def test_the_studies_draw(visitor):

@@ -36,7 +36,7 @@ def downloaded(visitor, pattern):
 @pytest.mark.parametrize(
     "address",
     [
-        "/flock?nodes=150",
+        "/flock?nodes=150&flight_nodes=50&attacks_birds=30&attacks_flocks=1&tracks_step=9",
         "/consensus?network=classic:karate",
         "/spark?network=classic:karate&nulls=9",
         "/studies?networks=3",
@@ -66,7 +66,7 @@ def test_every_tab_is_drawn_again_after_leaving_it(visitor, address):
         ("/explore?network=classic:karate&compare=True", "#explore-level-communities", 0, 2),
         (f"/brain?network={recipe('brain', nodes=3_000)}", "#brain-level-communities", 0, 2),
         ("/flock?nodes=150", "#flock-k", 5_000, 8),
-        ("/flock?tab=tracks", "#flock-tracks-k", 0, 5),
+        ("/flock?tab=tracks&tracks_step=9", "#flock-tracks-k", 0, 5),
         ("/spark?tab=groups", "#spark-alpha", 7, 0.9),
         ("/spark?tab=laplacians&network=classic:karate", "#spark-alpha", 7, 0.9),
         ("/studies?networks=3", "#studies-nodes", 1, 20),

@@ -135,13 +135,15 @@ def test_a_large_scene_sends_every_node_in_at_most_32_bytes():
         part(scene, "names/80")
 
 
-def test_a_film_offline_has_each_array_once():
+def test_a_batch_of_frames_has_each_array_once():
     frames = [cloud(30, seed % 2) for seed in range(6)]
-    scene = replace(frames[0], film=Film(frames.__getitem__, range(6), list("abcdef")))
+    scene = replace(frames[0], film=Film(frames.__getitem__, range(6), list("abcdef"), batch=4))
     inline = offline_payload(scene, Viewing())["inline"]
-    places = [inline[inline[f"frame/{frame}/scene"]["json"]["hashes"]["points"]] for frame in range(6)]
-    assert len({id(one) for one in places}) == 2
-    assert b64decode(places[5]["base64"]) == frames[1].space.unit_points.tobytes()
+    first, last = (inline[f"frames/{frame}"]["json"] for frame in (0, 4))
+    assert [len(batch["scenes"]) for batch in (first, last)] == [4, 2] and first == part(scene, "frames/0")
+    own, other = (one["hashes"]["points"] for one in last["scenes"])
+    assert own in inline and own not in last["inline"] and first["inline"].keys() == last["inline"].keys()
+    assert b64decode(last["inline"][other]["base64"]) == frames[1].space.unit_points.tobytes()
 
 
 def test_what_the_user_did_is_applied_for_a_file():

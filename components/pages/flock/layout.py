@@ -125,7 +125,7 @@ TRACKS = NetworkView(
 )
 LEADERS = FigureCard(
     "flock-leaders",
-    "Who leads over time",
+    "Who is placed to lead",
     "Each row is an animal's **influence**: its share in the heading that the group "
     "would agree on, the limit "
     "of $1^T e^{-Lt}/n$. A dot marks the frames in which it has the most, and a ring those in "

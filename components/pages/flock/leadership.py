@@ -108,13 +108,13 @@ def _content() -> html.Div:
     parts = [
         OBSERVING.layout(),
         FINDING.holding(className="finding", role="status"),
-        row(LEAD.layout(height), ANIMALS.layout(height), columns="1fr 350px"),
+        LEAD.layout(height),
         COMPARING.layout(),
         RULES.layout("320px", below=BEST.holding(className="card-body")),
         SLIDING.layout(),
         TURNING.layout(),
         row(WINDOWS.layout("420px"), ORDER.layout("420px")),
-        card("Details and downloads", html.Div(more, className="section card-body")),
+        row(ANIMALS.layout(), card("Details and downloads", html.Div(more, className="section card-body"))),
     ]
     return html.Div(parts, className="content")
 

@@ -47,11 +47,25 @@ STEPS = (
         "shows the trade; it does not prove that starlings make it.",
         "Find the smallest k at which nearly no flock splits. Try other seeds.",
     ),
+    Step(
+        "Now let them fly",
+        "So far the birds stood still. In flight, a bird that turns leaves its place, and its neighbours "
+        "change as it goes.\n\nThe flying model asks both questions again: how far leaders turn the flock in "
+        "two seconds, and how many birds it loses. Nothing in it is set to give seven.",
+        "Open it in Flock, and send a falcon. Then see Flights over k: is fewer still faster?",
+    ),
 )
 
 
 def settings(state: State) -> dict[str, float]:
     return asdict(replace(LESSON_FLOCK, k=state.dials["k"], seed=state.dials["seed"]))
+
+
+def _in_flight(state: State) -> dict[str, float | str]:
+    own = {
+        f"flight_{name}": value for name, value in settings(state).items() if name in ("nodes", "k", "seed")
+    }
+    return {**own, "flight_beside": "k", "tab": "flight"}
 
 
 def draw(groups: Ints, curves: pd.DataFrame, state: State, _: int) -> Board:
@@ -86,7 +100,7 @@ LESSON = Lesson(
     lambda state: Task(closed_groups, StoredNetwork(recipe("flock", **settings(state)))),
     draw,
     "Flock",
-    lambda state: link("/flock", **settings(state)),
+    lambda state: link("/flock", **settings(state), **_in_flight(state)),
     {"k": Dial("Neighbours k", 2, 20, 4, (2, 7, 12, 20)), "seed": Dial("Seed", 0, 20, 0, (0, 10, 20))},
     study=Task(speed_and_risk),
 )
