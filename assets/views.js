@@ -4,7 +4,7 @@
   const views = new Set();
   const set = (id, props) => window.dash_clientside.set_props(id, props);
   const linkOf = (id) => (document.getElementById(id).link ??= new viewer.Link());
-  const CURVES_MS = 400;
+  const CURVES_MS = 700;
   let loading;
 
   // It is 5 MB, so only pages with a view load it.

@@ -87,10 +87,7 @@ def attacks() -> None:
     cases = {
         "200 birds, 30 flocks": (usual, AttackParameters(200, 30)),
         "1,200 birds, 6 flocks": (usual, AttackParameters(1_200, 6)),
-        "200 birds with half the attention, 10 flocks": (
-            replace(usual, attention=10),
-            AttackParameters(200, 10),
-        ),
+        "200 birds, 30 flocks, the paper's pull": (replace(usual, urgency=0.1), AttackParameters(200, 30)),
     }
     with workers(), pd.option_context("display.width", 200, "display.max_columns", None):
         for title, case in cases.items():

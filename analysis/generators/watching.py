@@ -10,6 +10,7 @@ from scipy import sparse
 from scipy.spatial import Delaunay, KDTree
 
 from analysis.core.arrays import Bools, Floats, Ints, Sparse
+from analysis.core.errors import UserError
 from analysis.core.limits import check_size
 from analysis.core.network import Network
 from analysis.core.parameters import Parameters, parameter
@@ -25,7 +26,9 @@ def rule_parameter(default: str | None = "nearest", *, advanced: bool = False) -
 
 
 def radius_parameter() -> Any:
-    about = "In the positions' units. By default, the usual distance to the k-th nearest."
+    about = (
+        "For the radius rule, in the positions' units. By default, the usual distance to the k-th nearest."
+    )
     return parameter(None, "Radius", about, low=1e-12, step=0.05, advanced=True, unset="From k")
 
 
@@ -43,10 +46,15 @@ class Watching(Parameters):
     radius: float | None = radius_parameter()
     blind_angle: float = blind_angle_parameter()
 
+    def check(self) -> None:
+        if self.radius and self.rule != "radius":
+            raise UserError(f"A radius is for the rule “radius”, and the rule is “{self.rule}”.")
+
     @classmethod
-    def of(cls, settings: object) -> "Watching":
-        """The rule among other parameters. What is not set there keeps its default."""
-        return cls.from_mapping({name: value for name, value in vars(settings).items() if value is not None})
+    def of(cls, settings: object, **changes: Any) -> "Watching":
+        """The rule among a form's parameters, which may keep a radius from an earlier choice."""
+        given = {name: value for name, value in (vars(settings) | changes).items() if value is not None}
+        return cls.from_mapping(given if given.get("rule") == "radius" else given | {"radius": None})
 
     @property
     def is_mutual(self) -> bool:

@@ -64,8 +64,8 @@ def jackknife_error(replicas: Floats) -> Floats:
 def shares_turns(headings: Floats, delays: Delays, animal: int) -> bool:
     """Whether the others repeat this animal's turns. Animals that only go the same way correlate too.
 
-    About their mean headings, its pairs' median correlation must pass `LEAST_CORRELATION`, and be three
-    standard errors from 0. Those come from how many independent turns there are, by Bartlett's formula.
+    About their mean headings, its pairs' median correlation must pass `LEAST_CORRELATION` and chance. How
+    far chance reaches comes from how many independent turns there are, by Bartlett's formula.
     """
     others = np.flatnonzero(np.isfinite(delays.delays[animal]))[:200]
     own = headings[:, [animal, *others]]
@@ -76,7 +76,9 @@ def shares_turns(headings: Floats, delays: Delays, animal: int) -> bool:
     power = (np.abs(np.fft.rfft(np.nan_to_num(own - means), 2 * len(own), axis=0)) ** 2).sum(axis=2)
     power /= power.mean(axis=0).clip(1e-300)
     variance = np.median((power[:, :1] * power[:, 1:]).mean(axis=0)) / len(own)
-    return bool(np.median(about) > max(LEAST_CORRELATION, np.tanh(3 * np.sqrt(variance / others.size))))
+    # The best of many lags is about 1.5 standard errors up in every pair, and more pairs don't lessen that.
+    chance = np.tanh(np.sqrt(variance) * (1.5 + 3 / np.sqrt(others.size)))
+    return bool(np.median(about) > max(LEAST_CORRELATION, chance))
 
 
 def find_delays(headings: Floats, longest: int, blocks: int = BLOCKS) -> Delays:

@@ -131,7 +131,7 @@ class Birds:
 
     def with_k(self, k: int) -> "Birds":
         """A radius that was not given follows k."""
-        watching = replace(Watching.of(self.parameters), k=k).fitted([self.positions])
+        watching = Watching.of(self.parameters, k=k).fitted([self.positions])
         return replace(self, watching=watching, links=watching.links(self.positions, self.headings))
 
     def attacked(self) -> "Birds":

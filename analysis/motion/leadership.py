@@ -28,8 +28,11 @@ from analysis.motion.paths import Paths, mean_of
 from analysis.motion.ranks import LEAST_ANIMALS, Agreement
 
 LEAST_ALIGNMENT = 0.5
-USUAL_BEYOND, MOST_BEYOND = 1 / 3, 0.4
-"""Of the correlated pairs, the share with no peak in the range of lags: to widen it, and to name nobody."""
+USUAL_BEYOND, MOST_BEYOND = 0.25, 0.4
+"""Of the correlated pairs, the share with no peak in the range of lags: to widen it, and to name nobody.
+
+Past a quarter, evenly spread delays leave the animals in the middle all with a lead of 0.
+"""
 LEVEL = 0.01
 SIGHTINGS = 300_000
 SAMPLED_ANIMALS = 100

@@ -9,6 +9,8 @@
     element.append(...children.filter(Boolean));
     return element;
   });
+  // Writing an equal value would still have the page's styles worked out again, at every frame of a film.
+  const change = (element, properties) => Object.entries(properties).forEach(([name, value]) => String(element[name]) === String(value) || (element[name] = value));
   const button = (text, onclick, more = {}) => make("button", { type: "button", onclick, ...more }, text);
 
   viewer.Controls = class {
@@ -48,16 +50,16 @@
 
     update() {
       const { view } = this, { scene, marks, arrays, space } = view;
-      view.element.classList.remove("blank");
-      for (const key of "fih") this.buttons[key].hidden = !marks.selected;
-      this.buttons.a.hidden = !marks.hidden;
-      this.morphing.hidden = !scene.other_space;
-      this.morph.value = view.morph;
-      [scene.space, scene.other_space].forEach((own, end) => Object.assign(this.ends[end], { textContent: own?.name, ariaPressed: view.morph === end }));
+      view.element.classList.toggle("blank", false);
+      for (const key of "fih") change(this.buttons[key], { hidden: !marks.selected });
+      change(this.buttons.a, { hidden: !marks.hidden });
+      change(this.morphing, { hidden: !scene.other_space });
+      change(this.morph, { value: view.morph });
+      [scene.space, scene.other_space].forEach((own, end) => change(this.ends[end], { textContent: own?.name ?? "", ariaPressed: view.morph === end }));
       const hidden = marks.hidden && view.painted.shapes.reduce((sum, size, place) => sum + (place % 4 === 0 && !size), 0);
       const sizing = arrays.sizing?.sized_by ?? scene.sized_by;
       const still = !view.deck && "This is a still picture, as WebGL is off in this browser or its graphics card is not supported.";
-      this.words.textContent = [still, scene.words, sizing && `Size: ${sizing}.`, hidden && `${hidden.toLocaleString("en")} hidden.`].filter(Boolean).join(" ");
+      change(this.words, { textContent: [still, scene.words, sizing && `Size: ${sizing}.`, hidden && `${hidden.toLocaleString("en")} hidden.`].filter(Boolean).join(" ") });
       view.element.classList.toggle("still", !view.deck);
       const names = space.cameras.map(({ name }) => name).filter(Boolean);
       if (this.cameras.textContent !== names.join("")) {

@@ -45,7 +45,8 @@
     }
 
     announce(frame) {
-      this.slider.ariaValueText = this.caption.textContent = this.film.captions[frame];
+      const text = this.film.captions[frame];
+      if (this.caption.textContent !== text) this.slider.ariaValueText = this.caption.textContent = text;
       this.view.tell("moved");
     }
 

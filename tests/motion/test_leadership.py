@@ -145,6 +145,7 @@ def test_the_order_in_which_a_turn_began():
         ({"start": 95}, "this stretch has 6"),
         ({"start": 5, "end": 5}, "must start"),
         ({"longest_delay": 40}, "to 33 frames, which is a third"),
+        ({"radius": 3}, "the rule is “nearest”"),
         ({"lag": 3}, "no setting “lag”"),
         ({"blind_angle": 400}, "at most 300"),
     ],

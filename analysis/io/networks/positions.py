@@ -1,7 +1,6 @@
 """A network from positions: each point follows its nearest neighbours."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -58,7 +57,7 @@ def from_positions(
     if options.blind_angle and headings is None:
         raise UserError("A blind angle needs headings, and so tracks. This file has one position for each.")
     rule = decisions.settle("rule", "radius" if options.radius else "nearest")
-    watching = replace(Watching.of(options), rule=rule).fitted([positions])
+    watching = Watching.of(options, rule=rule).fitted([positions])
     if rule == "nearest":
         offered = {*range(1, min(size, _MOST_OFFERED_NEIGHBOURS + 1)), options.k or 1}
         question = (
