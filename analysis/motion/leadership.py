@@ -214,6 +214,10 @@ class ObservedLeadership:
                 f"{'blind angle' if self.predicted.watching.is_mutual else 'smaller k'}. "
                 f"Lead goes with front position at ρ = {rival:z.2f}."
             )
+        if not self.observed.is_aligned:
+            return (
+                f"So ρ with influence, {ours:z.2f}, and with front position, {rival:z.2f}, are no evidence."
+            )
         held = (
             "" if np.isnan(partial) else f" With front position held fixed, influence keeps {partial:z.2f}."
         )

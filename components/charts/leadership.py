@@ -17,7 +17,6 @@ from components.charts.style import ACCENT, NO_TOOLBAR, as_texts, caption, compa
 from components.scene.palette import DIVERGING, HIGHLIGHT, INK, PALETTE
 
 MOST_ROWS = 150
-MOST_NAMED = 5
 
 
 def _rho(value: float) -> str:
@@ -39,12 +38,13 @@ def lead_figure(found: ObservedLeadership) -> go.Figure:
                     x=across[own],
                     y=found.lead[own],
                     error_y=errors | {"color": translucent(colour, 0.4 if names.size < 200 else 0.12)},
-                    text=names[own],
-                    mode="markers+text" if colour == HIGHLIGHT and leaders.size <= MOST_NAMED else "markers",
+                    hovertext=names[own],
+                    text=np.where(np.isin(np.flatnonzero(own), leaders[:1]), names[own], ""),
+                    mode="markers+text",
                     textposition="middle left",
                     cliponaxis=False,
                     marker={"color": colour, "size": 7 if names.size < 200 else 4},
-                    hovertemplate="%{text}: lead %{y:.3g}, at %{x:.3g}<extra></extra>",
+                    hovertemplate="%{hovertext}: lead %{y:.3g}, at %{x:.3g}<extra></extra>",
                     **on_panel(place),
                 )
             )
@@ -128,13 +128,19 @@ def windows_figure(found: ObservedLeadership, windows: Windows) -> go.Figure:
         )
         for name, colour in ((COLUMNS[0], PALETTE[0]), (COLUMNS[1], INK), ("Alignment", PALETTE[2]))
     ]
+    has_leads = bool(np.isfinite(windows.lead).any())
     title = f"Middle of a window of {found.observed.paths.duration(windows.length)}"
     return figure(
-        [heat, *lines],
+        [heat, *lines] if has_leads else lines[-1:],
+        showlegend=True,
         view=str(middles.sum()),
         xaxis={"title": {"text": title}, "anchor": "y2", "showgrid": False},
         yaxis=_rows_axis(labels, "Animal, by lead", len(found.labels)) | {"domain": [0.32, 1]},
-        yaxis2={"domain": [0, 0.27], "autorangeoptions": {"include": [0, 1]}, "dtick": 0.5},
+        yaxis2={
+            "domain": [0, 0.27 if has_leads else 1],
+            "autorangeoptions": {"include": [0, 1]},
+            "dtick": 0.5,
+        },
         modebar=NO_TOOLBAR,
     )
 

@@ -43,6 +43,7 @@ def flight_scene(takeoff: Takeoff, frames: Sequence[Frame]) -> Scene:
         ringed.append(frame.alarmed[:MOST_RINGS] + place * (count + 1))
         floors.append(_floor(middle, reach, square) + shift)
         holds.append(reach * _RIM + shift)
+        title = str(frame.watching) if takeoff.pair.beside == "k" else title  # k can change in flight
         titles.append(Text(shift + reach * np.array([0, 1.02, 0.1]), title))
         communities = counted(np.count_nonzero(np.unique(frame.colour)), "community", "communities")
         away = f", {lost:,} out of sight" if (lost := np.count_nonzero(is_far[:-1])) else ""

@@ -102,7 +102,7 @@ class NetworkView(Panel):
             below,
             *stores,
             about=f"{self.about}\n\n{HOW_TO}",
-            tools=[*tools, self.frame(*save_buttons(self.title, ("png", "svg", "pdf"), view=self.id))],
+            tools=[self.frame(*tools, *save_buttons(self.title, ("png", "svg", "pdf"), view=self.id))],
             title_id=f"{self.id}-title",
             hidden=hidden,
         )

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.stats import rankdata
 
 from analysis import (
@@ -132,3 +134,24 @@ def test_a_watched_flight_is_flown_a_second_at_a_time_and_kept(tmp_path):
     assert first.in_seconds and first.times[-1] == pytest.approx(69 / 30)
     assert (first.positions == fly(3, "0.5 falcon; 1.5 k 9", nodes=40).tracks().positions[: 70 * 40]).all()
     assert (second.positions == fly(3, "0.5 falcon", nodes=40, k=3).tracks().positions[: 70 * 40]).all()
+
+
+@given(
+    st.fixed_dictionaries(
+        {
+            "k": st.sampled_from([1, 7, 11]),
+            "rule": st.sampled_from(["nearest", "radius", "delaunay"]),
+            "radius": st.sampled_from([None, 1e-3, 100]),
+            "blind_angle": st.sampled_from([0, 300]),
+            "lookouts": st.sampled_from(["near", "optimal", "random"]),
+            "attention": st.sampled_from([0.01, 50]),
+            "urgency": st.sampled_from([1e-6, 10]),
+            "noise": st.sampled_from([0, 3]),
+            "frozen": st.booleans(),
+        }
+    )
+)
+def test_any_settings_fly(settings):
+    flight = fly(1, "0.1 falcon; 0.3 k 2; 0.6 startle 1", nodes=12, **settings)
+    np.testing.assert_allclose(np.linalg.norm(flight.frames[-1].headings, axis=1), 1, atol=1e-6)
+    assert flight.curves.notna().all(axis=None)

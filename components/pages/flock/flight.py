@@ -27,7 +27,7 @@ from components.scene.flights import flight_scene
 from components.scene.scene import Film, Scene
 from components.scene.video import write_video
 from components.scripting import changed, python_call
-from components.widgets.callbacks import Panel, callback, named
+from components.widgets.callbacks import callback, named
 from components.widgets.cards import FigureCard
 from components.widgets.deferred import Deferred
 from components.widgets.downloads import delivering, download
@@ -46,7 +46,6 @@ FLYING = Job[Takeoff]("flock-flying")
 FILMING, KEEPING = Job[Export]("flock-filming"), Job[list[Upload]]("flock-keeping")
 VIDEO, KEEP = "flock-video", "flock-keep"
 VIDEO_ADDRESS = delivering(FILMING)
-ACTIONS = Panel("flock-flight-actions", FLYING)
 REPEAT = Repeat("flock-repeat-flight")
 CURVE_STRIDE = 3
 
@@ -103,7 +102,7 @@ def _content() -> html.Div:
     ]
     parts = [
         *(job.layout() for job in (FLYING, FILMING, KEEPING)),
-        FLIGHT.layout("max(330px, 100vh - 316px)", tools=[ACTIONS.frame(*buttons)]),
+        FLIGHT.layout("max(330px, 100vh - 316px)", tools=buttons),
         CURVES.layout("120px"),
         REPEAT.layout(),
         *(dcc.Store(f"{id}-asked") for id in (VIDEO, KEEP)),
