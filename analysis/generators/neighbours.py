@@ -55,6 +55,7 @@ class FlockParameters(Parameters):
 
     def check(self) -> None:
         check_outdegree(self.nodes, self.k)
+        Watching.from_mapping(vars(self))  # refuses a radius that the rule would ignore
 
 
 def nearest_neighbours(positions: ArrayLike, k: ArrayLike, weight: float = 1.0, **details: Any) -> Network:

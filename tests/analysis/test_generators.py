@@ -97,11 +97,18 @@ def test_counterpart_keeps_size_direction_and_weights(graph):
 @pytest.mark.parametrize("kind", GENERATORS)
 def test_every_setting_shows_in_the_name(kind):
     usual = GENERATORS[kind].parameters()
-    others = {"k_min": 2, "dimensions": 3, "thinned": True}
+    others = {
+        "k_min": 2,
+        "dimensions": 3,
+        "thinned": True,
+        "rule": "radius",
+        "radius": 0.05,
+        "blind_angle": 90,
+    }
     variants = [usual]
     for name, value in vars(usual).items():
         other = others.get(name) or (value + 2 if isinstance(value, int) else value * 0.999)
-        variants.append(replace(usual, **{name: other}))
+        variants.append(replace(usual, **{name: other}, **({"rule": "radius"} if name == "radius" else {})))
     names = {phantom_name(own) if kind == "brain" else GENERATORS[kind].build(own).name for own in variants}
     assert len(names) == len(variants)
 
