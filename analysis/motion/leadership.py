@@ -24,10 +24,9 @@ from analysis.motion.delays import (
     shares_turns,
 )
 from analysis.motion.influence import InfluenceOverTime, influence_over_time
-from analysis.motion.paths import Paths, mean_of
+from analysis.motion.paths import LEAST_ALIGNMENT, Paths, mean_of
 from analysis.motion.ranks import LEAST_ANIMALS, Agreement
 
-LEAST_ALIGNMENT = 0.5
 USUAL_BEYOND, MOST_BEYOND = 0.25, 0.4
 """Of the correlated pairs, the share with no peak in the range of lags: to widen it, and to name nobody.
 
@@ -93,7 +92,7 @@ class Observation:
 
     @property
     def is_aligned(self) -> bool:
-        return self.paths.mean_alignment >= LEAST_ALIGNMENT
+        return self.paths.is_aligned
 
     @cached_property
     def leaders(self) -> Ints:
@@ -164,7 +163,7 @@ def _needed_range(paths: Paths, most: int) -> int:
     longest = usual = min(max(round(1 / paths.step), 10) if is_timed else 30, most)
     headings = paths.headings[:, :: -(-len(paths.labels) // SAMPLED_ANIMALS)]
     with listening(None):
-        while paths.mean_alignment >= LEAST_ALIGNMENT and longest <= 8 * usual:
+        while paths.is_aligned and longest <= 8 * usual:
             if find_delays(headings, longest, blocks=1).share_beyond <= USUAL_BEYOND or longest == most:
                 return longest
             longest = min(2 * longest, most)

@@ -12,6 +12,7 @@ from analysis.io.tracks.motion import on_clock, smoothing_for, unit, usual_step,
 from analysis.io.tracks.tracks import Tracks
 
 LEAST_FRAMES = 12
+LEAST_ALIGNMENT = 0.5
 MOST_ANIMALS = 2_500
 MOST_PLACES = 20_000_000
 """Animals × frames."""
@@ -106,6 +107,11 @@ class Paths:
         count = np.isfinite(self.headings[..., 0]).sum(axis=1)
         cosine = mean_of((count * self.alignment**2 - 1) / (count - 1).clip(1))
         return float(np.sqrt(cosine)) if cosine > 0 else 0.0
+
+    @property
+    def is_aligned(self) -> bool:
+        """Enough for delays to mean anything."""
+        return self.mean_alignment >= LEAST_ALIGNMENT
 
     @property
     def offsets(self) -> Floats:

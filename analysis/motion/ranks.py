@@ -1,13 +1,13 @@
 """How well predicted influence, and its rival, put the animals in the order of their observed lead."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from analysis.communities.result import descending_ranks, relative_ranks
+from analysis.communities.result import relative_ranks
 from analysis.communities.rising import TIE
-from analysis.core.arrays import Floats, Ints
+from analysis.core.arrays import Floats
 
 LEAST_ANIMALS = 4
 
@@ -28,9 +28,9 @@ class Agreement:
         known = np.isfinite(lead + influence + front)
         if known.sum() < LEAST_ANIMALS:
             return cls()
-        places = [relative_ranks(influence[known], TIE), descending_ranks(front[known], 0)]
-        with np.errstate(invalid="ignore", divide="ignore"):
-            table: Any = np.corrcoef([_middles(own) for own in (descending_ranks(lead[known], 0), *places)])
+        # Influences that differ only by rounding tie.
+        values = [lead[known], -relative_ranks(influence[known], TIE), front[known]]
+        table = pd.DataFrame(np.transpose(values)).corr("spearman").to_numpy()
         ours, rival, between = table[0, 1], table[0, 2], table[1, 2]
         room = (1 - rival**2) * (1 - between**2)
         partial = (ours - rival * between) / np.sqrt(room) if room > 1e-12 else np.nan
@@ -41,9 +41,3 @@ class Agreement:
 
 
 COLUMNS = ("Influence ρ", "Front ρ", "Influence ρ, front held fixed")
-
-
-def _middles(places: Ints) -> Floats:
-    """Those that share a place get the middle of their ranks."""
-    _, which, counts = np.unique(places, return_inverse=True, return_counts=True)
-    return (np.cumsum(counts) - (counts - 1) / 2)[which]

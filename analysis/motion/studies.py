@@ -13,7 +13,7 @@ from analysis.core.parameters import Parameters, parameter
 from analysis.generators.watching import RULES, Watching
 from analysis.motion.delays import find_delays
 from analysis.motion.influence import influence_over_time
-from analysis.motion.leadership import LEAST_ALIGNMENT, Observation, ObservedLeadership
+from analysis.motion.leadership import Observation, ObservedLeadership
 from analysis.motion.paths import LEAST_FRAMES
 from analysis.motion.ranks import COLUMNS, Agreement
 
@@ -92,7 +92,7 @@ def sliding_windows(found: ObservedLeadership, window: float | None = None) -> W
     starts = np.linspace(0, frames - length, min(MOST_WINDOWS, 1 + 4 * (frames - length) // length))
     spans = [slice(start, start + length) for start in starts.round().astype(int).tolist()]
     parts = [paths.during(span) for span in spans]
-    aligned = [part.mean_alignment >= LEAST_ALIGNMENT for part in parts]
+    aligned = [part.is_aligned for part in parts]
     lead = np.full((len(spans), len(paths.labels)), np.nan)
     if headings := [part.headings for part, is_aligned in zip(parts, aligned, strict=True) if is_aligned]:
         leads = parallel_map(partial(_lead, min(longest, length // 3)), headings, "Sliding the window")

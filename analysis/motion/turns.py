@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats
-from analysis.motion.leadership import LEAST_ALIGNMENT, ObservedLeadership
-from analysis.motion.paths import Paths, mean_of
+from analysis.motion.leadership import ObservedLeadership
+from analysis.motion.paths import LEAST_ALIGNMENT, Paths, mean_of
 
 LEAST_DEGREES = 20
 MOST_TURNS = 20

@@ -8,6 +8,8 @@ from os.path import realpath
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import platformdirs
+
 from analysis.core.errors import UserError
 from analysis.core.network import MEANINGS, Network
 from analysis.core.parameters import Parameters
@@ -61,6 +63,16 @@ def add_parameters(parser: Any, parameters: type[Parameters], *, without: Collec
         else:
             details["metavar"] = "|".join(map(str, rule.choices)) if rule.choices else None
         parser.add_argument(flag(setting.name), dest=setting.name, default=setting.default, **details)
+
+
+def add_cache(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--cache",
+        type=Path,
+        default=platformdirs.user_cache_path("eigenscope") / "scans",
+        metavar="DIR",
+        help="Where finished files are kept, so that an interrupted run picks up.",
+    )
 
 
 def add_scheduler(parser: argparse.ArgumentParser) -> None:

@@ -4,8 +4,6 @@ from argparse import Namespace
 from dataclasses import fields
 from pathlib import Path
 
-import platformdirs
-
 from analysis.cohorts.design import Question
 from analysis.cohorts.measures import MeasureParameters
 from analysis.cohorts.study import CohortStudy, study_cohort
@@ -17,6 +15,7 @@ from analysis.io import ReadOptions
 from analysis.spark.side_names import PATTERN, name_of_sides, sides_named
 from components.cli.arguments import (
     Commands,
+    add_cache,
     add_parameters,
     add_reading_options,
     add_scheduler,
@@ -54,13 +53,7 @@ def add_command(commands: Commands) -> None:
         metavar="DIR",
         help="Write the values, the tests of nodes and pairs too, figures and methods.",
     )
-    parser.add_argument(
-        "--cache",
-        type=Path,
-        default=platformdirs.user_cache_path("eigenscope") / "scans",
-        metavar="DIR",
-        help="Where finished files are kept, so that an interrupted run picks up.",
-    )
+    add_cache(parser)
     add_scheduler(parser)
     add_parameters(parser, MeasureParameters)
     recordings = parser.add_argument_group("for recordings")

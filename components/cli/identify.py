@@ -4,8 +4,6 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-import platformdirs
-
 from analysis.brain.cohort import identify
 from analysis.brain.measures import MEASURES, CompareParameters
 from analysis.brain.scans import Scan
@@ -15,6 +13,7 @@ from analysis.core.result import Result
 from analysis.io import ReadOptions
 from components.cli.arguments import (
     Commands,
+    add_cache,
     add_parameters,
     add_reading_options,
     add_scheduler,
@@ -30,13 +29,7 @@ def add_command(commands: Commands) -> None:
         parser.add_argument(f"--{name}", nargs="+", type=Path, required=True, metavar="FILE", help=words)
     parser.add_argument("--measure", choices=MEASURES, help="Compute only this one. Default: all of them.")
     add_parameters(parser, CompareParameters)
-    parser.add_argument(
-        "--cache",
-        type=Path,
-        default=platformdirs.user_cache_path("eigenscope") / "scans",
-        metavar="DIR",
-        help="Where finished scans are kept, so that an interrupted run picks up.",
-    )
+    add_cache(parser)
     add_scheduler(parser)
     add_reading_options(parser)
 
