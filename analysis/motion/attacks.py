@@ -8,6 +8,7 @@ import pandas as pd
 from analysis.core.errors import UserError
 from analysis.core.parallel import parallel_map
 from analysis.core.parameters import Parameters, parameter
+from analysis.core.text import counted
 from analysis.motion.flight import sub_flocks
 from analysis.motion.flocking import STEPS_A_SECOND, Birds, FlightParameters
 
@@ -62,15 +63,17 @@ def _attacked(parameters: FlightParameters) -> dict[str, float]:
 
 
 def trade_off(runs: pd.DataFrame) -> str:
-    """What `attacks_over_k` found, in two sentences."""
+    """What `attacks_over_k` found, in words."""
     means = runs.groupby("k").mean()
     turn, chance, parted = means[LED["optimal"]], means[LED["random"]], means[PARTED["optimal"]]
     torn = parted.index[parted > 0.01]
     safe = parted.index[parted.index > max(torn, default=0)]
     whole = f"from k = {safe[0]} up" if safe.size else "at none of these k"
     return (
-        f"Optimal leaders turn the flock furthest at k = {turn.idxmax()}, by {turn.max():.0f}°, and least at "
+        f"Over {counted(runs['Seed'].nunique(), 'flock')}, "
+        f"optimal leaders turn one furthest at k = {turn.idxmax()}, by {turn.max():.0f}°, and least at "
         f"k = {turn.idxmin()}, by {turn.min():.0f}°; "
         f"random ones by {chance.min():.0f}° to {chance.max():.0f}°. "
-        f"Under optimal leaders it keeps 99% of its birds {whole}."
+        f"Under optimal leaders it keeps 99% of its birds {whole}. "
+        "With few flocks, these values of k are largely chance."
     )
