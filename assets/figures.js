@@ -1,24 +1,85 @@
-// Clicks in Plotly's figures, and downloading them.
+// Draws each chart's figure once it is on screen, reports clicks in it, and downloads it. See components/widgets/cards.py.
 (() => {
   const TITLE_PIXELS = 22;
-  const plotOf = (id) => document.getElementById(id).querySelector(".js-plotly-plot");
-
-  window.dash_clientside = window.dash_clientside || {};
-  window.dash_clientside.figures = {
-    pick(click) {
-      const { callback_context: context, no_update: nothing } = window.dash_clientside;
-      const [id] = context.triggered[0].prop_id.split(".");
-      const point = click?.points[0].customdata;
-      // Dash reports a click only if it differs from the last.
-      if (click) setTimeout(() => window.dash_clientside.set_props(id, { clickData: null }));
-      return point === undefined || point === null ? nothing : { point, at: Date.now() };
-    },
+  const CONFIG = {
+    displaylogo: false,
+    showSendToCloud: false,
+    typesetMath: false,
+    modeBarButtonsToRemove: ["toImage", "autoScale2d", "zoomIn2d", "zoomOut2d", "select2d", "lasso2d"],
   };
+  window.PlotlyConfig = { MathJaxConfig: "local" };
+
+  const isPending = (chart) => chart.dataset.figure !== chart.drawn;
+  const hasPlotly = () => Boolean(window.Plotly);
+
+  async function paint(chart) {
+    if (!isPending(chart)) return;
+    if (JSON.parse(chart.dataset.figure).data) await window.loadScript("plotly");
+    const text = chart.dataset.figure, { data, layout, message } = JSON.parse(text);
+    if (!data) {
+      if (chart.plot) Plotly.purge(chart.plot);
+      chart.plot = null;
+      chart.replaceChildren(Object.assign(document.createElement("p"), { textContent: message }));
+    } else {
+      const isNew = !chart.plot;
+      if (isNew) chart.replaceChildren((chart.plot = document.createElement("div")));
+      await Plotly.react(chart.plot, data, { ...layout, autosize: true }, CONFIG);
+      if (isNew) chart.plot.on("plotly_click", ({ points: [point] }) => pick(chart, point));
+    }
+    chart.drawn = text;
+  }
+
+  function pick({ id, dataset: { picks } }, { customdata: point = null, curveNumber: trace, x, y }) {
+    if (picks === "place" || (picks === "point" && point !== null)) window.dash_clientside.set_props(`${id}-picked`, { data: { point, trace, x, y, at: Date.now() } });
+  }
+
+  // Brings a chart up to date, on screen or not, and gives its plot if it has one.
+  function draw(chart) {
+    chart.drawing = Promise.resolve(chart.drawing).then(() => paint(chart)).catch(({ message }) => window.showProblem(message));
+    return chart.drawing.then(() => chart.plot);
+  }
+
+  // Loading Plotly takes a second, in which nothing else is drawn. So the network views go first.
+  function drawIfSeen(chart) {
+    if (!chart.isOnScreen || !chart.isConnected) return;
+    const views = [...document.querySelectorAll(".viewer")].filter((view) => view.isOnScreen);
+    if (!hasPlotly() && views.some((view) => view.ariaBusy === "true" || (view.view?.scene && !view.view.isDrawn && view.view.deck))) {
+      clearTimeout(chart.awaitsViews);
+      chart.awaitsViews = setTimeout(drawIfSeen, 100, chart);
+    } else if (isPending(chart)) draw(chart);
+    else if (!views.length) window.loadScript("plotly").catch(() => {});
+  }
+
+  const resizing = new ResizeObserver((entries) => {
+    for (const { target: chart } of entries) if (chart.isOnScreen) fit(chart);
+  });
+
+  function fit({ plot, clientWidth, clientHeight }) {
+    const size = plot?._fullLayout;
+    if (size && Math.abs(size.width - clientWidth) + Math.abs(size.height - clientHeight) > 2) Plotly.Plots.resize(plot).catch(() => {});
+  }
+
+  window.watchScreen(".chart", {
+    seen(chart) {
+      resizing.observe(chart);
+      fit(chart);
+      drawIfSeen(chart);
+    },
+    removed(chart) {
+      resizing.unobserve(chart);
+      if (chart.plot) chart.drawing.then(() => Plotly.purge(chart.plot));
+    },
+  });
+  new MutationObserver((changes) => changes.forEach(({ target }) => target.matches(".chart") && drawIfSeen(target))).observe(document.documentElement, {
+    attributeFilter: ["data-figure"],
+    subtree: true,
+  });
+  window.figures = { draw, isPending };
 
   document.addEventListener("click", async ({ target }) => {
-    const { figure: id, format } = target.dataset || {};
-    if (!id) return;
-    const plot = plotOf(id);
+    const { chart: id, format } = target.dataset || {};
+    const plot = id && format && (await draw(document.getElementById(id)));
+    if (!plot) return;
     const name = plot.layout.meta?.title ?? id;
     const text = name.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("$", "&#36;").replaceAll("%", "&#37;");
     const title = { text, font: { size: Math.min(11, (1.7 * plot.clientWidth) / name.length) }, x: 0.01, y: 1, yanchor: "top", pad: { t: 6 } };

@@ -10,22 +10,18 @@
   // Which results are current depends on the page, the tab and every job, so it is simplest to look.
   setInterval(() => document.getElementById("report")?.toggleAttribute("disabled", !currentJobs().length), 250);
 
-  function contents(card) {
+  async function contents(card) {
     const facts = { title: words(card.querySelector("h2")), text: sentences(card) };
-    const plot = card.querySelector(".js-plotly-plot");
-    const grid = card.querySelector(".table[id]");
-    const view = card.querySelector(".viewer");
+    const [chart, grid, view] = [".chart", ".table[data-grid]", ".viewer"].map((kind) => card.querySelector(kind));
     if (view) return view.view?.scene ? { ...facts, ...window.viewer.request(view) } : null;
-    if (plot) {
-      const figure = { data: plot.data, layout: plot.layout };
-      return plot.data?.length ? { ...facts, figure, height: plot.clientHeight } : null;
+    if (chart) {
+      const plot = await window.figures.draw(chart);
+      return plot?.data.length ? { ...facts, figure: { data: plot.data, layout: plot.layout }, height: plot.clientHeight } : null;
     }
     if (!grid) return facts.text.length ? facts : null;
-    const table = window.dash_ag_grid.getApi(grid.id);
-    const columns = table.getColumnDefs() || [];
-    const rows = [];
-    table.forEachNodeAfterFilterAndSort(({ data }) => rows.push(columns.map(({ field }) => data[field])));
-    const total = Number(document.getElementById(`${grid.id}-count`).dataset.rows);
+    const { columnDefs: columns = [], rowData = [] } = window.dash_component_api.getLayout(grid.dataset.grid).props;
+    const rows = rowData.map((row) => columns.map(({ field }) => row[field]));
+    const total = Number(document.getElementById(`${grid.dataset.grid}-count`).dataset.rows);
     return rows.length ? { ...facts, columns: columns.map(({ headerName }) => headerName), rows, total } : null;
   }
 
@@ -40,14 +36,14 @@
     },
 
     async report() {
-      while (document.querySelector("main :is(.dash-graph[data-dash-is-loading=true], .viewer[aria-busy=true])")) await new Promise((resolve) => setTimeout(resolve, 100));
+      while (document.querySelector("main :is(.chart[data-dash-is-loading=true], .viewer[aria-busy=true])")) await new Promise((resolve) => setTimeout(resolve, 100));
       const cards = within(document, "main .card").filter((card) => shown(card) && !card.querySelector(".card"));
       const page = {
         title: words(document.querySelector("main h1")),
         address: location.pathname + location.search,
         results: [...new Set(currentJobs())].map((job) => document.getElementById(job).dataset.key),
         notes: within(document, ".finding, .tools").flatMap(sentences),
-        cards: cards.filter((card) => card.querySelector(".panel:enabled") || card.closest(".panel:enabled")).map(contents).filter(Boolean),
+        cards: (await Promise.all(cards.filter((card) => card.querySelector(".panel:enabled") || card.closest(".panel:enabled")).map(contents))).filter(Boolean),
         left_out: cards.filter((card) => card.querySelector(".panel:is(.stale, .awaited)")).map((card) => words(card.querySelector("h2"))),
         code: within(document, "main .panel.current .repeat pre").filter((code) => !code.closest("[hidden]")).map(words),
       };

@@ -1,22 +1,12 @@
 // Joins the network views (assets/viewer) to Dash. See components/widgets/network_view.py.
 (() => {
   const viewer = (window.viewer ??= {});
-  const views = new Set();
   const set = (id, props) => window.dash_clientside.set_props(id, props);
   const linkOf = (id) => (document.getElementById(id).link ??= new viewer.Link());
   const CURVES_MS = 700;
-  let loading;
 
-  // It is 5 MB, so only pages with a view load it.
-  viewer.loadDeck = () =>
-    (loading ??= new Promise((resolve, reject) => {
-      const onerror = () => ((loading = null), reject(new Error("The viewer could not be loaded. Reload the page.")));
-      document.head.append(viewer.make("script", { src: document.querySelector("[data-deck]").dataset.deck, onload: resolve, onerror }));
-    }));
-
-  new MutationObserver(() => {
-    for (const view of views) if (!view.element.isConnected) views.delete(view), view.destroy();
-  }).observe(document.documentElement, { childList: true, subtree: true });
+  viewer.loadDeck = () => window.loadScript("deck");
+  window.watchScreen(".viewer", { seen: () => viewer.loadDeck().catch(() => {}), removed: ({ view }) => view?.destroy() });
 
   // The chart may be drawn after the view, or be drawn again.
   function moveCursor({ dataset: { chart }, view }) {
@@ -58,12 +48,10 @@
     show(payload, id) {
       const element = document.getElementById(id);
       if (!element) return;
-      if (!element.view) views.add((element.view = new viewer.View(element, linkOf(element.dataset.link), element.dataset.picks)));
+      if (!element.view) element.view = new viewer.View(element, linkOf(element.dataset.link), element.dataset.picks);
       if (payload) element.closest(".card").hidden = !!payload.absent;
-      const isShown = element.checkVisibility({ visibilityProperty: true });
       if (payload?.scene) element.view.show(payload);
       else if (payload) element.view.clear(payload.message ?? "");
-      else if (isShown) viewer.loadDeck().catch(() => {});
     },
 
     restyle(id, look) {

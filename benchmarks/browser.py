@@ -159,7 +159,7 @@ def _first_answer(program: Sequence[str]) -> float:
     """From launch until the page, its layout and its callbacks have all been served."""
     with tempfile.TemporaryDirectory() as folder:
         started = time.perf_counter()
-        server = Server(Path(folder), program=program)
+        server = Server(Path(folder), program=program, warms_up=True)
         for path in ("/", "/_dash-layout", "/_dash-dependencies"):
             requests.get(server.url + path).raise_for_status()
         seconds = time.perf_counter() - started

@@ -8,8 +8,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from selenium.webdriver import ChromeOptions
 
 APP = Path(__file__).parents[1] / "app.py"
@@ -37,6 +39,7 @@ class Server:
         *arguments: str,
         program: Sequence[str] = (sys.executable, str(APP)),
         environment: Mapping[str, str] | None = None,
+        warms_up: bool = False,
     ) -> None:
         self.workspace = workspace
         descriptor, name = tempfile.mkstemp(".log")
@@ -49,6 +52,7 @@ class Server:
             "--no-browser",
             "--workspace",
             str(workspace),
+            *([] if warms_up else ["--no-warm-up"]),
             *arguments,
         ]
         self.process = subprocess.Popen(
@@ -65,6 +69,15 @@ class Server:
     @property
     def log(self) -> str:
         return self._log.read_text()
+
+    def rest(self) -> None:
+        """Wait until the server and its workers have been idle for a second."""
+        parent = psutil.Process(self.process.pid)
+        before, used = -1.0, 0.0
+        while abs(used - before) > 0.03:
+            time.sleep(1)
+            with suppress(psutil.NoSuchProcess):
+                before, used = used, sum(sum(one.cpu_times()[:4]) for one in (parent, *parent.children(True)))
 
     def stop(self) -> None:
         self.process.terminate()

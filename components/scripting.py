@@ -13,7 +13,7 @@ from analysis.core.network import Network, Origin
 from analysis.derivation.history import Step, history_of
 from analysis.generators.catalogue import GENERATORS
 from analysis.workspace.store import Workspace
-from analysis.workspace.tasks import StoredNetwork, Task
+from analysis.workspace.tasks import ResultsFolder, StoredNetwork, Task
 
 LONGEST_CALL = 4_000
 
@@ -130,6 +130,8 @@ def task_python(task: Task[Any], workspace: Workspace) -> str:
                 if given != one.default
             ]
             return python_call(name_of(value.function), *parts)
+        if isinstance(value, ResultsFolder):
+            return repr("scans")
         if isinstance(value, Path):
             return f"{name_of(Path)}({value.name!r})"
         if isinstance(value, list | tuple):

@@ -66,16 +66,20 @@ def tracing(lineage: Lineage) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Cache:
-    """Only our own results are pickled. No upload or project file can put anything in this folder."""
+    """Only our own results are pickled. No upload or project file can put anything in this folder.
+
+    A result that is not in `folder` is read from `fallback`, to which nothing is written.
+    """
 
     folder: Path
     most_bytes: int = CACHE_BYTES
     most_files: int = 1_500
+    fallback: Path | None = None
 
     def __contains__(self, key: str) -> bool:
         """Whether the result and its downloads are there and undamaged. Asking counts as using."""
         try:
-            downloads = _verified_downloads(_used(self._path(key)))
+            downloads = _verified_downloads(_used(self._found(key)))
             return all(_file_checksum(_used(self.file(name))) == known for name, known in downloads.items())
         except (OSError, ValueError):
             return False
@@ -85,7 +89,7 @@ class Cache:
 
     def read(self, key: str, *, keep_in_memory: bool = True) -> tuple[Any, Any]:
         """The value under `key`, and the task that made it. Raises `UserError` if it is gone or damaged."""
-        path = self._path(key)
+        path = self._found(key)
         try:
             return memory.load_cached(path, _load) if keep_in_memory else _load(path)
         except (FileNotFoundError, ValueError):
@@ -146,6 +150,10 @@ class Cache:
 
     def _path(self, key: str) -> Path:
         return self.folder / f"{checked_key(key)}.result"
+
+    def _found(self, key: str) -> Path:
+        own = self._path(key)
+        return own if self.fallback is None or own.exists() else self.fallback / own.name
 
 
 def _used(path: Path) -> FileVersion:

@@ -102,11 +102,6 @@ def groups_in(
     return cohort_groups(cohort.origins, cohort.table.edited(edits), question, band, eeg, folder)
 
 
-def results_folder(workspace: Workspace) -> Path:
-    """Where each finished file's results are kept."""
-    return workspace.results.folder / "scans"
-
-
 def edits_of(workspace: Workspace, key: str) -> Edits:
     return workspace.settings().get(f"table {key}", {})
 

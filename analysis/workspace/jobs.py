@@ -29,6 +29,7 @@ GRACE_SECONDS = 1.5  # about what a new worker costs, so a cancelled task may ru
 SILENCE_SECONDS = 90  # a hidden tab asks once a minute, and a closed one never says goodbye
 OUTCOME_SECONDS = 900
 SPARE_WORKERS = 2
+FEW_JOBS = 8
 
 WAITING = Status("waiting", "Waiting for a worker")
 CANCELLED = Status("cancelled", "Cancelled.")
@@ -111,6 +112,10 @@ class Jobs:
         self._supervisor = threading.Thread(target=self._supervise, daemon=True)
         self._is_closed = False
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._unfinished)
+
     def start(
         self, workspace: Workspace, task: Task[Any], watcher: str = "", patience: float = PATIENCE_SECONDS
     ) -> str:
@@ -153,10 +158,14 @@ class Jobs:
                 self.start(workspace, task, patience=0)
             self._changed.wait_for(lambda: all(job.is_over for job in known()), PATIENCE_SECONDS)
 
-    def status(self, workspace: Workspace, key: str, watcher: str = "") -> Status:
-        """How the job with this key stands for `watcher`."""
+    def status(self, workspace: Workspace, key: str, watcher: str = "", patience: float = 0) -> Status:
+        """How the job with this key stands for `watcher`, once it is over or after `patience` seconds."""
         with self._changed:
             if job := self._jobs.get((workspace, key)):
+                # Waiting holds one of the server's threads, which a crowd can't spare.
+                if len(self._unfinished) > FEW_JOBS:
+                    patience /= 4
+                self._changed.wait_for(lambda: job.is_over or watcher in job.withdrawn, patience)
                 if watcher in job.watchers:
                     job.watchers[watcher] = monotonic()
                 if watcher in job.withdrawn or not (job.is_over or job.is_wanted):
@@ -174,6 +183,7 @@ class Jobs:
         with self._changed:
             if (job := self._jobs.get((workspace, key))) and not job.is_over:
                 job.withdraw(watcher)
+                self._changed.notify_all()
 
     def cancel_others(self, workspace: Workspace, key: str) -> None:
         """Stop all of the workspace's jobs but the one with this key, whoever is watching them."""

@@ -8,7 +8,7 @@ import time
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
@@ -69,15 +69,19 @@ def network_key(reference: str) -> str:
 
 @dataclass(frozen=True)
 class Workspace:
-    """`most_bytes`, if set, limits what the user keeps. The cache has its own cap."""
+    """`most_bytes`, if set, limits what the user keeps. The cache has its own cap.
+
+    `examples` is a folder of results that were computed ahead, and that this workspace may read.
+    """
 
     folder: Path
     most_bytes: int | None = None
     cache_bytes: int = CACHE_BYTES
+    examples: Path | None = field(default=None, compare=False)
 
     @property
     def results(self) -> Cache:
-        return Cache(self.folder / "cache", self.cache_bytes)
+        return Cache(self.folder / "cache", self.cache_bytes, fallback=self.examples)
 
     @property
     def uploads(self) -> Uploads:

@@ -39,6 +39,11 @@ class StoredResult:
     key: str
 
 
+@dataclass(frozen=True)
+class ResultsFolder:
+    """An argument that arrives as the folder where a cohort keeps each finished file's results."""
+
+
 class Task(Generic[T]):
     """A call of an importable function, whose result is cached.
 
@@ -90,6 +95,8 @@ class Task(Generic[T]):
                 return workspace.uploads[part.reference].paths
             if isinstance(part, StoredResult):
                 return workspace.results[part.key]
+            if isinstance(part, ResultsFolder):
+                return workspace.results.folder / "scans"
             if isinstance(part, Task):
                 return workspace.results[part.key] if part.is_stored(workspace) else part.run(workspace)
             return part

@@ -27,6 +27,7 @@ VISITOR_JOBS = 16
 VISITOR_JOB_SECONDS = 15 * 60
 VISITOR_JOB_BYTES = 6 * 2**30
 MOST_VISITORS = 200
+EXAMPLE_BYTES = 300 * 2**20
 FORMAT = 1
 _OUR_NAMES = (
     r"networks|uploads|cache|visitors|(settings.*|workspace)\.json|\w+\.lock|open\.html|tmp.*\.unfinished"
@@ -118,8 +119,16 @@ class Workspaces:
     def _visitors(self) -> list[Path]:
         return list(self.folder.glob("visitors/" + "[0-9a-f]" * 24))
 
+    @property
+    def examples(self) -> Workspace:
+        """Where the server computes the pages' examples. No visitor can write here."""
+        return Workspace(self.folder / "cache" / "examples", cache_bytes=EXAMPLE_BYTES)
+
     def of(self, token: str) -> Workspace:
+        examples = self.examples.results.folder
         if not self.shared:
-            return Workspace(self.folder)
+            return Workspace(self.folder, examples=examples)
         # The folder's name is a hash, so that a listing or a log gives nobody's token away.
-        return Workspace(self.folder / "visitors" / digest(token), self.visitor_bytes, self.visitor_bytes)
+        return Workspace(
+            self.folder / "visitors" / digest(token), self.visitor_bytes, self.visitor_bytes, examples
+        )

@@ -60,6 +60,9 @@ def add_command(commands: Commands) -> None:
     )
     parser.add_argument("--no-browser", action="store_true", help="Don't open a browser.")
     parser.add_argument(
+        "--no-warm-up", action="store_true", help="Don't compute the pages' examples in the background."
+    )
+    parser.add_argument(
         "--workspace", type=Path, default=default_folder(), metavar="DIR", help="Where work is kept."
     )
     add_scheduler(parser)
@@ -80,12 +83,14 @@ def serve(given: Namespace) -> None:
         jobs.warm_up()  # first, so that a worker loads its libraries while this process loads the pages
         from waitress import create_server
 
-        from components.server.dashboard import build_dashboard
+        from components.server.dashboard import all_pages, build_dashboard
+        from components.server.warm_up import warm_up
 
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is normal
         largest = min(MAX_FILE_BYTES, workspaces.visitor_bytes) if workspaces.shared else MAX_FILE_BYTES
+        site = build_dashboard(workspaces, jobs, [host, *given.allow_host]).server
         server = create_server(
-            build_dashboard(workspaces, jobs, [host, *given.allow_host]).server,
+            site,
             sockets=sockets,
             threads=32,
             connection_limit=400,
@@ -94,6 +99,9 @@ def serve(given: Namespace) -> None:
         )
         name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         _announce(f"http://{name}:{sockets[0].getsockname()[1]}/", workspaces, not given.no_browser)
+        if not given.no_warm_up:
+            ahead = [site, all_pages(), workspaces.examples, jobs]
+            threading.Thread(target=warm_up, args=ahead, daemon=True).start()
         server.run()
 
 

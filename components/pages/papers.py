@@ -116,8 +116,8 @@ def present(result: TaskResult[Any], entry: Reproduction) -> tuple[Any, ...]:
     figures = []
     for place, (title, figure) in enumerate(findings.figures.items(), start=1):
         own = FigureCard(f"{entry.name}-{place}", title)
-        own.fill(figure, lambda what: f"{entry.name} - {what}" + (" - quick" if is_quick else ""))
-        figures.append(own.layout(HEIGHT, figure=figure))
+        [filled] = own.fill(figure, lambda what: f"{entry.name} - {what}" + (" - quick" if is_quick else ""))
+        figures.append(own.layout(HEIGHT, filled=filled))
     tables = list(findings.tables)
     heading = findings.scene[0] if findings.scene else SCENE.title
     return verdict, figures, heading, options({title: title for title in tables}), next(iter(tables), None)

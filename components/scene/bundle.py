@@ -1,14 +1,21 @@
-"""Where the viewer's scripts are: ours, and the deck.gl that the pydeck package ships."""
+"""Where the scripts that draw are: our viewer, and the deck.gl and Plotly that Python packages ship."""
 
 from importlib import metadata
 from pathlib import Path
 
 VIEWER = Path(__file__).resolve().parents[2] / "assets" / "viewer"
+_LIBRARIES = {
+    "deck": ("pydeck", "pydeck/nbextension/static/index.js"),
+    "plotly": ("plotly", "plotly/package_data/plotly.min.js"),
+}
 
 
-def deck_script() -> Path:
-    return Path(str(metadata.distribution("pydeck").locate_file("pydeck/nbextension/static/index.js")))
+def library_script(name: str) -> Path:
+    package, file = _LIBRARIES[name]
+    return Path(str(metadata.distribution(package).locate_file(file)))
 
 
-def deck_address() -> str:
-    return f"/deck/{metadata.version('pydeck')}.js"
+def library_addresses() -> dict[str, str]:
+    return {
+        name: f"/libraries/{name}-{metadata.version(package)}.js" for name, (package, _) in _LIBRARIES.items()
+    }

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, replace
 from html import escape
 
-from components.scene.bundle import VIEWER, deck_script
+from components.scene.bundle import VIEWER, library_script
 from components.scene.palette import THEMES
 from components.scene.payload import offline_payload
 from components.scene.scene import Scene
@@ -19,7 +19,7 @@ def viewer_head(theme: str = "light") -> str:
     """The style and the scripts, 5 MB of them, that a document with any `view_html` needs once."""
     colours = "".join(f"--{name}: {colour}; " for name, colour in asdict(THEMES[theme]).items())
     style = f".viewer {{ {colours}background: var(--surface); }}{(VIEWER / 'viewer.css').read_text('utf-8')}"
-    scripts = [path.read_text("utf-8") for path in (deck_script(), *sorted(VIEWER.glob("*.js")))]
+    scripts = [path.read_text("utf-8") for path in (library_script("deck"), *sorted(VIEWER.glob("*.js")))]
     return f"<style>{style}</style>" + "".join(f"<script>{script}</script>" for script in scripts)
 
 

@@ -14,7 +14,7 @@ from analysis.workspace.jobs import Jobs
 from analysis.workspace.visitors import Workspaces
 from analysis.workspace.worker import explained
 from components.charts.style import FONT
-from components.scene.bundle import deck_address
+from components.scene.bundle import library_addresses
 from components.server import guards, routes, scenes
 from components.widgets import figure_saving
 from components.widgets.callbacks import watch_panels
@@ -118,7 +118,7 @@ def _frame(pages: list[Page]) -> dmc.MantineProvider:
     return dmc.MantineProvider(
         [
             html.Header([brand, html.Nav(links, **aria(label="Pages")), report, theme], className="top"),
-            html.Main(dash.page_container, **data(deck=deck_address())),
+            html.Main(dash.page_container, **data(**library_addresses())),
             figure_saving.layout(),
             *dialog.layout(),
             dmc.NotificationContainer(id=MESSAGES, position="bottom-right"),

@@ -1,4 +1,4 @@
-"""What the network views fetch: deck.gl, their scenes' large parts, and a still if WebGL is off."""
+"""What the pictures fetch: their libraries, the scenes' large parts, and a still if WebGL is off."""
 
 from io import BytesIO
 from typing import Annotated, Literal
@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from pydantic_core import from_json
 
 from analysis.core.errors import NotReady, UserError
-from components.scene.bundle import deck_script
+from components.scene.bundle import library_script
 from components.scene.payload import part
 from components.scene.scene import Scene
 from components.scene.viewing import Viewing
@@ -34,10 +34,10 @@ class _Still(BaseModel):
     theme: Literal["light", "dark"]
 
 
-@blueprint.get("/deck/<version>.js")
-def deck(version: str) -> flask.Response:
+@blueprint.get("/libraries/<any(deck, plotly):name>-<version>.js")
+def library(name: str, version: str) -> flask.Response:
     """The version is in the address so that the browser can keep the file."""
-    return flask.send_file(deck_script(), "text/javascript", max_age=A_YEAR)
+    return flask.send_file(library_script(name), "text/javascript", max_age=A_YEAR)
 
 
 @blueprint.get("/scenes/<view>/<path:name>")

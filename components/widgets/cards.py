@@ -1,35 +1,24 @@
 """The frame that gives every figure a title, an explanation, a loading state and downloads."""
 
+import json
 from collections.abc import Callable, Sequence
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 import dash_mantine_components as dmc
 import plotly.graph_objects as go
-from dash import ClientsideFunction, Input, Output, clientside_callback, dcc, html
+from dash import Input, Output, dcc, html
 
-from components.charts.style import empty_figure
 from components.widgets.callbacks import Panel
 from components.widgets.page import aria, data
 
-GRAPH_CONFIG: Any = {
-    "displaylogo": False,
-    "showSendToCloud": False,
-    "responsive": True,
-    "modeBarButtonsToRemove": [
-        "toImage",
-        "autoScale2d",
-        "zoomIn2d",
-        "zoomOut2d",
-        "select2d",
-        "lasso2d",
-    ],
-}
-
 
 class Pick(TypedDict):
-    """A click on a trace that has `customdata`."""
+    """A click at `x` and `y` on the trace with this number. `point` is its `customdata` there."""
 
     point: int
+    trace: int
+    x: float
+    y: float
 
 
 def explanation(title: str, text: str) -> dmc.Popover:
@@ -74,45 +63,38 @@ def save_buttons(title: str, formats: Sequence[str], **target: str) -> list[html
 
 
 class FigureCard(Panel):
-    """A callback fills it with a figure. A `pickable` card reports each `Pick` through `picked`."""
+    """A callback fills it with a figure, which assets/figures.js draws once it is on screen.
 
-    def __init__(self, id: str, title: str, about: str = "", *, pickable: bool = False) -> None:
+    `picked` reports a click on a "point" that has `customdata`, or on any "place" of a trace.
+    """
+
+    def __init__(
+        self, id: str, title: str, about: str = "", *, picks: Literal["", "point", "place"] = ""
+    ) -> None:
         super().__init__(id)
-        self.title, self.about, self.pickable = title, about, pickable
-        self.outputs = [Output(id, "figure")]
+        self.title, self.about, self.picks = title, about, picks
+        self.outputs = [Output(id, "data-figure")]
         self.heading = Output(f"{id}-title", "children")
         self.picked = Input(f"{id}-picked", "data")
-        if pickable:
-            clientside_callback(
-                ClientsideFunction("figures", "pick"),
-                Output(f"{id}-picked", "data"),
-                Input(id, "clickData"),
-                prevent_initial_call=True,
-            )
 
     def fill(self, value: go.Figure, title: Callable[[str], str]) -> list[Any]:
         value.layout.meta = {**(value.layout.meta or {}), "title": title(self.title)}
-        return [value]
+        return [value.to_json(validate=False)]
 
     def blank(self, message: str) -> list[Any]:
-        return [empty_figure(message)]
+        return [json.dumps({"message": message})]
 
     def layout(
-        self, height: str = "360px", *, tools: Sequence[Any] = (), below: Any = None, figure: Any = None
+        self, height: str = "360px", *, tools: Sequence[Any] = (), below: Any = None, filled: str = ""
     ) -> html.Section:
-        downloads = save_buttons(self.title, ("png", "svg"), figure=self.id)
-        graph = dcc.Graph(
-            self.id,
-            figure=figure or empty_figure(),
-            config=GRAPH_CONFIG,
-            style={"height": height},
-            className="dash-graph",
-        )
+        """`filled` is what `fill` gave, for a card that no callback fills."""
+        downloads = save_buttons(self.title, ("png", "svg"), chart=self.id)
+        details = data(picks=self.picks) | (data(figure=filled) if filled else {})
         return card(
             self.title,
-            graph,
+            html.Div(id=self.id, style={"height": height}, className="chart", **details),
             below,
-            dcc.Store(f"{self.id}-picked") if self.pickable else None,
+            dcc.Store(f"{self.id}-picked") if self.picks else None,
             about=self.about,
             tools=[*tools, self.frame(*downloads)],
             title_id=f"{self.id}-title",

@@ -13,26 +13,30 @@ from dash.exceptions import PreventUpdate
 from analysis.core.errors import UserError
 from analysis.workspace.results import TaskResult, load_result
 from analysis.workspace.tasks import Task
-from components.widgets.callbacks import UPSTREAM, Idle, Source, as_source, jobs_of, read_all
+from components.widgets.callbacks import UPSTREAM, Idle, Source, as_source, combined, jobs_of, read_all
 from components.widgets.page import aria
 from components.widgets.session import jobs, workspace
 
 T = TypeVar("T")
 NOTHING_TO_DO = ""
 """What the browser holds in place of a result's key while the job is idle. Before any answer it has None."""
+JOBS: dict[str, "Job[Any]"] = {}
+POLL_SECONDS = 0.6
 
 
 class Job(Source[TaskResult[T]]):
     """Decorate a function that returns a `Task` with `runs`. As a callback's source, this gives its result.
 
     The function may raise `UserError`, or return None if there is nothing to do. `idle` is then what the
-    job's panels say.
+    job's panels say. `planned` gives the task, if it is one that starts as the page opens.
     """
 
     def __init__(self, id: str, idle: str = "") -> None:
         self.id, self.idle, self.jobs = id, idle, frozenset([id])
         self.inputs = Input(f"{id}-done", "data")
         self._request, self._watcher = State(f"{id}-request", "data"), State(f"{id}-watcher", "data")
+        self.planned: Source[Task[T] | None] | None = None
+        JOBS[id] = self
         self._register_polling()
 
     def read(self, raw: str | None) -> TaskResult[T]:
@@ -45,7 +49,7 @@ class Job(Source[TaskResult[T]]):
     def layout(self) -> html.Div:
         """Nothing shows while there is nothing to say."""
         progress = dmc.Progress(
-            id=f"{self.id}-bar", value=0, size="sm", striped=True, animated=True, **aria(label="Progress")
+            id=f"{self.id}-bar", value=0, size="sm", striped=True, **aria(label="Progress")
         )
         buttons = [
             dmc.Button(text, id=f"{self.id}-{name}", className=name, variant="default", size="compact-xs")
@@ -59,7 +63,7 @@ class Job(Source[TaskResult[T]]):
             dcc.Store(f"{self.id}-{name}") for name in ("request", "started", "polled", "done", "settled")
         ]
         state.append(dcc.Store(f"{self.id}-watcher", data=uuid4().hex))
-        timer = dcc.Interval(id=f"{self.id}-timer", interval=250, max_intervals=0, n_intervals=0)
+        timer = dcc.Interval(id=f"{self.id}-timer", interval=100, max_intervals=0, n_intervals=0)
         message = html.Span(id=f"{self.id}-message", className="message")
         return html.Div(
             [message, progress, *buttons, *state, timer], id=self.id, className="job idle", role="status"
@@ -73,6 +77,8 @@ class Job(Source[TaskResult[T]]):
         UPSTREAM[self.id] |= jobs_of(sources)
 
         def register(plan: Callable[..., Task[T] | None]) -> Callable[..., Task[T] | None]:
+            self.planned = combined(plan, *sources) if on_load else None
+
             @dash.callback(
                 output=[Output(f"{self.id}-request", "data"), Output(f"{self.id}-started", "data")],
                 inputs=[
@@ -131,7 +137,7 @@ class Job(Source[TaskResult[T]]):
                 jobs().cancel(workspace(), key, watcher)
             if f"{self.id}-others" in ctx.triggered_prop_ids.values():
                 jobs().cancel_others(workspace(), key)
-            return _status(key, watcher)
+            return _status(key, watcher, POLL_SECONDS)
 
         clientside_callback(
             ClientsideFunction("jobs", "show"),
@@ -151,5 +157,5 @@ class Job(Source[TaskResult[T]]):
         )
 
 
-def _status(key: str, watcher: str) -> dict[str, Any]:
-    return {**asdict(jobs().status(workspace(), key, watcher)), "key": key}
+def _status(key: str, watcher: str, patience: float = 0) -> dict[str, Any]:
+    return {**asdict(jobs().status(workspace(), key, watcher, patience)), "key": key}

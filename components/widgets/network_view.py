@@ -113,11 +113,15 @@ class NetworkView(Panel):
 
         def register(draw: Draw) -> Draw:
             self._draw = draw
-            held = [source.held.inputs for source in self._sources]
-            callback(self, held, *self._sources)(lambda raw, *values: (draw(*values), raw))
+            callback(self, self.reads, *self._sources)(lambda raw, *values: (draw(*values), raw))
             return draw
 
         return register
+
+    @property
+    def reads(self) -> list[Any]:
+        """The States whose values `drawn` takes."""
+        return [source.held.inputs for source in self._sources]
 
     def fill(self, value: tuple[Scene | None, list[Any]], title: Callable[[str], str]) -> list[Any]:
         scene, raw = value

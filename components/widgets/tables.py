@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import dash_ag_grid as dag
+import dash_mantine_components as dmc
 import pandas as pd
 from dash import ClientsideFunction, Input, Output, State, clientside_callback, dcc, html
 
@@ -13,7 +14,7 @@ from components.scene.palette import group_palette
 from components.widgets.callbacks import Panel, as_source, callback, read_all
 from components.widgets.cards import card
 from components.widgets.downloads import MOST_NAME
-from components.widgets.page import aria
+from components.widgets.page import aria, data
 
 MOST_ROWS = 2_000
 Rows = Callable[..., pd.DataFrame]
@@ -53,14 +54,16 @@ class TableCard(Panel):
                 "suppressNoRowsOverlay": True,
                 "tooltipShowDelay": 300,
             },
-            style={"height": height},
-            className="table",
+            style={"height": "100%"},
         )
+        # Closed, it keeps the grid out of the browser. assets/tables.js opens it once it is on screen.
+        later = dmc.Collapse(grid, id=f"{self.id}-built", opened=False, transitionDuration=0, h="100%")
+        place = html.Div(later, className="table", style={"height": height}, **data(grid=self.id))
         name = aria(label=f"Download {self.title} as CSV")
         download = html.Button("CSV", id=f"{self.id}-csv", className="download", **name)
         parts = [dcc.Store(f"{self.id}-sort"), dcc.Download(f"{self.id}-file")]
         count = html.Span(id=f"{self.id}-count", className="hint")
-        return card(self.title, grid, *parts, about=self.about, tools=[count, *tools, self.frame(download)])
+        return card(self.title, place, *parts, about=self.about, tools=[count, *tools, self.frame(download)])
 
     def shows(self, *parts: Any) -> Callable[[Rows], Rows]:
         """`parts` are as for a callback."""

@@ -50,7 +50,7 @@ def start_server(tmp_path):
 @pytest.fixture(scope="session")
 def shared_server(tmp_path_factory):
     """Each test's browser is a new visitor here, and so has an empty workspace."""
-    server = Server(tmp_path_factory.mktemp("workspaces"), "--host", "127.0.0.1")
+    server = Server(tmp_path_factory.mktemp("workspaces"), "--host", "127.0.0.1", warms_up=True)
     yield server
     server.stop()
 

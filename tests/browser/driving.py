@@ -55,7 +55,8 @@ class Visitor:
     def settle(self):
         """Wait until no job is running and Dash has been idle for a moment."""
         idle = """return !window.store.getState().isLoading &&
-            !document.querySelector('.job.running, .job.waiting, .dash-graph--pending') &&
+            !document.querySelector('.job.running, .job.waiting') &&
+            ![...document.querySelectorAll('.chart')].some((e) => e.isOnScreen && figures.isPending(e)) &&
             !document.querySelector('.viewer[aria-busy=true], .dropping:not([hidden])')"""
         quiet = []
         until(
@@ -64,16 +65,29 @@ class Visitor:
             4 * PATIENCE,
         )
 
+    def draw_all(self):
+        """Charts and tables wait until they are on screen, so scroll to each that is in an open tab."""
+        is_drawn = """const [place] = arguments;
+            if (!place.checkVisibility({visibilityProperty: true})) return true;
+            if (place.matches('.chart') ? !figures.isPending(place) : place.querySelector('.ag-root') ||
+                !document.getElementById(place.dataset.grid + '-count').dataset.rows) return true;
+            place.scrollIntoView({block: 'nearest'})"""
+        self.settle()
+        top = self.run("return scrollY")
+        for place in self.all(".chart, .table[data-grid]"):
+            until(lambda place=place: self.run(is_drawn, place), place.get_attribute("outerHTML")[:80])
+        self.run("scrollTo(0, arguments[0])", top)
+
     def all(self, selector):
+        self.run(_BUILD_TABLE, selector)
         return self.driver.find_elements("css selector", selector)
 
     def find(self, selector):
         return until(lambda: self.all(selector), selector)[0]
 
     def text(self, selector):
-        return self.run(
-            "return [...document.querySelectorAll(arguments[0])].map(e => e.innerText).join('\\n')", selector
-        )
+        words = "return [...document.querySelectorAll(arguments[0])].map(e => e.innerText).join('\\n')"
+        return self.run(_BUILD_TABLE + words, selector)
 
     def sees(self, selector, words):
         until(
@@ -134,9 +148,10 @@ class Visitor:
         until(lambda: not self.all("#import-accept"), "the dialog to close")
 
     def plot(self, figure, expression):
-        """Evaluate JavaScript in which `plot` is the figure's element."""
+        """Evaluate JavaScript in which `plot` is the figure's element, on screen or not."""
+        chart = f"const chart = document.getElementById({figure!r});"
         return self.run(
-            f"const plot = document.querySelector('#{figure} .js-plotly-plot'); return {expression}"
+            f"{chart} return (async () => chart && figures.draw(chart))().then((plot) => {expression})"
         )
 
     def trace(self, figure, name, field="customdata"):
@@ -164,7 +179,7 @@ class Visitor:
 
     def box(self, id):
         """Of a figure or a view, once it is on screen."""
-        picture = self.find(f"#{id} :is(.js-plotly-plot, .stage)")
+        picture = self.find(f"#{id}.chart, #{id} .stage")
         return self.run(
             "arguments[0].scrollIntoView({block: 'nearest'}); return arguments[0].getBoundingClientRect()",
             picture,
@@ -216,6 +231,10 @@ class Visitor:
         return [entry["message"] for entry in self.driver.get_log("browser") if entry["level"] == "SEVERE"]
 
 
+# A selector that starts with a table's id gets that table, on screen or not.
+_BUILD_TABLE = """
+    const place = document.querySelector(`[data-grid="${arguments[0].match(/^#([\\w-]+)/)?.[1]}"]`);
+    if (place) tables.build(place);"""
 _PIXELS = """(plot, name, place) => {
     const trace = plot._fullData.find(t => t.name === name), {xaxis, yaxis} = plot._fullLayout;
     return [xaxis._offset + xaxis.d2p(trace.x[place]), yaxis._offset + yaxis.d2p(trace.y[place])];

@@ -15,7 +15,7 @@ CONTENTS = """
 const shown = (element) => element.checkVisibility({visibilityProperty: true});
 const all = (selector) => [...document.querySelectorAll(selector)].filter(shown);
 return [
-    [...all('.js-plotly-plot').map((plot) => plot.clientWidth > 100 ? plot._fullData.length : 0),
+    [...all('.chart').map(({plot}) => plot?._fullLayout.width > 100 ? plot._fullData.length : 0),
      ...all('.viewer').map(({view}) => view?.lens?.width > 100 ? view.scene.count : 0)],
     all('.table').map((table) => table.querySelectorAll('.ag-row').length),
 ]"""
@@ -48,14 +48,14 @@ def test_every_tab_is_drawn_again_after_leaving_it(visitor, address):
     titles, first = [tab.text for tab in visitor.all(TABS)], {}
     for title in titles:
         visitor.click(TABS, title)
-        visitor.settle()
+        visitor.draw_all()
         first[title] = figures, tables = visitor.run(CONTENTS)
         assert figures and all(figures) and all(tables), (title, figures, tables)
         assert not visitor.all(".tabbed .card:has(.js-plotly-plot .trace) .panel.empty"), title
         visitor.screenshot(f"tab{address.split('?')[0].replace('/', '-')}-{titles.index(title)}")
     for title in titles:
         visitor.click(TABS, title)
-        visitor.settle()
+        visitor.draw_all()
         assert visitor.run(CONTENTS) == first[title], title
         assert live_downloads(visitor) and not visitor.all(".panel.stale"), title
 

@@ -33,9 +33,9 @@ def test_every_page(visitor):
                 visitor.run("return document.querySelector('main h1')?.textContent") == page.title
             )
         )
-        visitor.settle()
+        visitor.draw_all()
         assert not visitor.all(".job.failed, .job.refused, .mantine-Notification-root"), page.title
-        if visitor.all(".dash-graph"):
+        if visitor.all(".chart"):
             assert visitor.run("return document.querySelector('.js-plotly-plot').data.length"), (
                 f"{page.title} is empty"
             )
@@ -107,7 +107,7 @@ def test_methods_are_compared_on_explore(visitor):
     visitor.open("/explore?network=classic:karate")
     visitor.click("label[for=explore-trust]")
     until(lambda: visitor.array("explore-stability", "codes").size == 34)
-    visitor.run("document.getElementById('methods').scrollIntoView()")
+    visitor.run("document.getElementById('explore-flows').scrollIntoView()")
     visitor.sees("#methods", "ARI Leiden")
     assert (
         visitor.plot("explore-flows", "plot._fullData[0].link.value.reduce((sum, count) => sum + count)")
@@ -125,5 +125,6 @@ def test_the_gallery_sets_a_measurement_beside_the_claim(visitor):
     visitor.open(f"/papers?item={name}")
     visitor.sees("#papers-verdict", entry.claim)
     visitor.sees("#papers-verdict", entry.present(entry.compute(True)).measurement)
+    visitor.draw_all()
     assert visitor.all("#papers-figures .js-plotly-plot") and visitor.find("#papers-table .ag-row")
     visitor.screenshot("papers-radar")

@@ -16,7 +16,7 @@ from scipy.stats import rankdata
 from analysis import Network, UserError, find_communities, generate
 from analysis.communities.borders import community_borders
 from analysis.core.node_table import Column
-from components.scene.bundle import VIEWER, deck_script
+from components.scene.bundle import VIEWER, library_script
 from components.scene.camera import Camera
 from components.scene.colouring import by_column, by_community, by_value
 from components.scene.palette import PALETTE, group_palette
@@ -34,9 +34,9 @@ def cloud(count, seed=0, **more):
 
 
 def test_pydeck_ships_the_script_and_it_can_stand_inside_a_page():
-    for script in (deck_script(), *VIEWER.glob("*.js")):
+    for script in (library_script("deck"), *VIEWER.glob("*.js")):
         assert not re.search("</script|<!--", script.read_text("utf-8"), re.IGNORECASE)
-    assert "OrbitView" in deck_script().read_text("utf-8")
+    assert "OrbitView" in library_script("deck").read_text("utf-8")
 
 
 def test_no_script_reads_a_private_field():

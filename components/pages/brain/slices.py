@@ -11,7 +11,7 @@ from dash.exceptions import PreventUpdate
 from analysis.brain.mapping import BrainLevel
 from analysis.brain.slices import PLANES
 from components.widgets.callbacks import callback
-from components.widgets.cards import FigureCard
+from components.widgets.cards import FigureCard, Pick
 from components.widgets.community_view import CommunityView, Shown
 from components.widgets.network_picker import NetworkPicker
 from components.widgets.network_view import NetworkView, Picked, picked_nodes
@@ -30,7 +30,7 @@ class Slices(FigureCard):
     """`crosshair` is where it is, and `moved` where the user put it: None while it is at the first leader."""
 
     def __init__(self, id: str, picker: NetworkPicker, tools: CommunityView, view: NetworkView) -> None:
-        super().__init__(id, "Slices", ABOUT)
+        super().__init__(id, "Slices", ABOUT, picks="place")
         self.crosshair, self.moved = Input(f"{id}-crosshair", "data"), Input(f"{id}-moved", "data")
         self.see_through = Input(f"{id}-see-through", "checked")
         self.fields = [f"{id}-{axis}" for axis in "xyz"]
@@ -39,35 +39,39 @@ class Slices(FigureCard):
         # One callback, as the fields both set the crosshair and follow it.
         @callback(
             *(Output(store.component_id, "data") for store in (self.moved, self.crosshair)),
-            Output(id, "clickData"),
             *(Output(field, name) for name in ("value", "step") for field in self.fields),
             tools.shown,
             State(self.moved.component_id, "data"),
             State(self.crosshair.component_id, "data"),
             [Input(field, "value") for field in self.fields],
-            Input(id, "clickData"),
+            self.picked,
             view.picked,
             picker,
         )
         def move(
-            shown: Shown, moved: Any, now: Any, typed: list[Any], click: Any, pick: Picked | None, _: Any
+            shown: Shown,
+            moved: Any,
+            now: Any,
+            typed: list[Any],
+            click: Pick | None,
+            pick: Picked | None,
+            _: Any,
         ) -> list[Any]:
             level, causes = shown.result.value, set(ctx.triggered_prop_ids.values())
             assert isinstance(level, BrainLevel)
             brain, before = level.brain, moved
             if not brain.nodes.grid:
-                return [no_update if moved is None else None, None, *[no_update] * 7]
+                return [no_update if moved is None else None, None, *[no_update] * 6]
             is_typed = not causes.isdisjoint(self.fields)
             if picker.id in causes:
                 moved = None
             elif is_typed:
                 if (moved := _point(typed)) is None:
                     raise PreventUpdate  # half typed
-            elif id in causes and click and now:
-                point = click["points"][0]
-                across, up = list(PLANES.values())[point["curveNumber"] % 3]
+            elif self.picked.component_id in causes and click and now:
+                across, up = list(PLANES.values())[click["trace"] % 3]
                 moved = list(now)
-                moved[across], moved[up] = point["x"], point["y"]
+                moved[across], moved[up] = click["x"], click["y"]
             elif view.picked.component_id in causes and pick and pick["of"] == shown.result.reference:
                 distance, node = level.communities.distance, pick["point"]
                 nodes = picked_nodes(pick, distance.size) if node is None else np.array([node])
@@ -76,8 +80,7 @@ class Slices(FigureCard):
                 moved = brain.positions[shown.focus]
             place = brain.lattice.snapped(brain.opening_point if moved is None else moved)
             moved = None if moved is None else place
-            # Dash reports a click only if it differs from the last, so that is cleared.
-            stores = [no_update if moved == before else moved, no_update if place == now else place, None]
+            stores = [no_update if moved == before else moved, no_update if place == now else place]
             return [
                 *stores,
                 *([no_update] * 3 if is_typed else place),

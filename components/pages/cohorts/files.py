@@ -16,10 +16,10 @@ from analysis.core.text import counted, listed
 from analysis.eeg.options import ConnectivityParameters
 from analysis.eeg.sources import Source
 from analysis.spark.side_names import sides_named
-from analysis.workspace.cohorts import Cohort, results_folder, store_edits
+from analysis.workspace.cohorts import Cohort, store_edits
 from analysis.workspace.physionet import fetch_example
 from analysis.workspace.results import TaskResult
-from analysis.workspace.tasks import Action, Task
+from analysis.workspace.tasks import Action, ResultsFolder, Task
 from analysis.workspace.uploads import Upload
 from components.pages.cohorts import layout as page
 from components.widgets.callbacks import callback
@@ -47,7 +47,7 @@ def run(
         sides,
         parameters,
         eeg,
-        results_folder(workspace()),
+        ResultsFolder(),
         reads=[cohort.key],
     )
 

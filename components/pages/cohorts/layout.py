@@ -91,7 +91,7 @@ EFFECTS = FigureCard(
     "All effects",
     "Each effect with its 95% interval, in standard deviations, or as a partial correlation for a score. A "
     f"filled pink one has a corrected p of 0.05 or less. Click one to see its subjects.\n\n{_CORRECTED}",
-    pickable=True,
+    picks="point",
 )
 RADAR = FigureCard(
     "cohorts-radar",
@@ -103,7 +103,7 @@ NODES = FigureCard(
     "cohorts-nodes",
     "Effect at each node",
     f"Pink marks a corrected p of 0.05 or less. Click a node to see its subjects.\n\n{_CORRECTED}",
-    pickable=True,
+    picks="point",
 )
 BRAIN = NetworkView(
     "cohorts-brain",
@@ -119,7 +119,7 @@ PAIRS = FigureCard(
     "eigenvectors, $\\arccos(e_i \\cdot e_j / |e_i||e_j|)$, without direction. Orange pairs are further "
     "apart in the second level, or as the score rises. A dot marks a corrected p of 0.05 or less. "
     f"Click a pair to see its subjects.\n\n{_CORRECTED}",
-    pickable=True,
+    picks="point",
 )
 TESTS = {
     level: TableCard(

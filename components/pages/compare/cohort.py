@@ -12,9 +12,9 @@ from analysis.brain.measures import CompareParameters
 from analysis.brain.scans import Scan
 from analysis.cohorts.pairing import pair_up
 from analysis.core.result import Result
-from analysis.workspace.cohorts import Cohort, results_folder
+from analysis.workspace.cohorts import Cohort
 from analysis.workspace.results import TaskResult
-from analysis.workspace.tasks import Task
+from analysis.workspace.tasks import ResultsFolder, Task
 from components.charts.scans import cohort_figure
 from components.pages.compare import layout as page
 from components.scripting import changed, command_line, file_argument, paper_command, task_python
@@ -22,7 +22,6 @@ from components.widgets.callbacks import callback, named
 from components.widgets.forms import options
 from components.widgets.page import notes_list
 from components.widgets.repeat import Lines
-from components.widgets.session import workspace
 
 COHORT = page.FILES.cohort
 MEASURE = named("measure", Input(page.MEASURE, "value"))
@@ -32,9 +31,7 @@ MEASURE = named("measure", Input(page.MEASURE, "value"))
 def identify_subjects(cohort: Cohort, parameters: CompareParameters) -> Task[Identification]:
     pairing, scans = pair_up(cohort.table), cohort.origins
     first, second = ([scans[name] for name in names] for names in (pairing.first, pairing.second))
-    return Task(
-        identify, first, second, parameters, pairing.subjects, results_folder(workspace()), reads=[cohort.key]
-    )
+    return Task(identify, first, second, parameters, pairing.subjects, ResultsFolder(), reads=[cohort.key])
 
 
 def scan_names(result: TaskResult[Identification]) -> list[list[str]]:

@@ -49,7 +49,7 @@ HEAT_MAP = FigureCard(
     "Brighter is more alike. A subject is **identified** (a dot) if their own second scan alone scores best "
     "in their row. A cross marks who they are mistaken for, and a tie has no mark. Click a cell to open "
     "that pair.",
-    pickable=True,
+    picks="point",
 )
 OVERLAY = NetworkView(
     "compare-overlay",

@@ -10,9 +10,9 @@ from analysis.brain.measures import MATCHINGS, CompareParameters, measure_title
 from analysis.brain.pairs import ScanPair, compare_scans
 from analysis.brain.scans import Scan
 from analysis.core.result import Result
-from analysis.workspace.cohorts import Cohort, results_folder
+from analysis.workspace.cohorts import Cohort
 from analysis.workspace.results import TaskResult
-from analysis.workspace.tasks import Task
+from analysis.workspace.tasks import ResultsFolder, Task
 from components.pages.compare import layout as page
 from components.pages.compare.cohort import COHORT, MEASURE, scan_names
 from components.scene.brains import pair_scene
@@ -57,14 +57,10 @@ def compare_pair(names: list[str], cohort: Cohort, parameters: CompareParameters
         entry.reference: Scan(workspace().network_path(entry.reference), entry.name)
         for entry in workspace().entries()
     }
-    scans = {**cohort.origins, **kept}
+    scans, names = {**cohort.origins, **kept}, names if any(names) else list(cohort.table.files[:2])
     pair = [scans[name] for name in names if name in scans]
     reads = [name if name in kept else cohort.key for name in names]
-    return (
-        Task(compare_scans, *pair, parameters, results_folder(workspace()), reads=reads)
-        if len(pair) == 2
-        else None
-    )
+    return Task(compare_scans, *pair, parameters, ResultsFolder(), reads=reads) if len(pair) == 2 else None
 
 
 def _named_after_scans(result: TaskResult[ScanPair]) -> TaskResult[ScanPair]:

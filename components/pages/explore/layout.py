@@ -63,7 +63,7 @@ STRIP = FigureCard(
     "How the communities split",
     "The communities for 1 to 6 eigenvectors, as in Fig. 1 of the CDI paper. Click a map to use that number. "
     "A 3D network is seen along its thinnest direction. Each map draws up to 1,200 nodes.",
-    pickable=True,
+    picks="point",
 )
 SPECTRUM = FigureCard(
     "explore-spectrum",

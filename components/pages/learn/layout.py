@@ -35,7 +35,7 @@ READING, TOOL = Panel("learn-reading"), "learn-tool"
 MOST_PICKS = "learn-most-picks"
 DIALS = Input({"type": DIAL, "name": ALL}, "value")
 COMPUTING, STUDYING = Job[Any]("learn-computing"), Job[Any]("learn-studying")
-FIGURES = tuple(FigureCard(f"learn-{name}", "Figure", pickable=True) for name in ("main", "upper", "lower"))
+FIGURES = tuple(FigureCard(f"learn-{name}", "Figure", picks="point") for name in ("main", "upper", "lower"))
 SCENE = NetworkView("learn-scene", "Two synthetic scans, overlaid", picks="group")
 
 

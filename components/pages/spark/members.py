@@ -16,10 +16,10 @@ from analysis.core.text import listed
 from analysis.eeg.options import ConnectivityParameters
 from analysis.generators.examples import recipe
 from analysis.spark.groups import GroupParameters
-from analysis.workspace.cohorts import KINDS, Cohort, edits_of, groups_in, joining, results_folder
+from analysis.workspace.cohorts import KINDS, Cohort, edits_of, groups_in, joining
 from analysis.workspace.drops import EEG
 from analysis.workspace.results import TaskResult
-from analysis.workspace.tasks import StoredNetwork, Task
+from analysis.workspace.tasks import ResultsFolder, StoredNetwork, Task
 from components.pages.spark.controls import MEMBERS
 from components.widgets.callbacks import callback, combined
 from components.widgets.cohort_table import CohortTableCard
@@ -137,7 +137,7 @@ def _of_cohort(key: str, asked: dict[str, str | None]) -> Task[CohortGroups]:
         eeg = ConnectivityParameters.from_mapping(view) if view.get("cohort") == key else eeg
     question = Question(asked["test"], condition=asked["condition"])
     cohort, edits = joining(workspace(), key), edits_of(workspace(), key)
-    return Task(groups_in, cohort, edits, question, asked["band"] or None, eeg, results_folder(workspace()))
+    return Task(groups_in, cohort, edits, question, asked["band"] or None, eeg, ResultsFolder())
 
 
 def _groups(
