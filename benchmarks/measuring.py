@@ -13,6 +13,7 @@ import pebble
 from analysis.core.parallel import SPAWN
 
 Work = Callable[[], Any]
+_prepared: list[Work] = []
 
 
 @dataclass(frozen=True)
@@ -43,17 +44,24 @@ def timed(work: Work) -> tuple[float, Any]:
 def measure(
     prepare: Callable[..., Work], *arguments: Any, repeats: int = 1, limit: float | None = None
 ) -> Measurement:
-    """`prepare(*arguments)` builds the input, untimed, and returns the work. The best wall time counts."""
+    """`prepare(*arguments)` builds the input, untimed, and returns the work. The best wall time counts.
+
+    `limit` is in seconds, and for the work alone.
+    """
     with pebble.ProcessPool(1, context=SPAWN) as pool:
+        pool.schedule(partial(_prepare, prepare, arguments)).result()
         try:
-            return pool.schedule(partial(_run, prepare, arguments, repeats), timeout=limit).result()
+            return pool.schedule(partial(_run, repeats), timeout=limit).result()
         except TimeoutError:
             return Measurement(limit or 0, finished=False)
 
 
-def _run(prepare: Callable[..., Work], arguments: tuple[Any, ...], repeats: int) -> Measurement:
-    work = prepare(*arguments)
-    seconds, result = min((timed(work) for _ in range(repeats)), key=lambda run: run[0])
+def _prepare(prepare: Callable[..., Work], arguments: tuple[Any, ...]) -> None:
+    _prepared.append(prepare(*arguments))
+
+
+def _run(repeats: int) -> Measurement:
+    seconds, result = min((timed(_prepared[0]) for _ in range(repeats)), key=lambda run: run[0])
     return Measurement(seconds, peak_bytes(), result if isinstance(result, str) else "")
 
 

@@ -1,5 +1,7 @@
 """Networks that are hard for eigensolvers. Each function gives a sparse adjacency matrix."""
 
+# mypy: allow-untyped-defs, allow-untyped-calls
+
 import networkx as nx
 import numpy as np
 from scipy import sparse

@@ -14,7 +14,7 @@ from analysis.consensus.simulation import simulate
 from analysis.core.arrays import Floats, Ints
 from analysis.core.errors import UserError
 from analysis.core.network import Network
-from analysis.core.progress import listening, report
+from analysis.core.progress import listening, offer, report
 from analysis.spectra.perron import BlockLaplacian
 
 LARGEST_BY_DEFAULT: dict[Method, int] = {"numerical": 400, "cdi": 10_000, "kmeans": 5_000, "coi": 5_000}
@@ -100,7 +100,9 @@ class Leadership:
 
 
 def leadership(network: Network, method: Method = "optimal", eigenvectors: int = 3) -> Leadership:
+    """Its early result is the `Communities` alone."""
     allocator = Allocator(network, eigenvectors)
+    offer(leadership, allocator.communities)
     optimum = allocator.allocate("optimal")
     return Leadership(
         allocator.communities, optimum if method == "optimal" else allocator.allocate(method), optimum

@@ -163,7 +163,10 @@ class Allocator:
 
     def __post_init__(self) -> None:
         self._sorted, self._rows = self.network.in_label_order(), np.argsort(self.network.label_ranks)
-        self.laplacian = BlockLaplacian(self._sorted.following)
+
+    @cached_property
+    def laplacian(self) -> BlockLaplacian:
+        return BlockLaplacian(self._sorted.following)
 
     @property
     def communities(self) -> Communities:

@@ -19,6 +19,7 @@ from analysis.consensus.rate import rate_of
 from analysis.consensus.tangents import improved
 from analysis.core.arrays import Bools, Floats
 from analysis.core.progress import report
+from analysis.core.threads import one_blas_thread
 from analysis.spectra.perron import BlockLaplacian
 
 TARGET_GAP = 1e-6
@@ -29,6 +30,7 @@ ROUNDING = 1e-8
 """Added to the bound, for the errors of the vectors that it comes from."""
 
 
+@one_blas_thread()
 def best_allocation(laplacian: BlockLaplacian, allowed: Bools | None = None) -> tuple[Floats, float]:
     """The best shares for the `allowed` nodes, which touch every closed group, and a bound on the rate."""
     allowed = np.ones(laplacian.size, dtype=bool) if allowed is None else allowed

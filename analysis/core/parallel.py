@@ -10,10 +10,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from contextvars import Context, ContextVar
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
-
 from analysis.core.errors import UserError
 from analysis.core.progress import report
+from analysis.core.threads import one_blas_thread
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -70,7 +69,7 @@ def parallel_map(
     futures: dict[int, Future[list[Result]]] = {}
     results: list[Result] = []
     started = time.perf_counter()
-    with threadpool_limits(1), ExitStack() as unfinished:
+    with one_blas_thread(), ExitStack() as unfinished:
         for place, part in enumerate(batches):
             report(message, (place + sum(map(Future.done, futures.values()))) / len(batches))
             expected = (time.perf_counter() - started) / place * (len(batches) - place - 1) if place else 0
@@ -90,7 +89,7 @@ def parallel_map(
 
 def _run_batch(function: Callable[[Item], Result], items: list[Item]) -> list[Result]:
     # One BLAS thread a task: the cores are taken, and results don't depend on where they ran.
-    with threadpool_limits(1):
+    with one_blas_thread():
         return [function(item) for item in items]
 
 

@@ -10,15 +10,18 @@ over the pairs, which is made as smooth as the network is. Where links are indep
 and the permutation is free.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 from scipy.spatial.distance import pdist, squareform
 
 from analysis.core.arrays import Floats, Ints
 from analysis.core.errors import UserError
 from analysis.core.network import Network
 from analysis.core.progress import report
+from analysis.generators.null_models import LARGEST_ARRAY, Matrix
 
 MOST_NODES = 2_000
 FEWEST_TARGETS = 3
@@ -131,9 +134,13 @@ class DistanceNull:
         return cls(network, placed, pairs, _fitted_field(matrix, pairs, distances, seed))
 
     def __call__(self, rng: np.random.Generator) -> Network:
-        matrix, noise = self.network.adjacency.toarray(), rng.standard_normal(self.field.spread.shape)
-        matrix[np.ix_(self.placed, self.placed)] = self.pairs.dealt(self.pairs.weights, self.field(noise))
-        return self.network.with_matrix(matrix)
+        return self.network.with_matrix(next(self.matrices([rng])))
+
+    def matrices(self, rngs: Sequence[np.random.Generator]) -> Iterator[Matrix]:
+        for rng in rngs:
+            matrix, noise = self.network.adjacency.toarray(), rng.standard_normal(self.field.spread.shape)
+            matrix[np.ix_(self.placed, self.placed)] = self.pairs.dealt(self.pairs.weights, self.field(noise))
+            yield matrix if len(matrix) <= LARGEST_ARRAY else sparse.csr_array(matrix)
 
 
 def too_large(network: Network) -> str | None:

@@ -101,7 +101,8 @@ def refitted_nulls(
     A network is tested only if the rule divides it. So a null that it doesn't divide is drawn again:
     counted as unremarkable, such nulls would make any network that happens to divide look significant.
     """
-    found = map_nulls(partial(_refitted_rows, side, parameters, densities), whole, parameters, model)
+    ordered = whole.in_label_order()
+    found = map_nulls(partial(_refitted, ordered, side, parameters, densities), ordered, parameters, model)
     notes = []
     if lost := sum(not is_divided for _, is_divided in found):
         lacking = "had one community" + ("" if side.numbers == (1,) else f", or lacked {side.name},")
@@ -112,17 +113,24 @@ def refitted_nulls(
     return np.array([rows for rows, _ in found]).swapaxes(0, 1), tuple(notes)
 
 
-def _refitted_rows(
+def _refitted(
+    ordered: Network,
     side: FittedSide,
     parameters: NullParameters,
     densities: Sequence[float | None],
     draw: Draw,
-    rng: np.random.Generator,
-) -> tuple[Floats, bool]:
-    """A row for each density, and whether the rule divided any draw."""
-    for _ in range(MOST_DRAWS):
-        null = draw(rng)
-        if (in_a := side.find(null)) is not None:
-            thin = (null if one is None else thresholded(null, one, parameters.seed)[0] for one in densities)
-            return np.array([null_row(network, parameters, in_a) for network in thin]), True
-    return np.full((len(densities), len(INDICES)), np.nan), False
+    rngs: list[np.random.Generator],
+) -> list[tuple[Floats, bool]]:
+    """For each null: a row for each density, and whether the rule divided any draw."""
+
+    def rows(rng: np.random.Generator) -> tuple[Floats, bool]:
+        for _ in range(MOST_DRAWS):
+            null = ordered.with_matrix(next(draw([rng])))
+            if (in_a := side.find(null)) is not None:
+                thin = (
+                    null if one is None else thresholded(null, one, parameters.seed)[0] for one in densities
+                )
+                return np.array([null_row(network.adjacency, parameters, in_a) for network in thin]), True
+        return np.full((len(densities), len(INDICES)), np.nan), False
+
+    return list(map(rows, rngs))

@@ -15,6 +15,10 @@ from analysis.spark.definitions import INDICES
 from analysis.spectra.lowest import Solver
 from analysis.spectra.walk import Walk
 
+SLOW_FROM_NODES = 10_000
+GAP_INDICES = ("spectral_gap", "relaxation_time", "inverse_second_eigenvalue")
+NO_GAP = "The spectral gap, and the two indices that follow from it, have not been computed."
+
 
 def alpha_parameter(default: float) -> Any:
     meaning = "The chance that a walker takes an edge rather than jumping."
@@ -67,31 +71,37 @@ def spark_indices(
     alpha: float = IndexParameters.alpha,
     binary: bool = False,
     solver: Solver = "auto",
+    gap: bool = True,
 ) -> Indices:
     """The indices for the partition whose side A is the mask `in_a`, or for the Fiedler partition.
 
     `in_a` has shape (n,). `alpha` is the walk's damping, `binary` ignores the weights, and `solver` forces
     the "dense" or the "sparse" path. Look up an index by its key, which gives None if it is undefined.
+    With `gap=False`, so do the spectral gap and the two indices that follow from it, which are the slowest.
 
     >>> path = Network.from_edges([0, 1, 2], [1, 2, 3], directed=False)
     >>> spark_indices(path)["cut_ab"]
     1.0
     """
     network = as_network(network)
-    return indices_of_walk(walk_on(network, IndexParameters(alpha, binary), solver), network.labels, in_a)
+    walk = walk_on(network, IndexParameters(alpha, binary), solver)
+    return indices_of_walk(walk, network.labels, in_a, gap=gap)
 
 
-def indices_of_walk(walk: Walk, labels: tuple[str, ...], in_a: ArrayLike | None = None) -> Indices:
+def indices_of_walk(
+    walk: Walk, labels: tuple[str, ...], in_a: ArrayLike | None = None, *, gap: bool = True
+) -> Indices:
     """The same, on a walk whose eigenvectors can be reused for several partitions."""
     side = walk.fiedler.in_a if in_a is None else np.asarray(in_a)
     if side.shape != (walk.size,) or side.dtype != bool:
         raise UserError(f"A partition needs True or False for each of the {walk.size:,} nodes.")
-    found = _cuts(walk.adjacency, side) | _flows(walk, side) | _spectral(walk)
-    notes = []
+    found = _cuts(walk.adjacency, side) | _flows(walk, side) | {"algebraic_connectivity": walk.fiedler.value}
+    found |= _gap(walk) if gap else {}
+    notes = [] if gap else [NO_GAP]
     if in_a is None and walk.fiedler.repeated:
         notes.append("The Fiedler eigenvalue is repeated, so other minimum cuts are just as valid.")
     undefined = {key: value for key, value in found.items() if isinstance(value, str)}
-    values = {key: None if key in undefined else float(found[key]) for key in INDICES}
+    values = {key: float(found[key]) if key in found and key not in undefined else None for key in INDICES}
     return Indices(values, undefined, labels, side, walk.stationary, walk.fiedler.vector, tuple(notes))
 
 
@@ -137,15 +147,12 @@ def _flows(walk: Walk, in_a: Bools) -> dict[str, float | str]:
     }
 
 
-def _spectral(walk: Walk) -> dict[str, float | str]:
-    found: dict[str, float | str] = {"algebraic_connectivity": walk.fiedler.value}
+def _gap(walk: Walk) -> dict[str, float | str]:
     try:
         second = walk.second_modulus
     except UserError as refusal:
-        return found | dict.fromkeys(
-            ("spectral_gap", "relaxation_time", "inverse_second_eigenvalue"), str(refusal)
-        )
-    return found | {
+        return dict.fromkeys(GAP_INDICES, str(refusal))
+    return {
         "spectral_gap": 1 - second,
         "relaxation_time": 1 / (1 - second),
         "inverse_second_eigenvalue": 1 / second if second > 1e-12 else "The walk's second eigenvalue is 0.",

@@ -11,10 +11,10 @@ from analysis.communities.methods import CommunityParameters
 from analysis.core.errors import UserError
 from analysis.core.network import Network
 from analysis.core.parallel import parallel_map
-from analysis.core.progress import report
+from analysis.core.progress import offer, report
 from analysis.generators.distance_null import too_large
 from analysis.spark.fitted import FittedSide, recognise_column, recognise_selection, refitted_nulls
-from analysis.spark.indices import Indices
+from analysis.spark.indices import SLOW_FROM_NODES, Indices, indices_of_walk, walk_on
 from analysis.spark.null_choice import choose_nulls
 from analysis.spark.nulls import (
     NULL_MODELS,
@@ -27,6 +27,7 @@ from analysis.spark.nulls import (
 from analysis.spark.profiles import NO_COMMUNITY, Divided, Sides, SparkParameters, divide, groups_of, naming
 
 TOO_SLOW = "Null networks of this size are slow, so none were made. To get some, ask for a number of them."
+NO_NULLS = "The null networks have not been computed."
 DRAWN_BY_EYE = (
     "The selection is taken as fixed in advance. If it was drawn on a layout or among the eigenvectors, it "
     "follows the links, and p is too small. A selection of whole communities is found again in each null."
@@ -162,23 +163,43 @@ def profile_networks(
     models: Sequence[str],
     count: int | None,
 ) -> list[Profile]:
-    """`count` null networks for each model, or with None as many as take a few seconds a network."""
-    plans, profiles = [], []
+    """`count` null networks for each model, or with None as many as take a few seconds a network.
+
+    Its early results lack the nulls and, at first for a large network, the spectral gap.
+    """
+    plans = []
     for network in networks:
         with naming(network):
             report("Computing the indices")
             plans.append(plan_nulls(network, sides, parameters, models, count))
     if count is None:
         count = min((plan.affordable for plan in plans if plan.models), default=0)
-    for network, plan in zip(networks, plans, strict=True):
+    owns = [_OwnValues(network, plan, parameters) for network, plan in zip(networks, plans, strict=True)]
+    if any(network.node_count >= SLOW_FROM_NODES for network in networks):
+        offer(profile_networks, [own.profile(gap=False) for own in owns])
+    if any(plan.models for plan in plans):
+        offer(profile_networks, [own.profile() for own in owns])
+    return [own.profile(count=count) for own in owns]
+
+
+class _OwnValues:
+    """One network's walk, so that each profile of it builds on the last."""
+
+    def __init__(self, network: Network, plan: NullPlan, parameters: SparkParameters) -> None:
+        self.network, self.plan, self.parameters = network, plan, parameters
         with naming(network):
-            divided = plan.whole.at_density(parameters.density, parameters.seed)
-            nulls = {
-                model: plan.compare(model, parameters, count, [parameters.density])[0]
-                for model in plan.models
-            }
-            observed = next(iter(nulls.values())).observed if nulls else divided.indices(parameters)
+            self.divided = plan.whole.at_density(parameters.density, parameters.seed)
+            self.walk = walk_on(self.divided.network, parameters)
+
+    def profile(self, *, gap: bool = True, count: int | None = None) -> Profile:
+        """With no `count`, the nulls are left for later."""
+        plan, divided, nulls = self.plan, self.divided, {}
+        with naming(self.network):
+            observed = indices_of_walk(self.walk, divided.network.labels, divided.in_a, gap=gap)
+            for model in plan.models if count is not None else ():
+                [nulls[model]] = plan.compare(model, self.parameters, count or 0, [self.parameters.density])
         own = [f"{NULL_MODELS[model]}: {note}" for model in nulls for note in nulls[model].notes]
-        notes = (*plan.notes, *divided.notes, *observed.notes, *own)
-        profiles.append(Profile(observed, nulls, notes, plan.fitted))
-    return profiles
+        later = [NO_NULLS] if plan.models and not nulls else []
+        return Profile(
+            observed, nulls, (*plan.notes, *divided.notes, *observed.notes, *own, *later), plan.fitted
+        )

@@ -1,6 +1,6 @@
 """A network's indices beside those of null networks."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -19,14 +19,16 @@ from analysis.core.parameters import parameter
 from analysis.core.progress import report
 from analysis.core.text import counted
 from analysis.generators.distance_null import MOST_NODES, DistanceNull
-from analysis.generators.null_models import degree_preserving, random_counterpart
+from analysis.generators.null_models import Matrix, random_matrices, rewired_matrices
 from analysis.generators.outdegree import seed_parameter
 from analysis.spark.definitions import INDICES
 from analysis.spark.indices import IndexParameters, Indices, indices_of_walk, walk_on
 from analysis.spark.significance import LEVEL, empirical_p, standardised
+from analysis.spectra.small_walk import SmallWalk
+from analysis.spectra.walk import Walk
 
 Row = TypeVar("Row")
-Draw: TypeAlias = Callable[[np.random.Generator], Network]
+Draw: TypeAlias = Callable[[Sequence[np.random.Generator]], Iterator[Matrix]]
 
 TOO_FEW = "Too few to test"
 NULL_MODELS: Mapping[str, str] = {
@@ -37,9 +39,9 @@ NULL_MODELS: Mapping[str, str] = {
 
 
 def null_drawer(network: Network, model: str, seed: int) -> Draw:
-    """A function from a random generator to one null network."""
+    """A function from random generators to one null network for each."""
     if model != "distance":
-        return partial({"random": random_counterpart, "rewired": degree_preserving}[model], network)
+        return partial({"random": random_matrices, "rewired": rewired_matrices}[model], network)
     places = places_in_head(network)
     places = network.positions if places is None else places
     if places is None or not mostly_placed(places):
@@ -47,7 +49,7 @@ def null_drawer(network: Network, model: str, seed: int) -> Draw:
             "The distance null needs to know where at least half of the nodes are. Give them electrode "
             "names, or add a node file with the columns x, y and z."
         )
-    return DistanceNull.of(network, places, seed)
+    return DistanceNull.of(network, places, seed).matrices
 
 
 @dataclass(frozen=True)
@@ -163,31 +165,34 @@ def compare_with_nulls(
 def null_indices(network: Network, parameters: NullParameters, in_a: Bools | None, model: str) -> Floats:
     """One row of indices for each null network, all NaN for one that the solvers fail on."""
     in_a = None if in_a is None else in_a[np.argsort(network.label_ranks)]
-    return np.array(map_nulls(partial(_one_row, parameters, in_a), network, parameters, model))
+    return np.array(map_nulls(partial(_rows, parameters, in_a), network.in_label_order(), parameters, model))
 
 
 def map_nulls(
-    measure: Callable[[Draw, np.random.Generator], Row],
-    network: Network,
+    measure: Callable[[Draw, list[np.random.Generator]], list[Row]],
+    ordered: Network,
     parameters: NullParameters,
     model: str,
 ) -> list[Row]:
-    """Call `measure` once for each null. Its networks are in label order, so the rows' order has no say."""
-    draw = null_drawer(network.in_label_order(), model, parameters.seed)
-    seeds = np.random.SeedSequence(parameters.seed).spawn(parameters.counterparts)
-    batch = max(1, min(len(seeds) // 8, 20_000 // (network.node_count + network.edge_count)))
-    return parallel_map(
-        partial(measure, draw), map(np.random.default_rng, seeds), NULL_MODELS[model], batch=batch
-    )
+    """`measure` gives a row for each generator. `ordered` is in label order, so a file's order has no say."""
+    draw = null_drawer(ordered, model, parameters.seed)
+    rngs = np.random.default_rng(parameters.seed).spawn(parameters.counterparts)
+    size = max(1, min(len(rngs) // 8, 20_000 // (ordered.node_count + ordered.edge_count)))
+    batches = [rngs[start : start + size] for start in range(0, len(rngs), size)]
+    return [row for rows in parallel_map(partial(measure, draw), batches, NULL_MODELS[model]) for row in rows]
 
 
-def _one_row(parameters: IndexParameters, in_a: Bools | None, draw: Draw, rng: np.random.Generator) -> Floats:
-    return null_row(draw(rng), parameters, in_a)
+def _rows(
+    parameters: IndexParameters, in_a: Bools | None, draw: Draw, rngs: list[np.random.Generator]
+) -> list[Floats]:
+    return [null_row(matrix, parameters, in_a) for matrix in draw(rngs)]
 
 
-def null_row(null: Network, parameters: IndexParameters, in_a: Bools | None) -> Floats:
+def null_row(null: Matrix, parameters: IndexParameters, in_a: Bools | None) -> Floats:
+    kind = SmallWalk if isinstance(null, np.ndarray) else Walk
     with suppress(UserError, np.linalg.LinAlgError):
-        found = indices_of_walk(walk_on(null, parameters), null.labels, in_a)
+        walk = kind((null != 0) * 1.0 if parameters.binary else null, parameters.alpha)
+        found = indices_of_walk(walk, (), in_a)
         if found["spectral_gap"] is not None:  # missing only where the solver refused it
             return found.as_row()
     return np.full(len(INDICES), np.nan)

@@ -1,9 +1,12 @@
 """Block Davidson iteration: the lowest eigenpairs of an operator, given a rough inverse of it."""
 
+from itertools import pairwise
+
 import numpy as np
 from scipy import linalg
 
 from analysis.core.arrays import Floats, Numbers
+from analysis.core.threads import on_threads
 from analysis.spectra.dense import Eigenpairs, dense_eigenpairs
 from analysis.spectra.krylov import NoConvergence, Operator
 
@@ -12,6 +15,8 @@ SPARE_TOLERANCE = 1e-11
 NEXT_PAIR_TOLERANCE = 1e-3
 MOST_ROUNDS = 150
 MOST_STORED = 30_000_000
+PART = 8_000
+"""Fewer entries of a vector than this are not worth a thread."""
 
 
 def davidson(
@@ -24,7 +29,7 @@ def davidson(
 
 
 class Davidson:
-    """An iteration that can be resumed for more pairs. Both operators take columns.
+    """An iteration that can be resumed for more pairs.
 
     The operator's symmetric part should be about positive, or false eigenvalues appear below the true ones.
     """
@@ -33,7 +38,7 @@ class Davidson:
         self, operator: Operator, precondition: Operator, size: int, *, symmetric: bool, norm: float
     ) -> None:
         self.precondition, self.size, self.symmetric, self.norm = precondition, size, symmetric, norm
-        self.space = _Subspace(operator, size)
+        self.space = _Subspace(operator, size, symmetric)
         self.largest = min(300, size // 4, MOST_STORED // size)
         self.rng, self.width, self.extra = np.random.default_rng(0), 0, 0
 
@@ -49,14 +54,14 @@ class Davidson:
         space, total = self.space, count + spare
         corrections = self.rng.standard_normal((max(total + 3 - self.width, 1), self.size))
         self.width = total + 3
-        space.reserve(max((4 if self.symmetric else 8) * total + 16, space.count + len(corrections)))
+        space.reserve(max(4 * total + 16, space.count + len(corrections)))
         previous: Floats = np.empty((0, 0))
         for finished in range(most_rounds):
             if finished >= MOST_ROUNDS and finished % 20 == 0 and space.capacity < self.largest:
                 # Slow progress means a crowd of eigenvalues. Kept whole, it no longer gets in the way.
                 self.extra += 20
                 space.reserve(space.capacity + 40)
-            space.extend(np.ascontiguousarray(self.precondition(corrections.T).T))
+            space.extend(_of_each(self.precondition, corrections))
             ritz = dense_eigenpairs(space.projected, self.symmetric, self.norm)
             watched = ritz.lowest(total + 1)
             current, owners = _real_columns(watched.vectors, watched.values)
@@ -85,6 +90,10 @@ class Davidson:
         raise NoConvergence
 
 
+def _of_each(operator: Operator, rows: Floats) -> Floats:
+    return np.array(on_threads(operator, rows) if rows.shape[1] >= PART else list(map(operator, rows)))
+
+
 def _real_columns(vectors: Numbers, values: Numbers) -> tuple[Floats, Numbers]:
     """The real parts, then the imaginary parts that there are; and the vector that each came from."""
     is_complex = values.imag != 0
@@ -95,8 +104,11 @@ def _real_columns(vectors: Numbers, values: Numbers) -> tuple[Floats, Numbers]:
 class _Subspace:
     """Orthonormal rows, their images under the operator, and the operator seen from inside them."""
 
-    def __init__(self, operator: Operator, size: int) -> None:
-        self.operator, self.capacity, self.count = operator, 0, 0
+    def __init__(self, operator: Operator, size: int, symmetric: bool) -> None:
+        self.operator, self.symmetric, self.capacity, self.count = operator, symmetric, 0, 0
+        # By size and not by cores, so that sums round alike on every machine.
+        cuts = np.linspace(0, size, 1 + max(1, min(2, size // PART), 2 * (size // 80_000)), dtype=int)
+        self._parts = [slice(*ends) for ends in pairwise(cuts)]
         self._rows, self._images, self._projected = np.empty((0, size)), np.empty((0, size)), np.empty((0, 0))
 
     def reserve(self, capacity: int) -> None:
@@ -113,8 +125,7 @@ class _Subspace:
     def extend(self, rows: Floats) -> None:
         old = self.count
         for _ in range(2):
-            rows -= (rows @ self._rows[:old].T) @ self._rows[:old]
-            gram = rows @ rows.T
+            rows, gram = self._outside(rows)
             if not (np.isfinite(gram).all() and gram.diagonal().all()):
                 raise NoConvergence
             scale = 1 / np.sqrt(gram.diagonal())
@@ -122,12 +133,33 @@ class _Subspace:
             independent = spreads > 1e-12
             rows = (directions[:, independent] * scale[:, None] / np.sqrt(spreads[independent])).T @ rows
         self.count = new = old + len(rows)
-        self._rows[old:new], self._images[old:new] = rows, self.operator(rows.T).T
-        self._projected[:new, old:new] = self._rows[:new] @ self._images[old:new].T
-        self._projected[old:new, :old] = rows @ self._images[:old].T
+        self._rows[old:new], self._images[old:new] = rows, _of_each(self.operator, rows)
+        self._projected[:new, old:new] = self._overlaps(self._rows[:new], self._images[old:new])
+        self._projected[old:new, :old] = (
+            self._projected[:old, old:new].T if self.symmetric else self._overlaps(rows, self._images[:old])
+        )
+
+    def _overlaps(self, rows: Floats, others: Floats) -> Floats:
+        return np.sum(on_threads(lambda part: rows[:, part] @ others[:, part].T, self._parts), axis=0)
+
+    def _outside(self, rows: Floats) -> tuple[Floats, Floats]:
+        """The same array, with its part in the subspace taken out; and its Gram matrix."""
+        known = self._rows[: self.count]
+        overlaps = self._overlaps(rows, known)
+
+        def subtract(part: slice) -> Floats:
+            rows[:, part] -= overlaps @ known[:, part]
+            return rows[:, part] @ rows[:, part].T
+
+        return rows, np.sum(on_threads(subtract, self._parts), axis=0)
 
     def residuals(self, vectors: Floats, scaled_vectors: Floats) -> Floats:
-        return vectors.T @ self._images[: self.count] - scaled_vectors.T @ self._rows[: self.count]
+        images, rows = self._images[: self.count], self._rows[: self.count]
+        return np.hstack(
+            on_threads(
+                lambda part: vectors.T @ images[:, part] - scaled_vectors.T @ rows[:, part], self._parts
+            )
+        )
 
     def combine(self, vectors: Numbers) -> Numbers:
         rows = self._rows[: self.count].T
@@ -136,6 +168,10 @@ class _Subspace:
     def shrink(self, rotation: Floats) -> None:
         kept = rotation.shape[1]
         self._projected[:kept, :kept] = rotation.T @ self.projected @ rotation
-        for stack in (self._rows, self._images):
-            stack[:kept] = rotation.T @ stack[: self.count]
+
+        def rotate(part: slice) -> None:
+            for stack in (self._rows, self._images):
+                stack[:kept, part] = rotation.T @ stack[: self.count, part]
+
+        on_threads(rotate, self._parts)
         self.count = kept

@@ -12,6 +12,7 @@ import numpy as np
 from scipy import linalg
 
 from analysis.core.arrays import Floats, Ints, Sparse
+from analysis.core.threads import one_blas_thread
 from analysis.spectra.dissection import dissected
 from analysis.spectra.krylov import NoConvergence
 
@@ -20,6 +21,7 @@ LARGEST_FRONT = 6_000
 MOST_STORED = 250_000_000
 
 
+@one_blas_thread()
 def stationary_by_elimination(rates: Sparse) -> Floats:
     """Of an irreducible chain, with a largest entry near 1. The last node may be linked to all the others.
 

@@ -9,10 +9,12 @@ import numpy as np
 from scipy import sparse
 
 from analysis.core.arrays import Bools, Floats, Sparse
+from analysis.core.threads import one_blas_thread
 from analysis.spectra.block import RESIDUAL_LIMIT
+from analysis.spectra.completeness import direction_below
 from analysis.spectra.davidson import davidson
 from analysis.spectra.dense import oriented
-from analysis.spectra.krylov import TOLERANCE, NoConvergence, Operator, arpack
+from analysis.spectra.krylov import TOLERANCE, NoConvergence, Operator, arpack, chebyshev, ritz_values
 from analysis.spectra.laplacians import out_strengths
 from analysis.spectra.linear import SMALLEST_MULTIGRID, Extent, factorise
 from analysis.spectra.lowest import (
@@ -30,6 +32,7 @@ TIE = 1e-10
 """Eigenvalues this close count as one repeated eigenvalue."""
 ROUGH_TOLERANCE = 1e-7
 SHIFT_MARGIN = 1e-7
+DEGREE = 7
 FEW_PRODUCTS = 600
 MANY_PRODUCTS = 40_000
 
@@ -53,14 +56,15 @@ class SymmetricDiplacian:
 
     def __init__(self, links: Sparse, root: Floats, jump: Floats) -> None:
         self.links, self.root, self.size = links, root, root.size
-        self.left = np.column_stack([root * jump, 1 / root]) / 2
-        self.right = np.vstack([1 / root, root * jump])
+        # The third term is the one that moves the null vector.
+        self.left = np.array([root * jump / 2, 0.5 / root, -2 * root]).T
+        self.right = np.array([1 / root, root * jump, root])
         self._along_links = product_with(links)
 
     def fiedler(self, solver: Solver) -> Fiedler:
         if wants_sparse(solver, self.size, LARGEST_DENSE_SYMMETRIC):
             for strategy in self._strategies():
-                with suppress(NoConvergence):
+                with suppress(NoConvergence), one_blas_thread():
                     return self._checked(*strategy())
             refuse_if_too_large_for_dense(self.size, solver)
         values, vectors = np.linalg.eigh(self._deflated(np.eye(self.size)))
@@ -71,8 +75,7 @@ class SymmetricDiplacian:
 
     def _deflated(self, x: Floats) -> Floats:
         """The product with S, once its null vector is moved to 2, the far end of the spectrum."""
-        null_part = np.multiply.outer(self.root, 2 * (self.root @ x))
-        return x - self._along_links(x) - self.left @ (self.right @ x) + null_part
+        return x - self._along_links(x) - self.left @ (self.right @ x)
 
     def _checked(self, vector: Floats, repeated: bool) -> Fiedler:
         vector = oriented(vector)
@@ -86,6 +89,8 @@ class SymmetricDiplacian:
         """Lanczos suits a network that is a few steps across. On others the eigenvalue lies in a crowd."""
         if self.size >= SMALLEST_MULTIGRID and self._extent.is_spread_out:
             yield self._by_multigrid
+        if not self._extent.is_spread_out:
+            yield partial(self._by_polynomial, 5 * FEW_PRODUCTS)
         yield partial(self._by_products, FEW_PRODUCTS)
         by_inverse = [self._by_inverse] if self._extent.can_factorise else []
         by_products = [partial(self._by_products, MANY_PRODUCTS)]
@@ -112,7 +117,7 @@ class SymmetricDiplacian:
         # The Laplacian of `links` that sends `smooth` to zero is positive, and like S on slow modes.
         levels = (links @ smooth) / smooth
         shift = 1 / self._extent.depth**2 + np.subtract(*np.quantile(levels, [0.75, 0.25]))
-        rough = Multigrid(sparse.diags_array(levels + shift, format="csr") - links, smooth)
+        rough = Multigrid(sparse.diags_array(levels + shift, format="csr") - links, smooth, symmetric=True)
         found = davidson(
             lambda x: self._deflated(x[back])[order], rough, self.size, 1, symmetric=True, norm=2.0
         )
@@ -121,17 +126,39 @@ class SymmetricDiplacian:
     def _by_products(self, most_products: int) -> tuple[Floats, bool]:
         return self._lanczos(lambda x: 2 * x - self._deflated(x), lambda value: 2 - value, most_products)
 
+    def _by_polynomial(self, most_products: int) -> tuple[Floats, bool]:
+        """For a simple eigenvalue. Lanczos's own work costs several products, so each step takes several."""
+        low = np.sort(ritz_values(self._deflated, self.size, 16).real)[:2][-1]
+        if low > 1.5:
+            raise NoConvergence
+        centre, radius = 1 + low / 2, 1 - low / 2
+        polynomial = chebyshev(lambda x: (centre * x - self._deflated(x)) * (2 / radius), DEGREE)
+        known = self.root[:, None]
+        vector = arpack(
+            polynomial,
+            self.size,
+            1,
+            "real part",
+            symmetric=True,
+            known=known,
+            most_products=most_products // DEGREE,
+        )[1][:, 0]
+        line, known = float(vector @ self._deflated(vector)) + TIE, np.column_stack([known, vector])
+        if direction_below(line, self._deflated, known, None, most_products) is not None:
+            raise NoConvergence
+        return vector, False
+
     def _by_inverse(self) -> tuple[Floats, bool]:
         """Shift and invert. By interlacing, S has only its 0 below the lowest eigenvalue of I − `links`."""
         floor = BlockLaplacian(self.links).least(1 - out_strengths(self.links), 1e-5)
         shift = floor - SHIFT_MARGIN
         factors = factorise((1 - shift) * sparse.eye_array(self.size, format="csr") - self.links)
-        solved = factors.solve(self.left)
-        correction = solved @ np.linalg.inv(np.eye(2) - self.right @ solved)  # Woodbury's identity
+        solved, right = factors.solve(self.left[:, :2]), self.right[:2]
+        correction = solved @ np.linalg.inv(np.eye(2) - right @ solved)  # Woodbury's identity
 
         def inverse(x: Floats) -> Floats:
             x = factors.solve(x)
-            return x + correction @ (self.right @ x)
+            return x + correction @ (right @ x)
 
         return self._lanczos(inverse, lambda value: 1 / (value - shift), FEW_PRODUCTS)
 

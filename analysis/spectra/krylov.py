@@ -56,6 +56,18 @@ def arpack(
         raise NoConvergence from error
 
 
+def chebyshev(doubled: Operator, degree: int) -> Operator:
+    """The Chebyshev polynomial of half of `doubled`."""
+
+    def polynomial(x: Floats) -> Floats:
+        before, current = x, doubled(x) / 2
+        for _ in range(degree - 1):
+            before, current = current, doubled(current) - before
+        return current
+
+    return polynomial
+
+
 def extended_basis(basis: Floats, vectors: Numbers) -> Floats:
     """An orthonormal real basis that starts with `basis` and spans `vectors` and their conjugates too."""
     parts = np.hstack([vectors.real, vectors.imag[:, vectors.imag.any(axis=0)]])

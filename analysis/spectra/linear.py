@@ -12,9 +12,11 @@ from scipy.sparse import linalg
 
 from analysis.core.arrays import Ints, Numbers, Sparse
 from analysis.core.errors import UserError
+from analysis.core.threads import one_blas_thread
 from analysis.spectra.krylov import NoConvergence, Operator
 from analysis.spectra.laplacians import rescaled
-from analysis.spectra.multigrid import balanced
+from analysis.spectra.multigrid import Multigrid, balanced
+from analysis.spectra.products import product_with
 from analysis.spectra.spanning_tree import tree_of_clusters
 from analysis.spectra.structure import Blocks, breadth_first_levels, dense_rows
 
@@ -70,6 +72,7 @@ def factorise(matrix: Sparse, *, pivot: bool = False) -> linalg.SuperLU:
         permc_spec="COLAMD" if dense_rows(matrix).any() else "MMD_AT_PLUS_A",
         diag_pivot_thresh=0.01 if pivot else 0.0,
         options={"SymmetricMode": True},
+        panel_size=8,
     )
 
 
@@ -80,6 +83,7 @@ def _lu(matrix: Sparse, **settings: Any) -> linalg.SuperLU:
         raise np.linalg.LinAlgError(str(error)) from error
 
 
+@one_blas_thread()
 def solve(matrix: Sparse, right_side: Numbers) -> Numbers:
     """The x of ``matrix @ x = right_side``, one strong component after another."""
     blocks = Blocks.of(abs(matrix))
@@ -115,12 +119,13 @@ class IterativeSolver:
     def __init__(self, matrix: Sparse, extent: Extent) -> None:
         self.matrix, self.extent = matrix, extent
         self.sizes, self.diagonal = abs(matrix), matrix.diagonal()
+        self.operator = linalg.LinearOperator(matrix.shape, product_with(matrix), dtype=matrix.dtype)
         self.is_easy = not extent.is_spread_out and bool(self.diagonal.all())
 
     def __call__(self, right_side: Numbers) -> Numbers:
         solution = np.zeros_like(right_side)
         for _ in range(5):
-            remainder = right_side - self.matrix @ solution
+            remainder = right_side - self.operator @ solution
             left, rounding = np.linalg.norm(remainder), 1e-14 * np.linalg.norm(self.sizes @ np.abs(solution))
             if left <= rounding:
                 return solution
@@ -129,7 +134,7 @@ class IterativeSolver:
 
     def _step(self, remainder: Numbers, tolerance: float) -> Numbers:
         """BiCGSTAB takes a third of the time on a well-mixed network. Once it fails, GMRES takes over."""
-        matrix = self.matrix
+        matrix = self.operator
         if self.is_easy:
             jacobi = linalg.LinearOperator(matrix.shape, lambda x: x / self.diagonal, dtype=matrix.dtype)
             step, failed = linalg.bicgstab(matrix, remainder, M=jacobi, rtol=tolerance, maxiter=150)
@@ -155,7 +160,8 @@ def _rough_inverse(matrix: Sparse, extent: Extent) -> linalg.LinearOperator:
     lifted = real + lift * sparse.eye_array(extent.size)
     cycle: Operator
     if extent.suits_multigrid:
-        _, scale, cycle = balanced(lifted, symmetric=False)
+        similar, scale, smooth, groups = balanced(lifted, symmetric=False)
+        cycle = Multigrid(similar, smooth, groups)
     else:
         scale, cycle = np.ones(extent.size), tree_inverse(lifted)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from analysis.core.arrays import Sparse
 from analysis.core.errors import UserError
+from analysis.core.threads import one_blas_thread
 from analysis.spectra.block import Block, ImplicitBlock
 from analysis.spectra.dense import Eigenpairs, dense_eigenpairs, tie_tolerance
 from analysis.spectra.krylov import NoConvergence, ritz_values
@@ -36,9 +37,10 @@ def lowest_eigenpairs(matrix: Sparse, count: int, *, symmetric: bool, solver: So
 def lowest_of_block(block: Block, count: int, solver: Solver, margin: float = 0.0) -> Eigenpairs:
     """If more eigenvalues lie within `margin` of the last, at least the nearest comes too."""
     if wants_sparse(solver, block.size, LARGEST_DENSE_SYMMETRIC if block.symmetric else LARGEST_DENSE):
-        for strategy in _strategies(block, count):
-            with suppress(NoConvergence, np.linalg.LinAlgError):
-                return _with_fixed_bases(strategy(block).lowest(count, margin), block.norm)
+        with one_blas_thread():
+            for strategy in _strategies(block, count):
+                with suppress(NoConvergence, np.linalg.LinAlgError):
+                    return _with_fixed_bases(strategy(block).lowest(count, margin), block.norm)
         refuse_if_too_large_for_dense(block.size, solver)
     pairs = dense_eigenpairs(block.matrix.toarray(), block.symmetric, block.norm)
     return _with_fixed_bases(pairs.through_ties(count, block.norm, margin), block.norm)

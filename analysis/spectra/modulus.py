@@ -5,6 +5,7 @@ polynomial f, |f(λ)|·|y·v| ≤ ‖f(M)v‖. The chance that |y·v| is below `
 once ‖f(M)v‖ is below it, no eigenvalue lies where |f| ≥ 1, however far from normal M is.
 """
 
+import itertools
 from contextlib import suppress
 
 import numpy as np
@@ -12,6 +13,8 @@ from scipy import sparse
 
 from analysis.core.arrays import Floats, Numbers, Sparse
 from analysis.core.errors import UserError
+from analysis.core.progress import report
+from analysis.core.threads import one_blas_thread
 from analysis.spectra.block import RESIDUAL_LIMIT, Block
 from analysis.spectra.krylov import NoConvergence, Operator, arnoldi
 from analysis.spectra.laplacians import normalized_laplacian, rescaled, transition_matrix
@@ -35,6 +38,7 @@ AGREEMENT = 1e-7
 POWERS = (16, 64, 256, 1024, 4096, 16384)
 ARNOLDI_STEPS = 70
 SMALLEST_MESH = 2_000
+SMALLEST_REPORTED = 10_000
 SLOW_MODES = (4, 16, 64)
 
 
@@ -110,6 +114,7 @@ def _on_mesh(block: Block, solver: Solver) -> float:
     raise NoConvergence
 
 
+@one_blas_thread()
 def _none_beyond(block: Block, radius: float, distance: float) -> bool:
     """Whether I − `block` is shown to have no eigenvalue with |λ| ≥ `radius` and |1 − λ| ≥ `distance`.
 
@@ -140,6 +145,7 @@ def spectral_radius(operator: Operator, size: int, solver: Solver) -> float:
     """
     radii = None
     if wants_sparse(solver, size, LARGEST_DENSE):
+        operator = _counted(operator) if size >= SMALLEST_REPORTED else operator
         with suppress(NoConvergence):
             radius, is_piled_up = _radius_from_powers(operator, size, seed=0)
             radii = radius, _radius_from_powers(operator, size, seed=1)[0] if is_piled_up else radius
@@ -157,10 +163,23 @@ def spectral_radius(operator: Operator, size: int, solver: Solver) -> float:
     )
 
 
+def _counted(operator: Operator) -> Operator:
+    """Nobody knows how many steps it will take, so the count is the progress."""
+    steps = itertools.count()
+
+    def step(x: Floats) -> Floats:
+        if not (taken := next(steps)) % 32:
+            report(f"Finding the spectral gap, after {taken:,} steps of the walk")
+        return operator(x)
+
+    return step
+
+
 def _dense_radius(matrix: Floats) -> float:
     return float(np.abs(np.linalg.eigvals(matrix)).max())
 
 
+@one_blas_thread()
 def _radius_from_powers(operator: Operator, size: int, seed: int) -> tuple[float, bool]:
     """The radius, and whether its mode is piled up on few nodes, as it is where the walk drifts.
 

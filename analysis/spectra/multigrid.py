@@ -1,38 +1,48 @@
 """Smoothed-aggregation multigrid: a rough inverse of a shifted Laplacian, where LU would cost too much.
 
-PyAMG groups the nodes. The cycle is ours, so that it takes many vectors at once, in single precision.
+PyAMG groups the nodes. The cycle is ours, so that it runs in single precision and on several threads.
 """
 
 from dataclasses import dataclass
+from operator import call
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse import linalg
 
 from analysis.core.arrays import Floats, Sparse
+from analysis.core.threads import on_threads
 from analysis.spectra.krylov import NoConvergence, Operator
 from analysis.spectra.laplacians import rescaled
 from analysis.spectra.products import product_with
 from analysis.spectra.structure import entry_rows, keep_entries
 
 COARSEST = 2_500
-DAMPING = 0.8
+DAMPING = 0.9
+SWEEPS = 3
 WEAK = 0.02
 
 
 @dataclass(frozen=True)
 class _Level:
-    apply: Operator
+    """Relaxing x gives ``sweep(x) + relax * right_side``, and `restrict` takes the change in x."""
+
+    sweep: Operator
     relax: Floats
     restrict: Operator
     prolong: Operator
 
 
 class Multigrid:
-    """`smooth` is a positive vector that both the matrix and its transpose nearly send to zero."""
+    """`smooth` is a positive vector that both the matrix and its transpose nearly send to zero.
 
-    def __init__(self, matrix: Sparse, smooth: Floats) -> None:
-        self.smooth = smooth
+    `groups` are those of another multigrid on the same links, which saves finding them again.
+    """
+
+    def __init__(
+        self, matrix: Sparse, smooth: Floats, groups: Sparse | None = None, *, symmetric: bool = False
+    ) -> None:
+        self.groups = groups
         self.unit = float(np.abs(matrix.diagonal()).max())
         matrix = matrix / self.unit
         self.levels: list[_Level] = []
@@ -40,57 +50,84 @@ class Multigrid:
             # A coarse matrix need not be diagonally dominant, and relaxing by its diagonal could diverge.
             least = abs(matrix).sum(axis=1) / 3 if self.levels else 0
             relax = DAMPING / np.maximum(np.abs(matrix.diagonal()), least)
-            groups = rescaled(_groups(matrix), smooth)
-            lengths = np.sqrt(np.bincount(groups.indices, groups.data**2))
-            groups.data /= lengths[groups.indices]
-            prolong = groups - rescaled(matrix @ groups, relax)
-            restrict = (groups - rescaled(matrix.T.tocsr() @ groups, relax)).T.tocsr()
-            single = [product_with(part.astype(np.float32)) for part in (matrix, restrict, prolong)]
-            self.levels.append(_Level(single[0], relax.astype(np.float32)[:, None], single[1], single[2]))
-            matrix, smooth = restrict @ (matrix @ prolong), lengths
+            if self.levels or groups is None:
+                groups = _groups(matrix)
+                self.groups = self.groups if self.levels else groups
+            basis = rescaled(groups, smooth)
+            smooth = np.sqrt(np.bincount(basis.indices, basis.data**2))
+            basis.data /= smooth[basis.indices]
+            matrix = self._add_level(matrix, relax, basis, symmetric)
         self.coarsest = linalg.splu(matrix.tocsc(), permc_spec="MMD_AT_PLUS_A")
 
-    def __call__(self, right_sides: Floats) -> Floats:
-        """One V-cycle on a vector or on columns."""
-        size = np.abs(right_sides).max() or 1.0
-        columns = (right_sides / size).reshape(len(right_sides), -1).astype(np.float32, order="C")
-        return self._cycle(columns, 0).reshape(right_sides.shape).astype(float) * (size / self.unit)
+    def _add_level(self, matrix: Sparse, relax: Floats, basis: Sparse, symmetric: bool) -> Sparse:
+        """Gives the coarser matrix."""
+        sweep = sparse.eye_array(relax.size, format="csr") - rescaled(matrix, relax)
+        prolong = sweep @ basis
 
-    def _cycle(self, right_sides: Floats, depth: int) -> Floats:
+        def restriction() -> Sparse:
+            if symmetric:
+                return prolong.T.tocsr()
+            return (basis - rescaled(matrix.T.tocsr() @ basis, relax)).T.tocsr()
+
+        restrict, applied = on_threads(call, [restriction, lambda: matrix @ prolong])
+        parts = sweep, rescaled(restrict, np.ones(restrict.shape[0]), 1 / relax), prolong
+        single = [product_with(_in_single_precision(part)) for part in parts]
+        self.levels.append(_Level(single[0], relax.astype(np.float32), single[1], single[2]))
+        return restrict @ applied
+
+    def __call__(self, right_side: Floats) -> Floats:
+        """One V-cycle."""
+        size = max(right_side.max(), -right_side.min()) or 1.0
+        solved = self._cycle((right_side / size).astype(np.float32), 0)
+        return np.multiply(solved, size / self.unit, dtype=float)
+
+    def _cycle(self, right_side: Floats, depth: int) -> Floats:
         if depth == len(self.levels):
-            return self.coarsest.solve(right_sides.astype(float)).astype(np.float32, order="C")
+            return self.coarsest.solve(right_side.astype(float)).astype(np.float32)
         level = self.levels[depth]
-        x = level.relax * right_sides
-        x += level.relax * (right_sides - level.apply(x))
-        x += level.prolong(self._cycle(level.restrict(right_sides - level.apply(x)), depth + 1))
-        for _ in range(2):
-            x += level.relax * (right_sides - level.apply(x))
-        return x
+        first = level.relax * right_side
+
+        def relaxed(x: Floats, sweeps: int) -> Floats:
+            for _ in range(sweeps):
+                x = level.sweep(x)
+                x += first
+            return x
+
+        x = relaxed(first, SWEEPS - 1)
+        x += level.prolong(self._cycle(level.restrict(relaxed(x, 1) - x), depth + 1))
+        return relaxed(x, SWEEPS)
 
 
-def balanced(matrix: Sparse, symmetric: bool) -> tuple[Sparse, Floats, Multigrid]:
-    """For a non-singular M-matrix: S⁻¹·matrix·S, the diagonal of S, and a rough inverse of the former.
+def _in_single_precision(matrix: Sparse) -> Sparse:
+    """`astype` would sort every row first."""
+    return sparse.csr_array((matrix.data.astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)
+
+
+def balanced(matrix: Sparse, symmetric: bool) -> tuple[Sparse, Floats, Floats, Sparse | None]:
+    """For a non-singular M-matrix: S⁻¹·matrix·S, the diagonal of S, and `smooth` and `groups` for the former.
 
     x = matrix⁻¹1 is positive and close to the first eigenvector. S = √x evens out the flow into and out of
     each node, which makes the symmetric part positive.
     """
     apply, least = product_with(matrix), 1 / matrix.diagonal()
 
-    def scaled_by(smooth: Floats) -> tuple[Sparse, Floats, Multigrid]:
+    def scaled_by(smooth: Floats) -> tuple[Sparse, Floats, Floats]:
         scale = np.ones_like(smooth) if symmetric else np.sqrt(smooth)
-        similar = rescaled(matrix, 1 / scale, scale)
-        return similar, scale, Multigrid(similar, smooth / scale)
+        return rescaled(matrix, 1 / scale, scale), scale, smooth / scale
 
     # Relaxation finds x's local ups and downs, which is enough for a first multigrid to find the rest.
     smooth = least.copy()
     for _ in range(30):
         smooth += DAMPING * least * (1 - apply(smooth))
-    similar, scale, cycle = scaled_by(smooth)
-    rough = linalg.LinearOperator(matrix.shape, cycle, dtype=float)
-    solved = linalg.gcrotmk(similar, 1 / scale, M=rough, rtol=1e-2, m=15, k=5, maxiter=4)[0]
+    similar, scale, local = scaled_by(smooth)
+    cycle = Multigrid(similar, local, symmetric=symmetric)
+    rough, exact = (
+        linalg.LinearOperator(matrix.shape, one, dtype=float) for one in (cycle, product_with(similar))
+    )
+    solved = linalg.gcrotmk(exact, 1 / scale, M=rough, rtol=1e-2, m=15, k=5, maxiter=4)[0]
     if not np.isfinite(solved).all():
         raise NoConvergence
-    return scaled_by(np.maximum(scale * solved, smooth))
+    return *scaled_by(np.maximum(scale * solved, smooth)), cycle.groups
 
 
 def _groups(matrix: Sparse) -> Sparse:

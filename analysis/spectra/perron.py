@@ -15,6 +15,7 @@ from scipy.special import softmax
 
 from analysis.core.arrays import Bools, Floats, Ints, Sparse
 from analysis.core.errors import UserError
+from analysis.core.threads import one_blas_thread
 from analysis.spectra.anchored import anchored_lowest
 from analysis.spectra.bracket import Bracket
 from analysis.spectra.inverse import fills_in
@@ -53,11 +54,13 @@ class BlockLaplacian:
         rest = blocks.order[~np.isin(blocks.of_node[blocks.order], dense)]
         self._groups: list[_Factorised | _Iterated] = [_Iterated(self, blocks.members(one)) for one in dense]
         self._groups += [_Factorised(self, rest)] if rest.size else []
+        self._last: tuple[Floats, float, float] | None = None
 
     @property
     def size(self) -> int:
         return int(self.leak.size)
 
+    @one_blas_thread()
     def lowest(self, added: Floats, tolerance: float = TOLERANCE) -> Perron:
         """For L + diag(`added`). `tolerance` is the vectors'."""
         values, gradient = np.empty(self.blocks.count), np.empty(self.size)
@@ -66,13 +69,17 @@ class BlockLaplacian:
             values[group.numbers], gradient[group.nodes] = group.lowest(row_sums, tolerance)
         return Perron(values, gradient)
 
+    @one_blas_thread()
     def least(self, added: Floats, tolerance: float = TOLERANCE) -> float:
         """The least of the values. Each lies between its block's row sums, so some need no solve."""
         blocks, row_sums = self.blocks, self.leak + added
+        if self._last and self._last[1] == tolerance and np.array_equal(self._last[0], row_sums):
+            return self._last[2]
         least = np.maximum.reduceat(row_sums[blocks.order], blocks.starts[:-1]).min()
         for group in reversed(self._groups):
             if row_sums[group.nodes].min() < least:
                 least = min(least, group.least(row_sums[group.nodes], tolerance))
+        self._last = row_sums, tolerance, float(least)
         return float(least)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from analysis.core.arrays import Floats
+from analysis.core.threads import on_threads
 from analysis.spectra.block import Block
 from analysis.spectra.completeness import direction_below
 from analysis.spectra.davidson import MOST_ROUNDS, Davidson
@@ -26,23 +27,25 @@ class Preconditioned:
 
     def __init__(self, block: Block) -> None:
         self.block = block
-        self.inverse: Operator
+        inverses: list[Operator]
         if block.extent.is_spread_out:
             self.order, self.shift = block.extent.order, block.shift  # neighbours end up close in memory
-            matrix, self.scale, cycle = balanced(
+            matrix, self.scale, smooth, groups = balanced(
                 block.shifted(self.shift)[self.order][:, self.order], block.symmetric
             )
-            self.inverse, self.most_rounds = cycle, MOST_ROUNDS
+            matrices = [matrix] if block.symmetric else [matrix, (matrix + matrix.T) / 2]
+            inverses = on_threads(
+                lambda one: Multigrid(one, smooth, groups, symmetric=one is matrices[-1]), matrices
+            )
+            self.most_rounds = MOST_ROUNDS
         else:
-            self.order, self.shift = np.arange(block.size), block.tree_shift
-            matrix, self.scale = block.shifted(self.shift), np.ones(block.size)
+            self.order, self.shift, self.scale = np.arange(block.size), block.tree_shift, np.ones(block.size)
+            matrices, inverses = [block.shifted(self.shift)], [block.tree_inverse]
             # Where multigrid is slow, LU takes over. Nothing as good follows the tree.
-            self.inverse, self.most_rounds = block.tree_inverse, 10 * MOST_ROUNDS
-        self.product = product_with(matrix)
-        self.symmetric_product, self.symmetric_inverse = self.product, self.inverse
-        if not block.symmetric:
-            part = (matrix + matrix.T) / 2
-            self.symmetric_product, self.symmetric_inverse = product_with(part), Multigrid(part, cycle.smooth)
+            self.most_rounds = 10 * MOST_ROUNDS
+        products = [product_with(one) for one in matrices]
+        self.product, self.symmetric_product = products[0], products[-1]
+        self.inverse, self.symmetric_inverse = inverses[0], inverses[-1]
 
     def lowest(self, count: int, margin: float = 0.0) -> Eigenpairs:
         block = self.block

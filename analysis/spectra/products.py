@@ -1,8 +1,7 @@
 """Quicker matrix-vector products, for networks where they are most of the work."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -10,21 +9,23 @@ from scipy import sparse
 
 from analysis.core.arrays import Ints, Numbers, Sparse
 from analysis.core.network import Network
+from analysis.core.threads import on_threads
 from analysis.spectra.krylov import Operator
 
-ENTRIES_PER_THREAD = 400_000
-
-
-@cache
-def _threads() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(os.cpu_count())
+ENTRIES_PER_THREAD = 500_000
+FEWEST_SORTED_ENTRIES = 20_000
+LONGEST_SORTED_ROWS = 32
+PRODUCTS_BEFORE_SORTING = 8
+SORTED_TOGETHER = 2_048
 
 
 def product_with(matrix: Sparse) -> Operator:
     """``x → matrix @ x``, by bands of rows on several cores. The result is the same to the last bit."""
+    if matrix.size < min(FEWEST_SORTED_ENTRIES, ENTRIES_PER_THREAD):
+        return matrix.__matmul__
     count = min(os.cpu_count() or 1, matrix.nnz // ENTRIES_PER_THREAD)
     if count < 2:
-        return matrix.__matmul__
+        return _Rows(matrix)
     cuts = [0, *np.searchsorted(matrix.indptr, np.linspace(0, matrix.nnz, count + 1)[1:-1]), matrix.shape[0]]
     bands = []
     for start, end in pairwise(cuts):
@@ -33,13 +34,36 @@ def product_with(matrix: Sparse) -> Operator:
         entries = slice(matrix.indptr[start], matrix.indptr[end])
         band.data, band.indices = matrix.data[entries], matrix.indices[entries]
         band.indptr = matrix.indptr[start : end + 1] - matrix.indptr[start]
-        bands.append(band)
+        bands.append(_Rows(band))
+    return lambda x: np.concatenate(on_threads(lambda band: band(x), bands))
 
-    def product(x: Numbers) -> Numbers:
-        x = np.ascontiguousarray(x)
-        return np.concatenate(list(_threads().map(lambda band: band @ x, bands)))
 
-    return product
+class _Rows:
+    """Where short rows differ in length, most of a product is the processor guessing wrong where each ends.
+
+    So a matrix that is used often is copied, with rows of equal length together.
+    """
+
+    def __init__(self, matrix: Sparse) -> None:
+        self.matrix, self.products = matrix, 0
+        self.has_short_rows = matrix.nnz <= LONGEST_SORTED_ROWS * matrix.shape[0]
+
+    @cached_property
+    def _sorted(self) -> tuple[Sparse, Ints] | None:
+        lengths = np.diff(self.matrix.indptr).clip(max=255)
+        if np.count_nonzero(np.diff(lengths)) < lengths.size / 8:
+            return None
+        places = np.arange(lengths.size)
+        order = np.lexsort((lengths.astype(np.uint8), (places // SORTED_TOGETHER).astype(np.uint16)))
+        places[order] = places.copy()
+        return self.matrix[order], places
+
+    def __call__(self, x: Numbers) -> Numbers:
+        self.products += 1
+        if not (self.has_short_rows and self.products > PRODUCTS_BEFORE_SORTING and self._sorted):
+            return self.matrix @ x
+        matrix, places = self._sorted
+        return (matrix @ x).take(places, axis=0, mode="clip")  # "clip" only skips the bounds check
 
 
 def negated_adjacency(network: Network, nodes: Ints | None = None) -> Operator:

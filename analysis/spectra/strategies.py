@@ -7,7 +7,7 @@ import numpy as np
 from analysis.core.arrays import Floats, Numbers
 from analysis.spectra.block import Block
 from analysis.spectra.completeness import OutsideCircle, Rectangle, direction_below, missed_in
-from analysis.spectra.krylov import NoConvergence, Operator, arpack, outside, ritz_values
+from analysis.spectra.krylov import NoConvergence, Operator, arpack, chebyshev, outside, ritz_values
 from analysis.spectra.linear import IterativeSolver, factorise
 from analysis.spectra.products import product_with
 from analysis.spectra.search import KrylovSearch
@@ -66,14 +66,7 @@ class Chebyshev(Products):
         centre, radius = (high + low) / 2, (high - low) / 2
         degree = min(np.arccosh(LARGEST_GAIN) / np.arccosh((centre - outline[0]) / radius), HIGHEST_DEGREE)
         degree = int(degree - 1) | 1  # odd, so that anything above `high` goes to the far end
-        doubled = product_with(block.shifted(centre) * (-2 / radius))
-
-        def polynomial(x: Floats) -> Floats:
-            before, current = x, doubled(x) / 2
-            for _ in range(degree - 1):
-                before, current = current, doubled(current) - before
-            return current
-
+        polynomial = chebyshev(product_with(block.shifted(centre) * (-2 / radius)), degree)
         return arpack(
             polynomial,
             block.size,
@@ -229,6 +222,10 @@ class IteratedShiftInvert(ShiftInvert):
     """The same with iterative solves, where LU factors would be too large."""
 
     patience = 250
+
+    def at_first(self, count: int) -> int:
+        """Solves are dear, and the eigenvalues after the first few lie in a crowd."""
+        return count
 
     def _inverse(self, shift: float) -> Operator:
         return IterativeSolver(self.block.shifted(shift), self.block.extent)

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import linalg
 
 from analysis.core.arrays import Bools, Floats, Ints, Sparse
+from analysis.core.threads import one_blas_thread
 from analysis.spectra.fiedler import Fiedler, SymmetricDiplacian
 from analysis.spectra.krylov import Operator
 from analysis.spectra.laplacians import rescaled, transition_matrix
@@ -69,6 +70,7 @@ class Walk:
         return self.alpha * (self._against_edges @ distribution) + self.jump @ distribution
 
     @cached_property
+    @one_blas_thread()
     def stationary(self) -> Floats:
         """π, with π·P = π. Jumps land uniformly, so π is proportional to (I − αD⁺A)⁻ᵀ1."""
         if self._sorted:

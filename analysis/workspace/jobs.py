@@ -11,7 +11,7 @@ import pickle
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from time import monotonic
@@ -43,7 +43,10 @@ DIED = Status(
 
 @dataclass(eq=False)
 class _Job:
-    """`watchers` holds when each was last heard from, and `since` when the job last changed state."""
+    """`watchers` holds when each was last heard from, and `since` when the job last changed state.
+
+    `early` is the key of its latest early result, and `told` the last that each watcher was told of.
+    """
 
     workspace: Workspace
     task: Task[Any]
@@ -53,6 +56,11 @@ class _Job:
     is_long: bool = False
     watchers: dict[str, float] = field(default_factory=dict)
     withdrawn: set[str] = field(default_factory=set)
+    early: str = ""
+    told: dict[str, str] = field(default_factory=dict)
+
+    def has_news_for(self, watcher: str) -> bool:
+        return self.is_over or watcher in self.withdrawn or self.early != self.told.get(watcher, "")
 
     @property
     def is_over(self) -> bool:
@@ -139,7 +147,7 @@ class Jobs:
             job.withdrawn.discard(watcher)
             self.warm_up()
             self._assign()
-            self._changed.wait_for(lambda: job.is_over, patience)
+            self._changed.wait_for(lambda: job.has_news_for(watcher), patience)
         return task.key
 
     def hurry(self, workspace: Workspace, tasks: Sequence[Task[Any]]) -> None:
@@ -159,19 +167,20 @@ class Jobs:
             self._changed.wait_for(lambda: all(job.is_over for job in known()), PATIENCE_SECONDS)
 
     def status(self, workspace: Workspace, key: str, watcher: str = "", patience: float = 0) -> Status:
-        """How the job with this key stands for `watcher`, once it is over or after `patience` seconds."""
+        """How the job with this key stands for `watcher`, once there is news or after `patience` seconds."""
         with self._changed:
             if job := self._jobs.get((workspace, key)):
                 # Waiting holds one of the server's threads, which a crowd can't spare.
                 if len(self._unfinished) > FEW_JOBS:
                     patience /= 4
-                self._changed.wait_for(lambda: job.is_over or watcher in job.withdrawn, patience)
+                self._changed.wait_for(lambda: job.has_news_for(watcher), patience)
+                job.told[watcher] = job.early
                 if watcher in job.watchers:
                     job.watchers[watcher] = monotonic()
                 if watcher in job.withdrawn or not (job.is_over or job.is_wanted):
-                    return CANCELLED
+                    return replace(CANCELLED, early=job.early)
                 if job.status.state != "done":
-                    return job.status
+                    return replace(job.status, early=job.early)
         if key in workspace.results:
             return Status("done")
         if job:
@@ -249,6 +258,9 @@ class Jobs:
         worker.is_warm = True
         if worker.job and status.state == "running":
             worker.job.status = status
+            if status.early:
+                worker.job.early = status.early
+                self._changed.notify_all()
         elif worker.job:
             self._settle(worker.job, status)
             worker.job = None

@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from analysis.core.cache import Lineage, keys_in, tracing
 from analysis.core.errors import UserError
+from analysis.core.progress import taking_offers
 from analysis.core.versions import code_version
 from analysis.workspace.store import Workspace, network_key
 
@@ -85,8 +86,13 @@ class Task(Generic[T]):
         """Whether the cache can answer for this task."""
         return not isinstance(self, Action) and self.key in workspace.results
 
-    def run(self, workspace: Workspace) -> T:
-        """Compute the result, and cache it with its lineage."""
+    def run(self, workspace: Workspace, announce: Callable[[str], None] | None = None) -> T:
+        """Compute the result, and cache it with its lineage. `announce` gets each early result's key."""
+
+        def take(early: Any) -> None:
+            if announce:
+                results.write(key := secrets.token_hex(12), early, lineage.sources, task=self)
+                announce(key)
 
         def resolved(part: Any) -> Any:
             if isinstance(part, StoredNetwork):
@@ -109,7 +115,7 @@ class Task(Generic[T]):
         held = set(filter(workspace.holds, lineage.sources))
         try:
             arguments = _mapped(self.arguments, resolved)
-            with tracing(lineage):
+            with tracing(lineage), taking_offers(self.function, take):
                 value = self.function(*arguments)
             downloads = [key for key in lineage.downloads if results.file(key).exists()]
             for key in downloads:

@@ -23,11 +23,15 @@ KEPT_BYTES = 256 * 2**20
 
 @dataclass(frozen=True)
 class Status:
-    """How a job stands. `fraction` is the share that is finished, where that is known."""
+    """How a job stands. `fraction` is the share that is finished, where that is known.
+
+    `early` is the key of its latest early result, if it has offered one.
+    """
 
     state: Literal["waiting", "running", "done", "failed", "cancelled"]
     message: str = ""
     fraction: float | None = None
+    early: str = ""
 
 
 def explained(error: BaseException) -> str:
@@ -72,11 +76,14 @@ def _run_next(server: Connection, scheduler: str | None, processes: int | None) 
             last_message, last_time = message, time.monotonic()
             server.send(Status("running", message, fraction))
 
+    def announce(early: str) -> None:
+        server.send(Status("running", last_message or "Working", early=early))
+
     request = server.recv_bytes()
     try:
         workspace, task = pickle.loads(request)
         with listening(tell), workers(scheduler, processes):
-            task.run(workspace)
+            task.run(workspace, announce)
     except Exception as error:
         return Status("failed", explained(error))
     return Status("done")

@@ -8,7 +8,7 @@ from analysis.core.parallel import workers
 from analysis.core.result import Result, settings_in
 from analysis.core.text import counted
 from analysis.io import ReadOptions
-from analysis.spark.indices import indices_of_walk, walk_on
+from analysis.spark.indices import SLOW_FROM_NODES, Indices, indices_of_walk, walk_on
 from analysis.spark.null_choice import AUTOMATIC
 from analysis.spark.null_studies import plan_nulls
 from analysis.spark.nulls import NULL_MODELS
@@ -24,7 +24,7 @@ from components.cli.arguments import (
     network_from,
     new_command,
 )
-from components.cli.output import emit, table_text
+from components.cli.output import emit, note, table_text
 
 
 def add_command(commands: Commands) -> None:
@@ -64,6 +64,11 @@ def compute(given: Namespace) -> None:
         divided, [network.name], list(settings_in(divide, {"sides": sides, "parameters": parameters}))
     )
     walk = walk_on(divided.network, parameters)
+    if walk.size >= SLOW_FROM_NODES:
+        early = indices_of_walk(walk, divided.network.labels, divided.in_a, gap=False)
+        note(
+            "\n".join(["So far:", *_lines(early), "The spectral gap can take much longer. Ctrl+C stops it."])
+        )
     result = indices_of_walk(walk, divided.network.labels, divided.in_a)
     notes = [*network.notes, *plan.notes, *divided.notes, *result.notes]
     vectors = {"in_a": result.in_a, "stationary": result.stationary, "fiedler": result.fiedler}
@@ -73,10 +78,7 @@ def compute(given: Namespace) -> None:
         **vectors,
         "undefined": result.undefined,
     }
-    lines = [
-        f"{key:27}" + (f"undefined: {result.undefined[key]}" if value is None else f"{value:.8g}")
-        for key, value in result.values.items()
-    ]
+    lines = _lines(result)
     if plan.models:
         with workers(given.scheduler):
             [comparison] = plan.compare(plan.models[0], parameters, given.nulls, [parameters.density])
@@ -90,6 +92,14 @@ def compute(given: Namespace) -> None:
         differing = counted(len(minimum["differing"]), "node")
         lines.append(f"The minimum cut differs on {differing}: cosine similarity {minimum['cosine']:.4g}.")
     emit(given, found, fields, lambda: "\n".join(lines), notes)
+
+
+def _lines(result: Indices) -> list[str]:
+    return [
+        f"{key:27}" + (f"undefined: {result.undefined[key]}" if value is None else f"{value:.8g}")
+        for key, value in result.values.items()
+        if value is not None or key in result.undefined
+    ]
 
 
 def _sides(given: Namespace) -> Sides:

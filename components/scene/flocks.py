@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.communities.borders import community_borders
+from analysis.communities.result import Communities
 from analysis.consensus.comparison import Leadership, Startle
 from analysis.core.arrays import Floats
 from analysis.core.network import Network
@@ -25,28 +26,31 @@ SECOND_FLOCK = np.array([1.12, 0.0])
 """Where the optimum's copy of the flock is drawn, beside the user's."""
 
 
-def flock_colouring(network: Network, found: Leadership) -> Colouring:
+def flock_colouring(network: Network, communities: Communities) -> Colouring:
     assert network.positions is not None
-    community = found.communities.community
+    community = communities.community
     return by_community(community, community_borders(network, community, network.positions))
 
 
-def flock_scene(name: str, network: Network, found: Leadership) -> Scene:
-    """Communities, with discs whose areas are the shares of the allocation."""
+def flock_scene(name: str, network: Network, found: Leadership | Communities) -> Scene:
+    """Communities and, once there is an allocation, discs whose areas are its shares."""
     assert network.positions is not None
-    leaders, holders = found.communities.marked_leaders, found.allocation.holders
-    diameters = WHOLE_SHARE_PIXELS * np.sqrt(found.allocation.shares[holders[:MOST_RINGS]])
-    cut = f", the {MOST_RINGS} largest of {holders.size:,}" if holders.size > MOST_RINGS else ""
+    communities, rings, cut = found if isinstance(found, Communities) else found.communities, [], ""
+    if isinstance(found, Leadership):
+        holders = found.allocation.holders
+        diameters = WHOLE_SHARE_PIXELS * np.sqrt(found.allocation.shares[holders[:MOST_RINGS]])
+        rings = [Rings(holders[:MOST_RINGS], diameters, fill=0.28)]
+        cut = f", the {MOST_RINGS} largest of {holders.size:,}" if holders.size > MOST_RINGS else ""
     return Scene(
         name,
         own_space(network, network.positions),
         network.labels,
-        flock_colouring(network, found),
-        leaders=leaders,
-        named=leaders[:MOST_LEADERS],
+        flock_colouring(network, communities),
+        leaders=communities.marked_leaders,
+        named=communities.marked_leaders[:MOST_LEADERS],
         most_names=MOST_NUMBERS,
-        rings=[Rings(holders[:MOST_RINGS], diameters, fill=0.28)],
-        caption=f"Pink discs have the areas of the allocation's shares{cut}.",
+        rings=rings,
+        caption=f"Pink discs have the areas of the allocation's shares{cut}." if rings else "",
     )
 
 

@@ -56,7 +56,8 @@ def _open(layout: Component, examples: Workspace, jobs: Jobs) -> None:
                 task = job.planned.read(values(job.planned.inputs))
                 waiting.remove(job)
                 if type(task) is Task and _finish(task, examples, jobs):
-                    parts[job.inputs.component_id].data = task.key
+                    for store in parts.keys() & {f"{job.id}-done", f"{job.id}-early-done"}:
+                        parts[store].data = task.key
         if len(waiting) == count:
             break
     # A first scene loads libraries and surfaces into this process.

@@ -51,11 +51,11 @@ class Source(Generic[T]):
 
     def read_from(self, inputs: Any) -> "Source[T]":
         """The same kind of value, from other inputs."""
-        return _Custom(inputs, self.read, self.jobs)
+        return Custom(inputs, self.read, self.jobs)
 
 
 @dataclass(frozen=True)
-class _Custom(Source[Any]):
+class Custom(Source[Any]):
     inputs: Any
     reader: Callable[[Any], Any]
     jobs: frozenset[str] = frozenset()
@@ -75,16 +75,16 @@ def combined(function: Callable[..., T], *parts: Any) -> Source[T]:
     def read(raw: list[Any]) -> T:
         return function(*(source.read(one) for source, one in zip(sources, raw, strict=True)))
 
-    return _Custom([source.inputs for source in sources], read, jobs_of(sources))
+    return Custom([source.inputs for source in sources], read, jobs_of(sources))
 
 
 def named(name: str, control: Input) -> Source[Any]:
     """A control that changes only the view. Downloads carry its value under this name."""
-    return _Custom(control, lambda raw: raw, name=name)
+    return Custom(control, lambda raw: raw, name=name)
 
 
 def as_source(part: Any) -> Source[Any]:
-    return part if isinstance(part, Source) else _Custom(part, lambda raw: raw)
+    return part if isinstance(part, Source) else Custom(part, lambda raw: raw)
 
 
 def jobs_of(sources: Iterable[Source[Any]]) -> frozenset[str]:

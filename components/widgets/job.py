@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import cached_property
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -13,7 +14,16 @@ from dash.exceptions import PreventUpdate
 from analysis.core.errors import UserError
 from analysis.workspace.results import TaskResult, load_result
 from analysis.workspace.tasks import Task
-from components.widgets.callbacks import UPSTREAM, Idle, Source, as_source, combined, jobs_of, read_all
+from components.widgets.callbacks import (
+    UPSTREAM,
+    Custom,
+    Idle,
+    Source,
+    as_source,
+    combined,
+    jobs_of,
+    read_all,
+)
 from components.widgets.page import aria
 from components.widgets.session import jobs, workspace
 
@@ -59,11 +69,15 @@ class Job(Source[TaskResult[T]]):
                 ("retry", "Try again"),
             )
         ]
-        state = [
+        state: list[Any] = [
             dcc.Store(f"{self.id}-{name}") for name in ("request", "started", "polled", "done", "settled")
         ]
         state.append(dcc.Store(f"{self.id}-watcher", data=uuid4().hex))
         timer = dcc.Interval(id=f"{self.id}-timer", interval=100, max_intervals=0, n_intervals=0)
+        if "early" in vars(self):
+            state.append(
+                html.Div(dcc.Store(f"{self.id}-early-done"), id=f"{self.id}-early", className="idle")
+            )
         message = html.Span(id=f"{self.id}-message", className="message")
         return html.Div(
             [message, progress, *buttons, *state, timer], id=self.id, className="job idle", role="status"
@@ -105,6 +119,26 @@ class Job(Source[TaskResult[T]]):
             return plan
 
         return register
+
+    @cached_property
+    def early(self) -> Source[Any]:
+        """The task's latest early result, and at last the whole. A panel counts each of them as current."""
+        id = f"{self.id}-early"
+        UPSTREAM[id] = UPSTREAM[self.id]
+        source = Custom(Input(f"{id}-done", "data"), self.read, frozenset([id]))
+        clientside_callback(
+            ClientsideFunction("jobs", "showEarly"),
+            Output(f"{id}-done", "data"),
+            Output(id, "className"),
+            Output(id, "data-key"),
+            Input(f"{self.id}-started", "data"),
+            Input(f"{self.id}-polled", "data"),
+            self._request,
+            source.held.inputs,
+            State(id, "className"),
+            prevent_initial_call=True,
+        )
+        return source
 
     def after(self, *pictures: Input) -> Source[TaskResult[T]]:
         """The result once these pictures are sent and the hand has paused, for the views that can wait."""

@@ -37,7 +37,9 @@ def birds_of(result: TaskResult[Any]) -> str:
     return str({**result.network.origin.parameters, "k": None})
 
 
-page.FLOCK.shows(page.LEADING)(lambda result: flock_scene(birds_of(result), result.network, result.value))
+page.FLOCK.shows(page.LEADING.early)(
+    lambda result: flock_scene(birds_of(result), result.network, result.value)
+)
 
 
 @callback(page.SUMMARY, page.LEADING)
@@ -60,7 +62,7 @@ def describe_flock(result: TaskResult[Leadership]) -> list[Any]:
 @page.SHARES.shows(page.LEADING)
 def list_shares(result: TaskResult[Leadership]) -> pd.DataFrame:
     table = result.value.allocation.table().rename(columns={"Node": "Bird"})
-    table.attrs["palette"] = flock_colouring(result.network, result.value).palette
+    table.attrs["palette"] = flock_colouring(result.network, result.value.communities).palette
     return table.assign(Community=result.value.communities.community[table.index])
 
 

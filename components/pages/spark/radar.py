@@ -103,7 +103,7 @@ def _null_count(profile: Profile) -> int:
     return max((len(comparison.nulls) for comparison in profile.nulls.values()), default=0)
 
 
-@callback(RADAR, PROFILES, KEYS)
+@callback(RADAR, PROFILES.early, KEYS)
 def draw_radar(result: TaskResult[list[Profile]], keys: list[str]) -> go.Figure:
     profiles, lines = _profiles(result), []
     for number, (name, profile) in enumerate(profiles.items(), start=1):
@@ -116,8 +116,11 @@ def draw_radar(result: TaskResult[list[Profile]], keys: list[str]) -> go.Figure:
     return radar_figure(lines, keys)
 
 
-@callback(SCORES, SUMMARY, PROFILES)
-def describe(result: TaskResult[list[Profile]]) -> tuple[go.Figure, list[Any]]:
+callback(SCORES, PROFILES)(lambda result: z_figure(result.value[0].nulls))
+
+
+@callback(SUMMARY, PROFILES.early)
+def describe(result: TaskResult[list[Profile]]) -> list[Any]:
     profiles = _profiles(result)
     first, notes = next(iter(profiles.values())), []
     for name, profile in profiles.items():
@@ -127,10 +130,10 @@ def describe(result: TaskResult[list[Profile]]) -> tuple[go.Figure, list[Any]]:
     in_a = first.observed.in_a
     sizes = hint(f"Sides A and B of {result.sources[0]} have {in_a.sum():,} and {(~in_a).sum():,} nodes.")
     computed = min((len(comparison.computed) for comparison in first.nulls.values()), default=0)
-    return z_figure(first.nulls), [sizes, null_hint(computed), notes_list(notes)]
+    return [sizes, null_hint(computed), notes_list(notes)]
 
 
-@TABLE.shows(PROFILES)
+@TABLE.shows(PROFILES.early)
 def list_indices(result: TaskResult[list[Profile]]) -> pd.DataFrame:
     profiles, parts = _profiles(result), []
     for name, profile in profiles.items():
