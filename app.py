@@ -9,7 +9,9 @@ def main() -> int:
     # Imported here, because every worker process imports this file again.
     from components.cli import run
 
-    return run(sys.argv[1:])
+    status = run(sys.argv[1:])
+    gc.freeze()  # or Python scans every object once more as it exits
+    return status
 
 
 if __name__ == "__main__":

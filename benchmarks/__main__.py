@@ -1,4 +1,4 @@
-"""Every benchmark, one after another: `make bench`."""
+"""Every benchmark of speed and memory, one after another: `make bench`. Error rates have their own."""
 
 import os
 import platform
@@ -6,17 +6,18 @@ import subprocess
 import sys
 
 BENCHMARKS = (
-    "communities",
     "solvers",
+    "hard",
+    "ensembles",
+    "consensus",
+    "brain",
+    "cohorts speed",
+    "edge_list",
+    "flocks simulation playing delays",
+    "pictures",
+    "waits",
     "browser",
     "visitors",
-    "consensus",
-    "flocks",
-    "brain",
-    "eeg",
-    "nulls",
-    "cohorts",
-    "edge_list",
 )
 
 if __name__ == "__main__":
@@ -24,5 +25,5 @@ if __name__ == "__main__":
     statuses = []
     for name in sys.argv[1:] or BENCHMARKS:
         print(f"\n== {name}", flush=True)
-        statuses.append(subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode)
+        statuses.append(subprocess.run([sys.executable, "-m", *f"benchmarks.{name}".split()]).returncode)
     sys.exit(any(statuses))

@@ -43,7 +43,7 @@ EXPLORE = ["explore-space", "explore-positions"]
 
 
 @contextmanager
-def dashboard() -> Iterator[tuple[Any, str]]:
+def dashboard() -> Iterator[tuple[Any, Server]]:
     options = chrome_options()
     options.add_argument("--headless")
     options.add_argument("--window-size=1366,907")
@@ -52,7 +52,7 @@ def dashboard() -> Iterator[tuple[Any, str]]:
         server = Server(Path(folder))
         driver.set_script_timeout(180)
         try:
-            yield driver, server.url
+            yield driver, server
         finally:
             server.stop()
 
@@ -81,21 +81,23 @@ def _timed(driver: Any, title: str, step: str, views: Sequence[str], *runs: Sequ
 
 
 def redraws() -> None:
-    with dashboard() as (driver, url):
-        open_page(driver, f"{url}/explore?network={recipe('flock')}", EXPLORE)
+    with dashboard() as (driver, server):
+        open_page(driver, f"{server.url}/explore?network={recipe('flock')}", EXPLORE)
         changes = [("explore-eigenvectors", y) for y in (4, 5, 6, 2, 3)]
         _timed(driver, "1,200 birds, a change of y", "setControl", EXPLORE, *changes)
         keys = ("influence", "distance", "pagerank", "participation", "community")
         _timed(driver, "A recolouring", "setControl", EXPLORE, *(("explore-colour", key) for key in keys))
         _timed(driver, "A selection", "clickLegend", EXPLORE, *([place] for place in range(5)))
-        open_page(driver, f"{url}/flock", ["flock-space"])
+        open_page(driver, f"{server.url}/flock", ["flock-space"])
         changes = [("flock-k", k) for k in (8, 9, 10, 6, 5)]
         _timed(driver, "A change of k on Flock", "setControl", ["flock-space"], *changes)
 
 
 def crowds() -> None:
-    with dashboard() as (driver, url):
-        open_page(driver, f"{url}/explore?network={recipe('flock', nodes=100_000)}&axes=1|2|3", EXPLORE)
+    with dashboard() as (driver, server):
+        open_page(
+            driver, f"{server.url}/explore?network={recipe('flock', nodes=100_000)}&axes=1|2|3", EXPLORE
+        )
         for view, what in zip(EXPLORE, ("in eigenvector space", "with 20,000 edges"), strict=True):
             _timed(
                 driver,
@@ -112,9 +114,9 @@ def payloads() -> None:
         ("explore", recipe("flock", nodes=1_000_000), EXPLORE[::-1]),
         ("brain", recipe("brain", nodes=880_000), ["brain-3d", "brain-space"]),
     ]
-    with dashboard() as (driver, url):
+    with dashboard() as (driver, server):
         for page, reference, views in pages:
-            open_page(driver, f"{url}/{page}?network={reference}", views)
+            open_page(driver, f"{server.url}/{page}?network={reference}", views)
             for view in views:
                 count, drawn, sent = driver.execute_async_script(
                     "timing.received(arguments[0]).then(arguments[1])", view
@@ -139,9 +141,9 @@ def _lasso(driver: Any, view: str, points: Floats) -> str:
 
 
 def contexts() -> None:
-    with dashboard() as (driver, url):
+    with dashboard() as (driver, server):
         driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": COUNT_CONTEXTS})
-        open_page(driver, f"{url}/explore?network={recipe('flock')}", EXPLORE)
+        open_page(driver, f"{server.url}/explore?network={recipe('flock')}", EXPLORE)
         most = 0
         for path in ["/flock", "/brain", "/compare", "/spark", "/explore"] * 10:
             driver.execute_script(f"document.querySelector('nav a[href=\"{path}\"]').click()")

@@ -1,12 +1,10 @@
 """How well the default communities match known groups, and Leiden's modularity, on real networks."""
 
 import os
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 import analysis
@@ -69,25 +67,6 @@ def modularity_table(data: Path) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, orient="index")
 
 
-def planted(nodes: int = 100_000, groups: int = 100, edges: int = 1_000_000) -> None:
-    """Three edges in ten go anywhere, and the rest stay in their group."""
-    rng = np.random.default_rng(0)
-    sources, anywhere = rng.integers(0, nodes, (2, edges))
-    at_home = anywhere - anywhere % groups + sources % groups
-    targets = np.where(rng.random(edges) < 0.3, anywhere, at_home)
-    network = Network.from_edges(sources, targets, nodes=nodes, directed=False)
-    runs = {
-        "aligned": lambda: analysis.find_communities(network).community,
-        "Leiden alone": lambda: leiden_groups(backbone(network)) + 1,
-    }
-    for name, run in runs.items():
-        start = time.perf_counter()
-        community = run()
-        seconds = time.perf_counter() - start
-        score = analysis.compare_with_categories(community, np.arange(nodes) % groups).ami
-        print(f"{network.summary()}, {name}: {seconds:.1f} s, AMI {score:.3f}")
-
-
 def main() -> None:
     if folder := os.environ.get("EIGENSCOPE_TEST_DATA"):
         scores = agreement_table(Path(folder))
@@ -95,7 +74,6 @@ def main() -> None:
         print(modularity_table(Path(folder)).round(3).to_string())
     else:
         print("The real networks are skipped: EIGENSCOPE_TEST_DATA does not name their folder.")
-    planted()
 
 
 if __name__ == "__main__":

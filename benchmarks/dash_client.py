@@ -60,13 +60,15 @@ class DashClient:
             "_pages_content.children", {"_pages_location.pathname": path, "_pages_location.search": search}
         )
 
-    def job(self, id: str, values: Mapping[str, Any], seconds: float = 300) -> Any:
-        """Start a job, and wait for its `done`, or its refusal."""
+    def job(self, id: str, values: Mapping[str, Any], seconds: float = 300, *, early: bool = False) -> Any:
+        """Start a job, and wait for its `done`, or its refusal. With `early`, an early result will do."""
         started = self.call(f"{id}-request.data", values)["response"]
         request, status = started[f"{id}-request"]["data"], started[f"{id}-started"]["data"]
         deadline = time.monotonic() + seconds
         while status["state"] in ("waiting", "running") and time.monotonic() < deadline:
-            time.sleep(0.25)
+            if early and status["early"]:
+                return status["early"]
+            time.sleep(0.1)
             status = self.value(f"{id}-polled.data", {f"{id}-request.data": request})
         return request if status["state"] == "done" else {"refusal": status["message"]}
 
@@ -74,9 +76,12 @@ class DashClient:
         chosen = {"explore-network.value": reference, "explore-eigenvectors.value": eigenvectors}
         return self.job("explore-survey", self._explore_controls | chosen)
 
+    def controls(self, path: str) -> dict[str, Any]:
+        return dict(_properties(self.page(path)))
+
     @cached_property
     def _explore_controls(self) -> dict[str, Any]:
-        return dict(_properties(self.page("/explore")))
+        return self.controls("/explore")
 
     def import_network(self, name: str, content: bytes) -> str:
         """Upload a file, keep it, and give its reference."""

@@ -40,10 +40,12 @@ def simulation() -> None:
 
 def playing() -> None:
     """The first time, the server flies the flock on the cores that Chromium draws it with."""
-    with dashboard() as (driver, url):
+    with dashboard() as (driver, server):
         for birds in SIZES:
             open_page(
-                driver, f"{url}/flock?tab=flight&flight_nodes={birds}&events=2+falcon", ["flock-flight"]
+                driver,
+                f"{server.url}/flock?tab=flight&flight_nodes={birds}&events=2+falcon",
+                ["flock-flight"],
             )
             seconds = 10
             for run in ("as it is flown", "again"):

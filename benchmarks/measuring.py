@@ -1,11 +1,13 @@
 """Timing one piece of work in a fresh process, so that its peak memory is its own."""
 
+import os
 import resource
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pebble
@@ -29,6 +31,13 @@ class Measurement:
         if not self.finished:
             return f"stopped unfinished at {self.seconds:.0f} s"
         return f"{self.seconds:.3g} s, {self.peak_bytes / 1e9:.2f} GB"
+
+
+def real_data() -> Path | None:
+    if folder := os.environ.get("EIGENSCOPE_TEST_DATA"):
+        return Path(folder)
+    print("A part on real files is skipped: EIGENSCOPE_TEST_DATA does not name their folder.")
+    return None
 
 
 def peak_bytes() -> int:

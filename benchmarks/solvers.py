@@ -1,6 +1,10 @@
 """CDI and the SPARK indices beside stock solvers. Both sides may use every core."""
 
 import os
+import random
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -8,16 +12,19 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import linalg
 
-from analysis import Network, generate, read_network, spark_indices, workers
+from analysis import Network, find_communities, generate, read_network, spark_indices, workers, write_network
 from analysis.communities.cdi import communities_on
 from analysis.papers.spark_examples import StudyParameters, example_1
 from analysis.spectra.axes import Matrix, eigenvector_axes
 from analysis.spectra.laplacians import laplacian, normalized_laplacian
 from analysis.spectra.walk import Walk
-from benchmarks.measuring import Work, compare, measure, run_parts, timed
+from benchmarks.measuring import Work, compare, measure, real_data, run_parts, timed
+from benchmarks.serving import APP
 
 STOCK_PAIRS = 5
 """What a stock solver must be asked for to be sure of three axes, as two may be complex pairs."""
+STOCK_SCRIPT = f"""import sys, scipy.sparse as sparse, scipy.sparse.linalg as linalg
+print(linalg.eigs(sparse.load_npz(sys.argv[1]), {STOCK_PAIRS}, which="SR", ncv=40, tol=1e-10, rng=0)[0])"""
 
 
 def _network(kind: str, nodes: int) -> Network:
@@ -43,9 +50,9 @@ def _cdi(kind: str, nodes: int, count: int = 3, matrix: Matrix = "laplacian") ->
     return work
 
 
-def _stock(kind: str, nodes: int, settings: dict[str, Any]) -> Work:
+def _stock(kind: str, nodes: int) -> Work:
     matrix = laplacian(_network(kind, nodes).adjacency).T.tocsr()
-    return lambda: linalg.eigs(matrix, STOCK_PAIRS, rng=0, **settings)
+    return lambda: linalg.eigs(matrix, STOCK_PAIRS, which="SR", ncv=40, tol=1e-10, rng=0)
 
 
 def _dense_eig(nodes: int) -> Work:
@@ -63,41 +70,65 @@ def small_flock() -> None:
     compare("CDI, 1,200 birds", measure(_cdi, "flock", 1200, repeats=3), {"numpy.linalg.eig": dense})
 
 
+def _command(ours: bool, folder: str) -> Work:
+    """Each side starts Python and reads the flock from a file of its own kind."""
+    flock, file = _network("flock", 100_000), str(Path(folder) / "flock.npz")
+    if ours:
+        write_network(flock, file)
+    else:
+        sparse.save_npz(file, laplacian(flock.adjacency).T.tocsr(), compressed=False)
+    arguments = [str(APP), "communities", file] if ours else ["-c", STOCK_SCRIPT, file]
+    return lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+
+
 def large_flocks() -> None:
-    ours = measure(_cdi, "flock", 100_000)
-    stock = {
-        "eigs(sigma=-1e-4)": {"sigma": -1e-4},
-        'eigs(which="SR")': {"which": "SR"},
-        'eigs(which="SR", ncv=40, tol=1e-10)': {"which": "SR", "ncv": 40, "tol": 1e-10},
-    }
-    compare(
-        "CDI, 100,000 birds",
-        ours,
-        {name: measure(_stock, "flock", 100_000, how) for name, how in stock.items()},
-    )
+    name = 'eigs(which="SR", ncv=40, tol=1e-10)'
+    ours = measure(_cdi, "flock", 100_000, repeats=3)
+    compare("CDI, 100,000 birds", ours, {name: measure(_stock, "flock", 100_000, repeats=2)})
+    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+        script = {f"A script with {name}": measure(_command, False, second, repeats=2)}
+        compare("The same by the command", measure(_command, True, first, repeats=3), script)
     million = measure(_cdi, "flock", 1_000_000)
     compare("CDI, 1,000,000 birds", million, {})
     print(f"  {million.seconds / ours.seconds:.3g} times as long as 100,000")
 
 
 def random_digraph() -> None:
-    ours = measure(_cdi, "random", 100_000)
-    stock = measure(_stock, "random", 100_000, {"which": "SR"}, limit=1.5 * ours.seconds + 5)
-    compare("CDI, random digraph, 100,000 nodes", ours, {'eigs(which="SR")': stock})
+    stock = {"eigs, tuned alike": measure(_stock, "random", 10_000)}
+    compare("CDI, random digraph, 10,000 nodes", measure(_cdi, "random", 10_000), stock)
+
+
+def _planted(nodes: int, ours: bool) -> Work:
+    """Ten edges a node in 100 groups. Three in ten go anywhere, and the rest stay in their group."""
+    import igraph
+
+    rng = np.random.default_rng(0)
+    sources, anywhere = rng.integers(0, nodes, (2, 10 * nodes))
+    targets = np.where(rng.random(10 * nodes) < 0.3, anywhere, anywhere - anywhere % 100 + sources % 100)
+    network = Network.from_edges(sources, targets, nodes=nodes, directed=False)
+    if ours:
+        return lambda: f"{find_communities(network, 'aligned').count} communities"
+    random.seed(0)  # igraph draws from Python's generator
+    *ends, weights = network.edges()
+    leiden = igraph.Graph(nodes, np.column_stack(ends)).community_leiden
+    return lambda: f"{len(leiden('modularity', weights, n_iterations=-1))} communities"
+
+
+def aligned() -> None:
+    leiden = {"igraph's Leiden, to convergence": measure(_planted, 100_000, False, repeats=2)}
+    compare("Aligned, 100,000 nodes", measure(_planted, 100_000, True, repeats=2), leiden)
+    compare("Aligned, 1,000,000 nodes", measure(_planted, 1_000_000, True), {})
 
 
 def stroke() -> None:
-    if "EIGENSCOPE_TEST_DATA" not in os.environ:
-        return print("CDI, stroke.trk.gz: skipped, as EIGENSCOPE_TEST_DATA is not set")
-    ours = measure(_cdi, "stroke", 0, 10, "adjacency", repeats=2)
-    return compare(
-        "CDI, stroke.trk.gz at 1 mm, 10 eigenvectors", ours, {"eigsh": measure(_stock_eigsh, repeats=2)}
-    )
+    if real_data():
+        ours, stock = measure(_cdi, "stroke", 0, 10, "adjacency", repeats=2), measure(_stock_eigsh, repeats=2)
+        compare("CDI, stroke.trk.gz at 1 mm, 10 eigenvectors", ours, {"eigsh": stock})
 
 
-def _indices(kind: str, nodes: int) -> Work:
+def _indices(kind: str, nodes: int, gap: bool = True) -> Work:
     network = _network(kind, nodes)
-    return lambda: f"spectral gap {spark_indices(network)['spectral_gap']:.6f}"
+    return lambda: spark_indices(network, gap=gap)
 
 
 def _dense_indices(kind: str, nodes: int) -> Work:
@@ -115,9 +146,10 @@ def indices() -> None:
         compare(f"All SPARK indices, {kind}, 2,000 nodes", measure(_indices, kind, 2000, repeats=3), dense)
 
 
-def million_indices() -> None:
-    for kind in ("flock", "random"):
-        compare(f"All SPARK indices, {kind}, 1,000,000 nodes", measure(_indices, kind, 1_000_000), {})
+def large_indices() -> None:
+    for kind, nodes in (("flock", 1_000_000), ("random", 100_000)):
+        compare(f"All SPARK indices, {kind}, {nodes:,} nodes", measure(_indices, kind, nodes), {})
+    compare("All but the gap, random, 1,000,000 nodes", measure(_indices, "random", 1_000_000, False), {})
 
 
 def _residual(matrix: Any, vector: Any) -> str:
@@ -127,7 +159,7 @@ def _residual(matrix: Any, vector: Any) -> str:
 
 
 def _fiedler(library: str) -> Work:
-    """The others solve the normalised Laplacian, without teleporting, each to its tightest tolerance."""
+    """scikit-learn solves the normalised Laplacian, without teleporting, by shift and invert."""
     adjacency = _network("undirected", 100_000).adjacency
     normalized, root = normalized_laplacian(adjacency), np.sqrt(adjacency.sum(axis=1))
     if library == "scikit-learn":
@@ -135,13 +167,6 @@ def _fiedler(library: str) -> Work:
 
         return lambda: _residual(
             normalized, root * spectral_embedding(adjacency, n_components=1, random_state=0)[:, 0]
-        )
-    if library == "scikit-network":
-        from sknetwork.embedding import Spectral
-
-        spectral = Spectral(1, regularization=0, normalized=False)
-        return lambda: _residual(
-            normalized, root * spectral.fit_transform(sparse.csr_matrix(adjacency))[:, 0]
         )
 
     def ours() -> str:
@@ -156,9 +181,7 @@ def _fiedler(library: str) -> Work:
 
 
 def fiedler() -> None:
-    others = {
-        library: measure(_fiedler, library, limit=120) for library in ("scikit-learn", "scikit-network")
-    }
+    others = {"scikit-learn": measure(_fiedler, "scikit-learn")}
     compare("Fiedler vector, undirected k-NNR, 100,000 nodes", measure(_fiedler, "ours"), others)
 
 
@@ -183,8 +206,8 @@ def two_cores() -> None:
 
 
 def main() -> None:
-    parts = (small_flock, large_flocks, random_digraph, stroke, indices, fiedler, two_cores, million_indices)
-    run_parts({part.__name__: part for part in parts})
+    parts = (small_flock, large_flocks, random_digraph, stroke, aligned, indices, fiedler, two_cores)
+    run_parts({part.__name__: part for part in (*parts, large_indices)})
 
 
 if __name__ == "__main__":

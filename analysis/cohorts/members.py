@@ -18,6 +18,7 @@ from analysis.core.versions import code_version, digest
 from analysis.eeg.sources import Source
 from analysis.io.recordings.parts import parts_of_recordings
 
+MANY_RECORDINGS = 16
 Origin: TypeAlias = Scan | Source | SimulatedScan
 """What gives a file's networks. A `Source` is read as the EEG page would read it."""
 
@@ -97,7 +98,9 @@ def run_steps(steps: Sequence[Step], cache: Cache, message: str) -> list[Any]:
     """Each one's result, or the `UserError` that it raised. A result is kept as soon as it is made."""
     left = [place for place, step in enumerate(steps) if step.key not in cache]
     message += f" ({len(steps) - len(left):,} done before)" if 0 < len(left) < len(steps) else ""
-    made = parallel_map(partial(_outcome, cache), [steps[place] for place in left], message) if left else []
+    is_slow = sum(isinstance(steps[place].member.origin, Source) for place in left) >= MANY_RECORDINGS
+    undone = [steps[place] for place in left]
+    made = parallel_map(partial(_outcome, cache), undone, message, is_slow=is_slow) if left else []
     found = dict(zip(left, made, strict=True))
     return [found[place] if place in found else _outcome(cache, step) for place, step in enumerate(steps)]
 

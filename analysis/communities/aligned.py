@@ -27,12 +27,15 @@ from analysis.core.arrays import Bools, Floats, Ints, Sparse
 from analysis.core.network import Network
 from analysis.core.progress import report
 from analysis.core.text import counted
+from analysis.core.threads import on_threads, one_blas_thread
 from analysis.spectra.component_axes import component_axes
 from analysis.spectra.structure import entry_rows, keep_entries, nearest_sources
 from analysis.spectra.walk import Walk
 
 CANDIDATES = (2, 3, 4, 5, 6, 8, 10, 12, 16)
 DAMPING = 0.95
+AT_ONCE = 2
+FEWEST_TIES_FOR_THREADS = 100_000
 
 
 def candidates_for(nodes: int) -> list[int]:
@@ -62,12 +65,20 @@ class Alignment:
     def standing(self) -> Ints:
         return relative_ranks(self.influence, TIE)
 
+    @one_blas_thread()
     def best_count(self) -> int:
         """The number of eigenvectors whose merged spokes have the highest modularity, or the least such."""
         counts, scores = candidates_for(self.network.node_count), []
-        for done, count in enumerate(counts):
+        together = AT_ONCE if self.shares.nnz >= FEWEST_TIES_FOR_THREADS else 1
+
+        def score(trial: tuple[int, Floats]) -> float:
+            return float(np.nan_to_num(matrix_modularity(self.shares, self._merged_spokes(*trial)[1])))
+
+        for done in range(0, len(counts), together):
             report("Choosing the number of eigenvectors", done / len(counts))
-            scores.append(np.nan_to_num(matrix_modularity(self.shares, self._merged_spokes(count)[1])))
+            scores += on_threads(
+                score, [(count, self._dots(count)) for count in counts[done : done + together]]
+            )
         return min(counts[int(np.argmax(np.round(scores, 9)))], self.axes.count)
 
     def communities(self, eigenvectors: int) -> Communities:
@@ -123,18 +134,23 @@ class Alignment:
         )
         return found.with_groups(groups[ranks])
 
-    def _merged_spokes(self, count: int) -> tuple[Ints, Ints]:
+    def _dots(self, count: int) -> Floats:
+        """eᵢ·eⱼ on the first `count` axes, for each tie. It builds on the last answer where it can."""
+        shares = self.shares
+        if count < self._summed:
+            self._products[:], self._summed = 0, 0
+        for axis in np.ascontiguousarray(self.axes.coordinates.T[self._summed : count]):
+            self._products += np.repeat(axis, np.diff(shares.indptr)) * axis[shares.indices]
+        self._summed = count
+        return self._products.copy()
+
+    def _merged_spokes(self, count: int, dots: Floats | None = None) -> tuple[Ints, Ints]:
         """Each node's spoke, and its group after merging."""
         count = min(count, self.axes.count)
         if count not in self._merged:
-            coordinates, shares = self.axes.coordinates[:, :count], self.shares
-            if count < self._summed:
-                self._products[:], self._summed = 0, 0
-            for axis in np.ascontiguousarray(coordinates.T[self._summed :]):
-                self._products += np.repeat(axis, np.diff(shares.indptr)) * axis[shares.indices]
-            self._summed = count
-            finest = spokes(shares, np.ascontiguousarray(coordinates), self._products)
-            self._merged[count] = finest, merged(shares, finest)
+            coordinates = np.ascontiguousarray(self.axes.coordinates[:, :count])
+            finest = spokes(self.shares, coordinates, self._dots(count) if dots is None else dots)
+            self._merged[count] = finest, merged(self.shares, finest)
         return self._merged[count]
 
 

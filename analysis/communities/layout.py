@@ -5,9 +5,10 @@ from scipy.sparse import csgraph
 from scipy.spatial import KDTree
 
 from analysis.communities.backbone import backbone
-from analysis.core.arrays import Floats, Sparse
+from analysis.core.arrays import Floats, Numbers, Sparse
 from analysis.core.network import Network
 from analysis.core.progress import report
+from analysis.core.threads import one_blas_thread
 
 PIVOTS = 24
 REPELLING_PAIRS = 250_000
@@ -39,23 +40,32 @@ def _pivot_scaling(links: Sparse, rng: np.random.Generator) -> Floats:
     return points / (points.std() or 1.0) + rng.normal(0, 0.02, (size, 2))
 
 
+@one_blas_thread()
 def _relaxed(links: Sparse, points: Floats, rng: np.random.Generator, rounds: int = 120) -> Floats:
     """Edges pull, and nodes push in proportion to their degrees. Large networks push against a sample."""
     size = len(points)
     mass = links.sum(axis=1) + 1
     reach = np.sqrt(mass.sum())
-    place = ((points[:, 0] + 1j * points[:, 1]) * reach).astype(np.complex64)
+    place = (points[:, 0] + 1j * points[:, 1]) * reach
     # A pull to the middle holds loose parts near. It would make a disc of a sparse network in one piece.
     is_connected = csgraph.connected_components(links, return_labels=False) == 1
     gravity = min(0.1, 0.008 * links.nnz / size) if is_connected else 0.1
     sample_size = min(size, max(20, REPELLING_PAIRS // size))
     for step in np.geomspace(0.5, 0.01, rounds) * reach:
         sample = rng.choice(size, sample_size, replace=False)
-        apart = place[:, None] - place[sample]
-        push = (apart / (apart.real**2 + apart.imag**2 + 1)) @ (mass[sample] * size / sample_size)
+        push = _repulsion(place, place[sample], mass[sample] * size / sample_size)
         force = push + (links @ place - (mass - 1) * place) / mass - gravity * (place - place.mean())
         place += force * np.minimum(0.6, step / (np.abs(force) + 1e-9))
-    return np.column_stack([place.real, place.imag]).astype(float) / reach
+    return np.column_stack([place.real, place.imag]) / reach
+
+
+def _repulsion(place: Numbers, others: Numbers, masses: Floats) -> Numbers:
+    """Σ mass · (place − other) / (|place − other|² + 1), multiplied out so that BLAS does the pairs."""
+    ours = np.array([place.real, place.imag, np.abs(place) ** 2 + 1, np.ones(place.size)])
+    theirs = np.array([-2 * others.real, -2 * others.imag, np.ones(others.size), np.abs(others) ** 2])
+    nearness = theirs.T @ ours
+    total, x, y = masses * [theirs[2], others.real, others.imag] @ np.reciprocal(nearness, out=nearness)
+    return total * place - (x + 1j * y)
 
 
 def _spread(points: Floats, rounds: int = 20) -> Floats:

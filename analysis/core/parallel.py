@@ -9,10 +9,11 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import Context, ContextVar
 from typing import TypeVar
+from weakref import WeakSet
 
 from analysis.core.errors import UserError
 from analysis.core.progress import report
-from analysis.core.threads import one_blas_thread
+from analysis.core.threads import cores, one_blas_thread
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,6 +23,7 @@ SECONDS_WORTH_NEW_PROCESSES = 2.0
 MOST_PROCESSES = 61 if os.name == "nt" else 4_096  # Windows can't wait on more
 
 _executor: ContextVar[Executor | None] = ContextVar("executor", default=None)
+_started: WeakSet[Executor] = WeakSet()
 
 
 @contextmanager
@@ -34,7 +36,7 @@ def workers(scheduler: str | None = None, processes: int | None = None) -> Itera
         executor = None
         if scheduler:
             executor = _cluster_executor(scheduler, stack)
-        elif others := min((processes or os.cpu_count() or 1) - 1, MOST_PROCESSES):  # this process works too
+        elif others := min((processes or cores()) - 1, MOST_PROCESSES):  # this process works too
             executor = stack.enter_context(ProcessPoolExecutor(others, SPAWN, end_with_parent))
         stack.callback(_executor.reset, _executor.set(executor))
         yield
@@ -56,11 +58,17 @@ def end_with_parent() -> None:
 
 
 def parallel_map(
-    function: Callable[[Item], Result], items: Iterable[Item], message: str, *, batch: int = 1
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    message: str,
+    *,
+    batch: int = 1,
+    is_slow: bool = False,
 ) -> list[Result]:
     """`function` of each item, in order, reporting progress. Outside a `workers` block it runs here.
 
-    `function` must be importable. Use `batch` to send many quick items as one task.
+    `function` must be importable. Use `batch` to send many quick items as one task. New processes start
+    once the first items show that they will pay, or at once if the work `is_slow`.
     """
     pending = list(items)
     batches = [pending[start : start + batch] for start in range(0, len(pending), batch)]
@@ -73,7 +81,9 @@ def parallel_map(
         for place, part in enumerate(batches):
             report(message, (place + sum(map(Future.done, futures.values()))) / len(batches))
             expected = (time.perf_counter() - started) / place * (len(batches) - place - 1) if place else 0
-            if executor and not futures and (is_cluster or expected > SECONDS_WORTH_NEW_PROCESSES):
+            is_worth_it = expected > SECONDS_WORTH_NEW_PROCESSES / (20 if executor in _started else 1)
+            if executor and not futures and (is_cluster or is_slow or is_worth_it):
+                _started.add(executor)
                 # Local workers start from the far end, so that they and this process meet in the middle.
                 for later in range(place, len(batches))[:: 1 if is_cluster else -1]:
                     futures[later] = executor.submit(_run_batch, function, batches[later])

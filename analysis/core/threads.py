@@ -19,14 +19,24 @@ _users: list[None] = []
 
 
 @cache
+def cores() -> int:
+    """Those that this process may use, which a batch system or a container can limit."""
+    import loky
+
+    return int(loky.cpu_count())
+
+
+@cache
 def _helpers(process: int) -> ThreadPoolExecutor:
     """By process, since a fork has none of its parent's threads."""
-    return ThreadPoolExecutor(max(1, (os.cpu_count() or 1) - 1))
+    return ThreadPoolExecutor(cores() - 1)
 
 
 def on_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """`function` of each item, in order. This thread takes any that no helper has begun, so calls nest."""
     first, *rest = items
+    if cores() == 1:
+        return [function(item) for item in (first, *rest)]
     futures = [_helpers(os.getpid()).submit(function, item) for item in reversed(rest)][::-1]
     results = [function(first)]
     for item, future in zip(rest, futures, strict=True):

@@ -129,7 +129,7 @@ class IterativeSolver:
             left, rounding = np.linalg.norm(remainder), 1e-14 * np.linalg.norm(self.sizes @ np.abs(solution))
             if left <= rounding:
                 return solution
-            solution += left * self._step(remainder / left, max(1e-7, 0.5 * rounding / left))
+            solution += left * self._step(remainder / left, max(1e-13, 0.5 * rounding / left))
         raise NoConvergence
 
     def _step(self, remainder: Numbers, tolerance: float) -> Numbers:
@@ -142,7 +142,9 @@ class IterativeSolver:
                 return step
             self.is_easy = False
         most_rounds = 20 if self.extent.suits_multigrid else 100
-        step, failed = linalg.gcrotmk(matrix, remainder, M=self._rough, rtol=tolerance, maxiter=most_rounds)
+        step, failed = linalg.gcrotmk(
+            matrix, remainder, M=self._rough, rtol=max(1e-7, tolerance), maxiter=most_rounds
+        )
         if failed:
             raise NoConvergence
         return step

@@ -1,6 +1,5 @@
 """Quicker matrix-vector products, for networks where they are most of the work."""
 
-import os
 from functools import cached_property
 from itertools import pairwise
 
@@ -9,7 +8,7 @@ from scipy import sparse
 
 from analysis.core.arrays import Ints, Numbers, Sparse
 from analysis.core.network import Network
-from analysis.core.threads import on_threads
+from analysis.core.threads import cores, on_threads
 from analysis.spectra.krylov import Operator
 
 ENTRIES_PER_THREAD = 500_000
@@ -23,7 +22,7 @@ def product_with(matrix: Sparse) -> Operator:
     """``x → matrix @ x``, by bands of rows on several cores. The result is the same to the last bit."""
     if matrix.size < min(FEWEST_SORTED_ENTRIES, ENTRIES_PER_THREAD):
         return matrix.__matmul__
-    count = min(os.cpu_count() or 1, matrix.nnz // ENTRIES_PER_THREAD)
+    count = min(cores(), matrix.nnz // ENTRIES_PER_THREAD)
     if count < 2:
         return _Rows(matrix)
     cuts = [0, *np.searchsorted(matrix.indptr, np.linspace(0, matrix.nnz, count + 1)[1:-1]), matrix.shape[0]]

@@ -38,10 +38,6 @@ class KrylovSearch(ABC):
     def __init__(self, block: Block) -> None:
         self.block = block
 
-    def at_first(self, count: int) -> int:
-        """How many to ask for, if the block is not symmetric: any of them may be half of a pair."""
-        return 2 * count
-
     @abstractmethod
     def find(self, count: int, known: Floats) -> Numbers:
         """More vectors, which span an invariant subspace together with `known`."""
@@ -56,7 +52,7 @@ class KrylovSearch(ABC):
     def lowest(self, count: int, margin: float = 0.0) -> Eigenpairs:
         block = self.block
         basis: Floats = np.empty((block.size, 0))
-        vectors = self.find(count if block.symmetric or count == 1 else self.at_first(count), basis)
+        vectors = self.find(count if block.symmetric or count == 1 else 2 * count, basis)
         for _ in range(MOST_ROUNDS + count):
             basis, pairs = self._grown(basis, vectors)
             vectors = vectors[:, :0]

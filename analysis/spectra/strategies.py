@@ -132,6 +132,7 @@ class ShiftInvert(KrylovSearch):
 
     patience = 80
     """About how many solves another shift costs."""
+    basis_size = 20
 
     def __init__(self, block: Block) -> None:
         super().__init__(block)
@@ -188,6 +189,7 @@ class ShiftInvert(KrylovSearch):
             "modulus",
             symmetric=self.block.symmetric,
             known=known,
+            basis_size=self.basis_size,
             most_products=most_solves,
         )
         # One more solve damps the rounding noise that the large first eigenvalue leaves in the others.
@@ -222,10 +224,7 @@ class IteratedShiftInvert(ShiftInvert):
     """The same with iterative solves, where LU factors would be too large."""
 
     patience = 250
-
-    def at_first(self, count: int) -> int:
-        """Solves are dear, and the eigenvalues after the first few lie in a crowd."""
-        return count
+    basis_size = 50  # beside such dear solves, a long basis costs nothing
 
     def _inverse(self, shift: float) -> Operator:
         return IterativeSolver(self.block.shifted(shift), self.block.extent)
