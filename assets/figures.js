@@ -54,9 +54,9 @@
     for (const { target: chart } of entries) if (chart.isOnScreen) fit(chart);
   });
 
-  function fit({ plot, clientWidth, clientHeight }) {
-    const size = plot?._fullLayout;
-    if (size && Math.abs(size.width - clientWidth) + Math.abs(size.height - clientHeight) > 2) Plotly.Plots.resize(plot).catch(() => {});
+  function fit(chart) {
+    const picture = chart.plot?.querySelector("svg"), apart = (name, size) => Math.abs(picture.getAttribute(name) - size) > 1;
+    if (picture && (apart("width", chart.clientWidth) || apart("height", chart.clientHeight))) Plotly.Plots.resize(chart.plot).catch(() => {});
   }
 
   window.watchScreen(".chart", {

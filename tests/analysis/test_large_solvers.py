@@ -8,7 +8,7 @@ from scipy import sparse
 from analysis import Network, cdi, generate
 from analysis.communities import rising
 from analysis.core.network import as_network
-from analysis.spectra import linear, multigrid, products
+from analysis.spectra import davidson, linear, multigrid, products
 from analysis.spectra.axes import eigenvector_axes
 from analysis.spectra.block import Block
 from analysis.spectra.laplacians import laplacian
@@ -25,6 +25,7 @@ def small_is_large(monkeypatch):
         (linear, "LU_WORK_PER_NODE", 0),
         (linear, "SMALL_BLOCK", 300),
         (multigrid, "COARSEST", 40),
+        (davidson, "PART", 150),
         (products, "ENTRIES_PER_THREAD", 2_500),
         (rising, "SMALL_GRAPH", 30),
         (rising, "GROUPS", 3),
@@ -111,7 +112,8 @@ def test_the_incidence_changes_nothing_but_speed(seed, matrix):
     )
 
 
-def test_threaded_product_is_exact():
-    matrix = sparse.random_array((300, 200), density=0.2, rng=0, format="csr")
-    columns = np.random.default_rng(0).random((200, 3))
-    assert np.array_equal(products.product_with(matrix)(columns), matrix @ columns)
+def test_a_product_is_exact_in_bands_and_once_its_rows_are_sorted():
+    matrix = sparse.random_array((3_000, 200), density=0.03, rng=0, format="csr")
+    product, columns = products.product_with(matrix), np.random.default_rng(0).random((200, 3))
+    for x in [columns, columns[:, 0], 1j * columns] * products.PRODUCTS_BEFORE_SORTING:
+        assert np.array_equal(product(x), matrix @ x)

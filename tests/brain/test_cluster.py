@@ -4,14 +4,20 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 
 from analysis import Network, UserError, generate, workers, write_network
 from analysis.core.parallel import parallel_map
 from analysis.spark.nulls import NullParameters, compare_with_nulls
+from analysis.workspace.store import Workspace
+from benchmarks.dash_client import DashClient
+from benchmarks.serving import Server
 from tests.browser.driving import until
 from tests.commands import command_json
 
@@ -34,17 +40,20 @@ def cluster(tmp_path_factory):
     ]
     worker = ["worker", "--nthreads", "1", "--no-nanny", "--local-directory", folder]
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
-    with (folder / "log").open("w") as log:
-        processes = [
-            subprocess.Popen(
-                [sys.executable, "-m", "dask", *role, *shared], env=environment, stderr=log, cwd=folder
-            )
-            for role in (["scheduler", "--port", "0"], worker, worker)
-        ]
+    processes = []
+
+    def start(role=worker):
+        with (folder / "log").open("a") as log:
+            command = [sys.executable, "-m", "dask", *role, *shared]
+            processes.append(subprocess.Popen(command, env=environment, stderr=log, cwd=folder))
+
+    for role in (["scheduler", "--port", "0"], worker, worker):
+        start(role)
     try:
         until(lambda: contact.exists() and contact.read_text().endswith("}"), (folder / "log").read_text)
         with distributed.Client(json.loads(contact.read_text())["address"], set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
+            client.start_worker = start
             yield client
     finally:
         for process in processes:
@@ -54,6 +63,27 @@ def cluster(tmp_path_factory):
 
 def tasks_done(cluster):
     return list(cluster.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+@contextmanager
+def losing_a_worker(cluster):
+    """One of the two is killed as it begins its second task, and is replaced afterwards."""
+
+    def doom(dask_worker):
+        before = dask_worker.state.executed_count
+
+        def transition(key, start, finish, **_):
+            if finish == "executing" and dask_worker.state.executed_count > before:
+                psutil.Process().kill()
+
+        dask_worker.plugins["doom"] = SimpleNamespace(transition=transition)
+
+    victim = min(cluster.nthreads())
+    cluster.run(doom, workers=[victim])
+    yield
+    assert victim not in cluster.nthreads()
+    cluster.start_worker()
+    cluster.wait_for_workers(2, timeout=120)
 
 
 def test_a_cohort_gives_identical_results_on_a_cluster(cluster, tmp_path):
@@ -106,3 +136,29 @@ def test_a_cohorts_tests_are_identical_on_a_cluster(cluster, tmp_path):
     )
     assert sum(tasks_done(cluster)) - before == 2 * len(files)
     assert there["tests"] == command_json("cohort", *files, "--cache", tmp_path / "b")["tests"]
+    with losing_a_worker(cluster):
+        again = command_json(
+            "cohort", *files, "--cache", tmp_path / "c", "--scheduler", cluster.scheduler.address
+        )
+    assert again == there
+
+
+def test_a_served_pages_nulls_are_identical_on_a_cluster(cluster, tmp_path):
+    server = Server(tmp_path, "--scheduler", cluster.scheduler.address)
+
+    def check(seed):
+        chosen = {"spark-network.value": "classic:karate", "spark-nulls.value": 40, "spark-seed.value": seed}
+        [there] = workspace.results[client.job("spark-comparison", client.controls("/spark") | chosen)]
+        for model in ("random", "rewired"):
+            parameters = NullParameters(counterparts=40, seed=seed)
+            here = compare_with_nulls(workspace.network("classic:karate"), parameters, model=model)
+            np.testing.assert_equal(there.nulls[model].nulls, here.nulls)
+
+    try:
+        client, workspace, before = DashClient(server.url), Workspace(tmp_path), tasks_done(cluster)
+        check(1)
+        assert np.subtract(tasks_done(cluster), before).sum() == 16
+        with losing_a_worker(cluster):
+            check(2)
+    finally:
+        server.stop()

@@ -170,3 +170,23 @@ def test_the_papers_studies(visitor, real_data):
     visitor.screenshot("studies-example-3-dark")
     visitor.choose("#studies-ignore", "7")
     visitor.sees("#studies-summary", "on 699 rows, with 8 features")
+
+
+def test_own_values_come_before_the_nulls_and_outlast_a_cancel(visitor):
+    visitor.open("/spark?network=classic:karate&nulls=9")
+    visitor.choose("#spark-network", "Nearest neighbours")
+    visitor.settle()
+    visitor.type("#spark-nulls", 10_000)
+    visitor.sees("#spark-notes", "The null networks have not been computed")
+    visitor.sees("#spark-comparison", "Random counterparts")
+    visitor.screenshot("spark-early", settle=False)
+    visitor.click("#spark-comparison-cancel")
+    visitor.find("#spark-scores-frame.stale")
+    assert visitor.all("#spark-radar-frame.current") and visitor.plot("spark-radar", "plot.data.length")
+    assert "Null mean" not in visitor.text("#indices")
+    visitor.click("#report")
+    report = until(lambda: next(visitor.browser.downloads.glob("*.html"), None)).read_text("utf-8")
+    assert "have not been computed" in report and "Algebraic connectivity" in report
+    visitor.type("#spark-nulls", 3)
+    visitor.sees("#indices", "Null mean")
+    assert "not been computed" not in visitor.text("#spark-notes")

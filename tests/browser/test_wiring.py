@@ -10,6 +10,7 @@ from benchmarks.dash_client import DashClient
 from components.server.dashboard import all_pages
 from components.widgets.deferred import DEFERRED
 from components.widgets.importing.dialog import dialog
+from tests.browser.driving import until
 
 
 def ids_in(part):
@@ -46,3 +47,16 @@ def test_no_two_pages_use_one_id(shared_server):
     client = DashClient(shared_server.url)
     counts = Counter(id for page in all_pages() for id in page_ids(client, page))
     assert [id for id, count in counts.items() if count > 1] == []
+
+
+def test_a_warmed_server_computes_no_example_for_a_visitor(shared_server):
+    def is_warm(path, job):
+        client, before = (
+            DashClient(shared_server.url),
+            set(shared_server.workspace.glob("visitors/*/cache/*")),
+        )
+        key = client.job(job, client.controls(path))
+        return isinstance(key, str) and set(shared_server.workspace.glob("visitors/*/cache/*")) <= before
+
+    for page in (("/flock", "flock-leading"), ("/spark", "spark-comparison")):
+        until(lambda page=page: is_warm(*page), page[0], 300, pause=5)

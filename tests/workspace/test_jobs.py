@@ -1,5 +1,6 @@
 import os
 import time
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -10,8 +11,9 @@ from analysis.workspace import jobs as scheduling
 from analysis.workspace.jobs import Jobs
 from analysis.workspace.store import Workspace
 from analysis.workspace.tasks import Action, StoredNetwork, Task, task_of
+from analysis.workspace.visitors import Workspaces
 from tests.browser.driving import until
-from tests.workspace.work import held_until, same_object_as_last_time
+from tests.workspace.work import early_then_held, held_until, same_object_as_last_time
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +66,25 @@ def test_a_small_task_is_done_when_start_returns_and_ran_elsewhere(jobs, tmp_pat
     workspace = Workspace(tmp_path)
     key = jobs.start(workspace, Task(os.getpid))
     assert jobs.status(workspace, key).state == "done" and workspace.results[key] != os.getpid()
+
+
+def test_an_early_result_outlasts_a_cancel_and_never_stands_for_the_whole(jobs, tmp_path):
+    workspace, task = Workspace(tmp_path), Task(early_then_held, tmp_path / "go")
+    jobs.start(workspace, task)
+    early = until(lambda: jobs.status(workspace, task.key).early)
+    assert workspace.results[early] == "early" and not task.is_stored(workspace)
+    jobs.cancel(workspace, task.key)
+    assert jobs.status(workspace, task.key) == replace(scheduling.CANCELLED, early=early)
+    (tmp_path / "go").touch()
+    assert result(jobs, workspace, task) == "whole" and not jobs.status(workspace, task.key).early
+
+
+def test_a_workspace_reads_the_examples_results_and_writes_its_own(jobs, tmp_path):
+    places = Workspaces(tmp_path, shared=True)
+    visitor, example, own = places.of("a"), Task(time.time_ns), Task(time.monotonic_ns)
+    assert result(jobs, places.examples, example) == result(jobs, visitor, example)
+    result(jobs, visitor, own)
+    assert not own.is_stored(places.examples) and not own.is_stored(places.of("b"))
 
 
 def test_an_action_runs_every_time(jobs, tmp_path):

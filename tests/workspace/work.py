@@ -3,7 +3,7 @@
 import os
 import time
 
-from analysis.core.progress import report
+from analysis.core.progress import offer, report
 
 _seen = []
 
@@ -19,3 +19,10 @@ def held_until(path, name):
 def same_object_as_last_time(value):
     _seen.append(value)
     return len(_seen) > 1 and _seen[-2] is value
+
+
+def early_then_held(signal):
+    offer(held_until, "another function's")
+    offer(early_then_held, "early")
+    held_until(signal, "")
+    return "whole"
