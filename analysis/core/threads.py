@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from contextvars import copy_context
 from functools import cache
 from importlib import import_module
 from typing import TypeVar
@@ -37,7 +38,9 @@ def on_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> lis
     first, *rest = items
     if cores() == 1:
         return [function(item) for item in (first, *rest)]
-    futures = [_helpers(os.getpid()).submit(function, item) for item in reversed(rest)][::-1]
+    helpers = _helpers(os.getpid())
+    # They start from the far end, in this context, which holds NumPy's settings for warnings.
+    futures = [helpers.submit(copy_context().run, function, item) for item in reversed(rest)][::-1]
     results = [function(first)]
     for item, future in zip(rest, futures, strict=True):
         results.append(function(item) if future.cancel() else future.result())

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from analysis import Network, find_communities, generate, spark_indices, write_network
 from analysis.core.progress import listening, taking_offers
 from analysis.core.threads import on_threads, one_blas_thread
+from analysis.generators.examples import build
 from analysis.generators.null_models import degree_preserving, rewired_matrices
 from analysis.spark.indices import GAP_INDICES, IndexParameters
 from analysis.spark.null_studies import profile_networks
@@ -31,17 +32,17 @@ def test_a_small_null_has_the_same_indices_as_an_array_and_as_a_sparse_matrix(de
         np.testing.assert_allclose(*rows, rtol=1e-8, atol=1e-12)
 
 
-@pytest.mark.parametrize("reference", ["knnr", "classic"])
+@pytest.mark.parametrize("reference", ["knnr", "classic:karate"])
 def test_a_rewired_null_does_not_depend_on_its_batch(reference):
-    network = generate(reference)
+    network = build(reference)
     together = rewired_matrices(network, [np.random.default_rng(seed) for seed in range(5)])
     for seed, matrix in enumerate(together):
         assert not (degree_preserving(network, seed).adjacency != sparse.csr_array(matrix)).nnz
 
 
-@pytest.mark.parametrize("build", [hard_networks.hubs, hard_networks.directed_hubs])
-def test_the_fiedler_vector_by_a_polynomial_is_the_dense_one(build):
-    quick, dense = (spark_indices(build(600), solver=solver, gap=False) for solver in ("sparse", "dense"))
+@pytest.mark.parametrize("family", [hard_networks.hubs, hard_networks.directed_hubs])
+def test_the_fiedler_vector_by_a_polynomial_is_the_dense_one(family):
+    quick, dense = (spark_indices(family(600), solver=solver, gap=False) for solver in ("sparse", "dense"))
     np.testing.assert_allclose(quick.fiedler, dense.fiedler, atol=1e-10)
 
 
@@ -55,7 +56,7 @@ def test_trying_the_numbers_of_eigenvectors_on_threads_changes_nothing(monkeypat
 def test_early_indices_are_the_final_ones_without_the_gap_and_the_nulls(monkeypatch):
     monkeypatch.setattr("analysis.spark.null_studies.SLOW_FROM_NODES", 0)
     monkeypatch.setattr("analysis.spectra.modulus.SMALLEST_REPORTED", 0)
-    network, events = generate("random"), []
+    network, events = generate("random", nodes=300), []
     with taking_offers(profile_networks, events.extend), listening(lambda words, _: events.append(words)):
         [whole] = profile_networks([network], Sides(), SparkParameters(), ["random"], 2)
     first, second = (event for event in events if not isinstance(event, str))

@@ -79,7 +79,7 @@ class Visitor:
         self.run("scrollTo(0, arguments[0])", top)
 
     def all(self, selector):
-        self.run(_BUILD_TABLE, selector)
+        self.run(_DRAW, selector)
         return self.driver.find_elements("css selector", selector)
 
     def find(self, selector):
@@ -87,7 +87,7 @@ class Visitor:
 
     def text(self, selector):
         words = "return [...document.querySelectorAll(arguments[0])].map(e => e.innerText).join('\\n')"
-        return self.run(_BUILD_TABLE + words, selector)
+        return self.run(_DRAW + words, selector)
 
     def sees(self, selector, words):
         until(
@@ -231,10 +231,12 @@ class Visitor:
         return [entry["message"] for entry in self.driver.get_log("browser") if entry["level"] == "SEVERE"]
 
 
-# A selector that starts with a table's id gets that table, on screen or not.
-_BUILD_TABLE = """
-    const place = document.querySelector(`[data-grid="${arguments[0].match(/^#([\\w-]+)/)?.[1]}"]`);
-    if (place) tables.build(place);"""
+# A selector that starts with the id of a table or a chart has it drawn, on screen or not.
+_DRAW = """
+    const id = arguments[0].match(/^#([\\w-]+)/)?.[1], place = document.querySelector(`[data-grid="${id}"]`);
+    if (place) tables.build(place);
+    for (const chart of document.querySelectorAll(`.chart[id="${id}"]`)) figures.draw(chart);
+"""
 _PIXELS = """(plot, name, place) => {
     const trace = plot._fullData.find(t => t.name === name), {xaxis, yaxis} = plot._fullLayout;
     return [xaxis._offset + xaxis.d2p(trace.x[place]), yaxis._offset + yaxis.d2p(trace.y[place])];

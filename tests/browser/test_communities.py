@@ -55,7 +55,7 @@ def test_categories_methods_and_a_link_that_names_louvain(visitor):
     visitor.open("/explore?network=classic:karate&compare=True&rival=louvain")
     visitor.screenshot("karate")
     visitor.sees("#explore-flows", "Leiden")
-    visitor.run("document.getElementById('methods').scrollIntoView()")  # a table out of sight is not drawn
+    visitor.draw_all()
     visitor.sees("#methods", "ARI Aligned")
     visitor.choose("#explore-category", "club")
     visitor.run("arguments[0].scrollIntoView({block: 'center'})", visitor.find("#category-overlaps"))

@@ -9,7 +9,7 @@ DROPZONE = "#eeg-files-dropzone"
 
 
 def words(visitor, figure):
-    return visitor.plot(figure, "(plot.layout.annotations ?? []).map(note => note.text).join('|')")
+    return visitor.plot(figure, "(plot?.layout.annotations ?? []).map(note => note.text).join('|')")
 
 
 def radar_value(visitor, name, index):

@@ -14,7 +14,7 @@ def selected(visitor, figure):
 def sees_the_radar(visitor, name):
     visitor.click("nav a", "SPARK")
     until(lambda: visitor.trace("spark-radar", name, "x"))
-    assert len(visitor.trace("spark-radar", "Random counterparts", "x")) > 3
+    until(lambda: len(visitor.trace("spark-radar", "Random counterparts", "x")) > 3)
 
 
 def test_worm_from_upload_to_radar(visitor, real_data):
@@ -41,8 +41,8 @@ def test_worm_from_upload_to_radar(visitor, real_data):
     visitor.settle()
     chosen = selected(visitor, "explore-positions")
     assert 0 < len(chosen) < 448 and selected(visitor, "explore-space") == chosen
-    assert {int(row.get_attribute("row-id")) for row in visitor.all("#nodes .ag-row")} <= set(chosen)
-    assert visitor.all("#communities .marked")
+    rows = until(lambda: {int(row.get_attribute("row-id")) for row in visitor.all("#nodes .ag-row")})
+    assert rows <= set(chosen) and visitor.find("#communities .marked")
     visitor.set_theme("dark")
     visitor.screenshot("worm-lasso-dark")
     sees_the_radar(visitor, "herm_full_edgelist")
@@ -94,7 +94,7 @@ def test_strip_colours_sorting_and_downloads(visitor):
 
     for selector in (
         "#nodes-csv",
-        "[data-figure=explore-strip][data-format=png]",
+        "[data-chart=explore-strip][data-format=png]",
         "[data-view=explore-space][data-format=svg]",
     ):
         visitor.click(selector)

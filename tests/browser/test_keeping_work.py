@@ -44,7 +44,7 @@ def test_labels_stay_text_through_exports_reports_and_projects(visitor, tmp_path
     visitor.click("#import-accept")
     for label in LABELS:
         visitor.sees("#nodes", label)
-    visitor.settle()
+    visitor.draw_all()
     drawn = visitor.run(
         "return [...document.querySelectorAll('#explore-adjacency .ytick text')].map(e => e.textContent)"
     )

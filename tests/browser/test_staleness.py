@@ -17,7 +17,8 @@ const all = (selector) => [...document.querySelectorAll(selector)].filter(shown)
 return [
     [...all('.chart').map(({plot}) => plot?._fullLayout.width > 100 ? plot._fullData.length : 0),
      ...all('.viewer').map(({view}) => view?.lens?.width > 100 ? view.scene.count : 0)],
-    all('.table').map((table) => table.querySelectorAll('.ag-row').length),
+    all('.table').map((table) => table.querySelector('.ag-row') &&
+        dash_ag_grid.getApi(table.dataset.grid).getDisplayedRowCount()),
 ]"""
 
 
