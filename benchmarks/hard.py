@@ -6,11 +6,13 @@ Name families to run only those.
 import warnings
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse import linalg
+from threadpoolctl import threadpool_limits
 
 from analysis import Network, allocate, cdi, find_communities, spark_indices
 from analysis.spectra.laplacians import laplacian, rescaled, transition_matrix
@@ -101,8 +103,8 @@ def _stock_optimum(adjacency: Any) -> str:
     shares, logs, rate = cvxpy.Variable(size, nonneg=True), cvxpy.Variable(size), cvxpy.Variable()
     by_source = sparse.csr_array((edges.data, (edges.row, np.arange(edges.nnz))), (size, edges.nnz))
     pulls = by_source @ cvxpy.exp(logs[edges.col] - logs[edges.row]) - adjacency.sum(axis=1)
-    problem = cvxpy.Problem(cvxpy.Maximize(rate), [cvxpy.sum(shares) == 1, shares - pulls >= rate])
-    return _text(problem.solve(cvxpy.CLARABEL))
+    problem = cvxpy.Problem(cvxpy.Maximize(size * rate), [cvxpy.sum(shares) == 1, shares - pulls >= rate])
+    return _text(problem.solve(cvxpy.CLARABEL) / size)
 
 
 STOCK: dict[str, dict[str, Callable[[Any], str]]] = {
@@ -125,6 +127,9 @@ def _ours(family: str, size: int, work: str) -> Work:
 def _stock(family: str, size: int, work: str, name: str) -> Work:
     adjacency = FAMILIES[family](size)
     warnings.simplefilter("ignore")
+    if work == "optimum":
+        import_module("cvxpy")
+    threadpool_limits(1, "blas")  # they are all quicker for it
 
     def attempt() -> str:
         try:
@@ -136,24 +141,24 @@ def _stock(family: str, size: int, work: str, name: str) -> Work:
 
 
 def _best_stock(family: str, size: int, work: str, ours: Measurement) -> str:
-    """Right means within 1e-4 of our values. Each solver gets only as long as the best so far took."""
-    expected, best = np.array(ours.result.split(), dtype=float), "no stock solver is right in time"
-    limit = max(20, 10 * ours.seconds)
+    """Right means within 1e-3 of our values. Each solver gets only as long as the best so far took."""
+    expected, best, limit = np.array(ours.result.split(), dtype=float), "", max(5, 10 * ours.seconds)
     for name in STOCK[work]:
         stock = measure(_stock, family, size, work, name, limit=limit)
         found = np.array(stock.result.split(), dtype=float)
-        if found.shape == expected.shape and np.allclose(found, expected, rtol=1e-4, atol=0):
+        if found.shape == expected.shape and np.allclose(found, expected, rtol=1e-3, atol=0):
             limit = stock.seconds
-            best = f"at {size:,}, {name} takes {limit:.3g} s, {limit / ours.seconds:.3g} times ours"
+            best = f"; at {size:,}, {name} takes {limit:.3g} s, {limit / ours.seconds:.3g} times ours"
     return best
 
 
 def _family(family: str) -> None:
+    """A stock solver is compared at the larger size at which it is right within 5 s, or ten times ours."""
     for work in OURS:
         ours = {size: measure(_ours, family, size, work, repeats=2) for size in (SMALL, LARGE)}
         small, large = ours[SMALL].seconds, ours[LARGE].seconds
-        size = SMALL if work == "optimum" else LARGE
-        stock = f"; {_best_stock(family, size, work, ours[size])}" if work in STOCK else ""
+        sizes = () if work not in STOCK else (SMALL,) if work == "optimum" else (LARGE, SMALL)
+        stock = next(filter(None, (_best_stock(family, size, work, ours[size]) for size in sizes)), "")
         print(
             f"{family}, {work}: {small:.3g} and {large:.3g} s, {large / small:.3g} times{stock}", flush=True
         )

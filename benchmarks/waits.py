@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from analysis import Network, read_network, spark_indices
+from analysis.generators.examples import recipe
 from analysis.spectra.laplacians import laplacian
 from analysis.workspace.store import Workspace
 from benchmarks.browser import dashboard
@@ -55,7 +56,9 @@ def _served() -> Iterator[tuple[DashClient, Server]]:
 
 
 def _early(client: DashClient, job: str, picture: str, controls: dict[str, Any]) -> None:
-    client.value(picture, controls | {f"{job}-early-done.data": client.job(job, controls, early=True)})
+    key = client.job(job, controls, early=True)
+    assert isinstance(key, str), key
+    client.value(picture, controls | {f"{job}-early-done.data": key})
 
 
 def hubs() -> None:
@@ -104,5 +107,15 @@ def flock() -> None:
     print(f"A change of k on Flock, the server's share: {1000 * statistics.median(waits[1:]):.0f} ms")
 
 
+def million() -> None:
+    with _served() as (client, server):
+        controls = client.controls("/spark") | {"spark-network.value": recipe("random", nodes=1_000_000)}
+        server.rest()
+        seconds = timed(lambda: _early(client, "spark-comparison", "spark-radar.data-figure", controls))[0]
+        time.sleep(10)
+        status = client.value("spark-comparison-started.data", controls)
+    print(f"A random digraph of a million nodes on SPARK: a radar after {seconds:.0f} s. {status['message']}")
+
+
 if __name__ == "__main__":
-    run_parts({part.__name__: part for part in (hubs, power_grid, flock)})
+    run_parts({part.__name__: part for part in (hubs, power_grid, flock, million)})

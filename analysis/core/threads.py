@@ -12,6 +12,8 @@ from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from analysis.core.progress import listening
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -39,8 +41,9 @@ def on_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> lis
     if cores() == 1:
         return [function(item) for item in (first, *rest)]
     helpers = _helpers(os.getpid())
-    # They start from the far end, in this context, which holds NumPy's settings for warnings.
-    futures = [helpers.submit(copy_context().run, function, item) for item in reversed(rest)][::-1]
+    # They start from the far end. They keep NumPy's settings for warnings, and only this thread reports.
+    with listening(None):
+        futures = [helpers.submit(copy_context().run, function, item) for item in reversed(rest)][::-1]
     results = [function(first)]
     for item, future in zip(rest, futures, strict=True):
         results.append(function(item) if future.cancel() else future.result())

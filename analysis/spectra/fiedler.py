@@ -25,14 +25,13 @@ from analysis.spectra.lowest import (
 )
 from analysis.spectra.multigrid import Multigrid
 from analysis.spectra.perron import BlockLaplacian
-from analysis.spectra.products import product_with
+from analysis.spectra.products import product_with, with_progress
 from analysis.spectra.structure import Blocks
 
 TIE = 1e-10
 """Eigenvalues this close count as one repeated eigenvalue."""
 ROUGH_TOLERANCE = 1e-7
 SHIFT_MARGIN = 1e-7
-DEGREE = 7
 FEW_PRODUCTS = 600
 MANY_PRODUCTS = 40_000
 
@@ -59,7 +58,7 @@ class SymmetricDiplacian:
         # The third term is the one that moves the null vector.
         self.left = np.array([root * jump / 2, 0.5 / root, -2 * root]).T
         self.right = np.array([1 / root, root * jump, root])
-        self._along_links = product_with(links)
+        self._along_links = with_progress(product_with(links), self.size, "the Fiedler vector")
 
     def fiedler(self, solver: Solver) -> Fiedler:
         if wants_sparse(solver, self.size, LARGEST_DENSE_SYMMETRIC):
@@ -90,7 +89,9 @@ class SymmetricDiplacian:
         if self.size >= SMALLEST_MULTIGRID and self._extent.is_spread_out:
             yield self._by_multigrid
         if not self._extent.is_spread_out:
-            yield partial(self._by_polynomial, 5 * FEW_PRODUCTS)
+            yield partial(
+                self._by_polynomial, 5 * FEW_PRODUCTS if self._extent.can_factorise else MANY_PRODUCTS
+            )
         yield partial(self._by_products, FEW_PRODUCTS)
         by_inverse = [self._by_inverse] if self._extent.can_factorise else []
         by_products = [partial(self._by_products, MANY_PRODUCTS)]
@@ -128,21 +129,22 @@ class SymmetricDiplacian:
 
     def _by_polynomial(self, most_products: int) -> tuple[Floats, bool]:
         """For a simple eigenvalue. Lanczos's own work costs several products, so each step takes several."""
-        low = np.sort(ritz_values(self._deflated, self.size, 16).real)[:2][-1]
-        if low > 1.5:
-            raise NoConvergence
-        centre, radius = 1 + low / 2, 1 - low / 2
-        polynomial = chebyshev(lambda x: (centre * x - self._deflated(x)) * (2 / radius), DEGREE)
         known = self.root[:, None]
-        vector = arpack(
-            polynomial,
-            self.size,
-            1,
-            "real part",
-            symmetric=True,
-            known=known,
-            most_products=most_products // DEGREE,
-        )[1][:, 0]
+        outline = np.sort(ritz_values(self._deflated, self.size, 20, known).real)
+        if outline.size < 20:
+            raise NoConvergence
+        low, high = outline[1], outline[-1] + 0.02 * np.ptp(outline)
+        centre, radius = (high + low) / 2, (high - low) / 2
+        left = self.left * [1, 1, centre / 2]  # the null vector goes to the centre, where it can't grow
+
+        def doubled(x: Floats) -> Floats:
+            image = self._along_links(x) + left @ (self.right @ x)
+            image += (centre - 1) * x
+            return np.multiply(image, 2 / radius, out=image)
+
+        degree = 7 if self.size < 50_000 else 15  # odd, so that anything above `high` goes to the far end
+        search = partial(arpack, symmetric=True, known=known, most_products=most_products // degree)
+        vector = search(chebyshev(doubled, degree), self.size, 1, "real part")[1][:, 0]
         line, known = float(vector @ self._deflated(vector)) + TIE, np.column_stack([known, vector])
         if direction_below(line, self._deflated, known, None, most_products) is not None:
             raise NoConvergence

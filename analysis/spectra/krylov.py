@@ -102,14 +102,17 @@ def arnoldi(
             return
 
 
-def _projection(operator: Operator, size: int, steps: int) -> Floats:
-    *_, (_, hessenberg, _) = arnoldi(operator, np.random.default_rng(0).standard_normal(size), steps)
+def _projection(operator: Operator, size: int, steps: int, known: Floats | None = None) -> Floats:
+    start = np.random.default_rng(0).standard_normal(size)
+    *_, (_, hessenberg, _) = arnoldi(
+        operator, start if known is None else outside(known, start), steps, known
+    )
     return hessenberg[:-1]
 
 
-def ritz_values(operator: Operator, size: int, steps: int) -> Numbers:
+def ritz_values(operator: Operator, size: int, steps: int, known: Floats | None = None) -> Numbers:
     """Rough eigenvalues from a few Arnoldi steps. They outline the spectrum."""
-    return np.linalg.eigvals(_projection(operator, size, steps))
+    return np.linalg.eigvals(_projection(operator, size, steps, known))
 
 
 def spectral_density(operator: Operator, size: int, steps: int) -> tuple[Floats, Floats]:

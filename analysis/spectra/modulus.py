@@ -5,7 +5,6 @@ polynomial f, |f(λ)|·|y·v| ≤ ‖f(M)v‖. The chance that |y·v| is below `
 once ‖f(M)v‖ is below it, no eigenvalue lies where |f| ≥ 1, however far from normal M is.
 """
 
-import itertools
 from contextlib import suppress
 
 import numpy as np
@@ -13,7 +12,6 @@ from scipy import sparse
 
 from analysis.core.arrays import Floats, Numbers, Sparse
 from analysis.core.errors import UserError
-from analysis.core.progress import report
 from analysis.core.threads import one_blas_thread
 from analysis.spectra.block import RESIDUAL_LIMIT, Block
 from analysis.spectra.krylov import NoConvergence, Operator, arnoldi
@@ -27,7 +25,7 @@ from analysis.spectra.lowest import (
     refuse_if_too_large_for_dense,
     wants_sparse,
 )
-from analysis.spectra.products import product_with
+from analysis.spectra.products import product_with, with_progress
 from analysis.spectra.sensitivity import unconfirmed
 from analysis.spectra.stationary import stationary
 
@@ -38,7 +36,6 @@ AGREEMENT = 1e-7
 POWERS = (16, 64, 256, 1024, 4096, 16384)
 ARNOLDI_STEPS = 70
 SMALLEST_MESH = 2_000
-SMALLEST_REPORTED = 10_000
 SLOW_MODES = (4, 16, 64)
 
 
@@ -145,7 +142,7 @@ def spectral_radius(operator: Operator, size: int, solver: Solver) -> float:
     """
     radii = None
     if wants_sparse(solver, size, LARGEST_DENSE):
-        operator = _counted(operator) if size >= SMALLEST_REPORTED else operator
+        operator = with_progress(operator, size, "the spectral gap")
         with suppress(NoConvergence):
             radius, is_piled_up = _radius_from_powers(operator, size, seed=0)
             radii = radius, _radius_from_powers(operator, size, seed=1)[0] if is_piled_up else radius
@@ -161,18 +158,6 @@ def spectral_radius(operator: Operator, size: int, solver: Solver) -> float:
     raise FarFromNormal(
         f"The walk drifts so steadily through {size:,} nodes that rounding hides its second eigenvalue."
     )
-
-
-def _counted(operator: Operator) -> Operator:
-    """Nobody knows how many steps it will take, so the count is the progress."""
-    steps = itertools.count()
-
-    def step(x: Floats) -> Floats:
-        if not (taken := next(steps)) % 32:
-            report(f"Finding the spectral gap, after {taken:,} steps of the walk")
-        return operator(x)
-
-    return step
 
 
 def _dense_radius(matrix: Floats) -> float:

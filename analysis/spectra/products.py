@@ -1,13 +1,14 @@
 """Quicker matrix-vector products, for networks where they are most of the work."""
 
+import itertools
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
 from analysis.core.arrays import Ints, Numbers, Sparse
 from analysis.core.network import Network
+from analysis.core.progress import report
 from analysis.core.threads import cores, on_threads
 from analysis.spectra.krylov import Operator
 
@@ -15,6 +16,7 @@ ENTRIES_PER_THREAD = 500_000
 FEWEST_SORTED_ENTRIES = 20_000
 LONGEST_SORTED_ROWS = 32
 PRODUCTS_BEFORE_SORTING = 8
+SMALLEST_REPORTED = 10_000
 SORTED_TOGETHER = 2_048
 
 
@@ -27,7 +29,7 @@ def product_with(matrix: Sparse) -> Operator:
         return _Rows(matrix)
     cuts = [0, *np.searchsorted(matrix.indptr, np.linspace(0, matrix.nnz, count + 1)[1:-1]), matrix.shape[0]]
     bands = []
-    for start, end in pairwise(cuts):
+    for start, end in itertools.pairwise(cuts):
         # Filled in afterwards, because the constructor would copy these views.
         band = sparse.csr_array((end - start, matrix.shape[1]), dtype=matrix.dtype)
         entries = slice(matrix.indptr[start], matrix.indptr[end])
@@ -63,6 +65,20 @@ class _Rows:
             return self.matrix @ x
         matrix, places = self._sorted
         return (matrix @ x).take(places, axis=0, mode="clip")  # "clip" only skips the bounds check
+
+
+def with_progress(operator: Operator, size: int, sought: str) -> Operator:
+    """Nobody knows how many steps a search will take, so on a large network their count is its progress."""
+    if size < SMALLEST_REPORTED:
+        return operator
+    steps = itertools.count()
+
+    def step(x: Numbers) -> Numbers:
+        if not (taken := next(steps)) % 32:
+            report(f"Finding {sought}, after {taken:,} steps")
+        return operator(x)
+
+    return step
 
 
 def negated_adjacency(network: Network, nodes: Ints | None = None) -> Operator:

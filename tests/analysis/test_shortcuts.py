@@ -55,7 +55,7 @@ def test_trying_the_numbers_of_eigenvectors_on_threads_changes_nothing(monkeypat
 
 def test_early_indices_are_the_final_ones_without_the_gap_and_the_nulls(monkeypatch):
     monkeypatch.setattr("analysis.spark.null_studies.SLOW_FROM_NODES", 0)
-    monkeypatch.setattr("analysis.spectra.modulus.SMALLEST_REPORTED", 0)
+    monkeypatch.setattr("analysis.spectra.products.SMALLEST_REPORTED", 0)
     network, events = generate("random", nodes=300), []
     with taking_offers(profile_networks, events.extend), listening(lambda words, _: events.append(words)):
         [whole] = profile_networks([network], Sides(), SparkParameters(), ["random"], 2)
