@@ -240,6 +240,10 @@ class _Problem:
     def _solve_blocks(self, count: int) -> None:
         blocks = self.blocks
         floors = np.minimum.reduceat(self.row_sums[blocks.order], blocks.starts[:-1])
+        if self.matrix != "adjacency" and not self.network.directed and self.network.edge_count:
+            # The zeros are known, and the next eigenvalue is at least 4 w / n² (Mohar 1991).
+            lightest = self.network.adjacency.data.min() / self.scale.max() ** 2
+            floors = 4 * lightest / blocks.sizes.astype(float) ** 2
         lowest = self._distinct(self.diagonal[blocks.sizes[blocks.of_node] == 1], count)
         for block in np.argsort(-blocks.sizes, kind="stable")[: np.count_nonzero(blocks.sizes > 1)]:
             # Each distinct eigenvalue gives an axis, so a block that lies above `count` of them gives none.

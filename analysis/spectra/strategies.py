@@ -8,7 +8,7 @@ from analysis.core.arrays import Floats, Numbers
 from analysis.spectra.block import Block
 from analysis.spectra.completeness import OutsideCircle, Rectangle, direction_below, missed_in
 from analysis.spectra.krylov import NoConvergence, Operator, arpack, chebyshev, outside, ritz_values
-from analysis.spectra.linear import IterativeSolver, factorise
+from analysis.spectra.linear import SMALLEST_MULTIGRID, IterativeSolver, factorise
 from analysis.spectra.products import product_with
 from analysis.spectra.search import KrylovSearch
 
@@ -211,8 +211,9 @@ class ShiftInvert(KrylovSearch):
             return missed_in(region, inverse, known, steps)
 
         if self.distant is None:
-            vectors = seen_from(self.shift, self.inverse, self.patience)
-            if vectors is None:
+            # In a large block, modes that rotate faster than they decay mean more of them higher up.
+            rotates = block.size > SMALLEST_MULTIGRID and (values.imag > values.real - self.shift).any()
+            if not rotates and seen_from(self.shift, self.inverse, self.patience) is None:
                 return None
             # The top of a tall region is resolved much sooner from a shift on the scale of its height.
             shift = self.shift - np.sqrt(height * (values.real.max() - self.shift))

@@ -5,6 +5,7 @@ import threading
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.sparse import csgraph
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from analysis import Network, find_communities, generate, spark_indices, write_network
@@ -16,6 +17,7 @@ from analysis.spark.indices import GAP_INDICES, IndexParameters
 from analysis.spark.null_studies import profile_networks
 from analysis.spark.nulls import null_row
 from analysis.spark.profiles import Sides, SparkParameters
+from analysis.spectra.axes import eigenvector_axes
 from tests import hard_networks
 from tests.commands import command
 
@@ -105,3 +107,14 @@ def test_blas_gets_its_threads_back_when_two_solvers_overlap():
         assert counts() == {1}
         second.__exit__(None, None, None)
         assert counts() == before
+
+
+@pytest.mark.parametrize("matrix", ["laplacian", "normalized"])
+def test_no_small_component_with_a_low_eigenvalue_is_passed_over(matrix):
+    parts = [
+        hard_networks.path(size) * weight for size, weight in ((40, 1), (25, 9), (3, 1e-3), (2, 1), (2, 5))
+    ]
+    adjacency = sparse.block_diag(parts, format="csr")
+    expected = np.linalg.eigvalsh(csgraph.laplacian(adjacency.toarray(), normed=matrix == "normalized"))
+    found = eigenvector_axes(Network.from_matrix(adjacency), matrix, 4)
+    np.testing.assert_allclose(found.eigenvalues.real, expected[4:8], atol=1e-12)
