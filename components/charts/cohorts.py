@@ -192,7 +192,7 @@ def effects_figure(
             "zerolinecolor": INK,
             "showgrid": False,
             "fixedrange": True,
-            "nticks": 5 if len(bands) < 3 else 3,
+            "nticks": 5 if len(bands) < 6 else 3,
             "tickangle": 0,
         }
         layout[y_name] |= {
