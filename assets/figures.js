@@ -10,11 +10,10 @@
   window.PlotlyConfig = { MathJaxConfig: "local" };
 
   const isPending = (chart) => chart.dataset.figure !== chart.drawn;
-  const hasPlotly = () => Boolean(window.Plotly);
 
   async function paint(chart) {
     if (!isPending(chart)) return;
-    if (JSON.parse(chart.dataset.figure).data) await window.loadScript("plotly");
+    if (!window.Plotly && JSON.parse(chart.dataset.figure).data) await window.loadScript("plotly");
     const text = chart.dataset.figure, { data, layout, message } = JSON.parse(text);
     if (!data) {
       if (chart.plot) Plotly.purge(chart.plot);
@@ -43,7 +42,7 @@
   function drawIfSeen(chart) {
     if (!chart.isOnScreen || !chart.isConnected) return;
     const views = [...document.querySelectorAll(".viewer")].filter((view) => view.isOnScreen);
-    if (!hasPlotly() && views.some((view) => view.ariaBusy === "true" || (view.view?.scene && !view.view.isDrawn && view.view.deck))) {
+    if (!window.Plotly && views.some((view) => view.ariaBusy === "true" || (view.view?.scene && !view.view.isDrawn && view.view.deck))) {
       clearTimeout(chart.awaitsViews);
       chart.awaitsViews = setTimeout(drawIfSeen, 100, chart);
     } else if (isPending(chart)) draw(chart);

@@ -17,7 +17,7 @@ from analysis import Network, cdi, generate, read_network
 from analysis.brain.mapping import brain_level, map_communities
 from analysis.communities.bisection import CORE_THRESHOLD
 from analysis.communities.methods import CommunityParameters
-from benchmarks.measuring import peak_bytes
+from benchmarks.measuring import peak_bytes, real_data
 from components.charts.slices import slices_figure
 from components.scene.brains import brain_scene
 from components.scene.payload import live_payload, part
@@ -67,7 +67,7 @@ def measure(build: Callable[[], Network]) -> None:
 
 
 def main() -> None:
-    graphs = {"stroke": stroke_graph} if "EIGENSCOPE_TEST_DATA" in os.environ else {}
+    graphs = {"stroke": stroke_graph} if real_data() else {}
     for name, build in (graphs | {"phantom": large_phantom}).items():
         if name in sys.argv[1:] or len(sys.argv) == 1:
             print(name)

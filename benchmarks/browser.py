@@ -18,7 +18,7 @@ from selenium import webdriver
 from analysis.core.arrays import Floats
 from analysis.generators.examples import build, recipe
 from benchmarks.measuring import run_parts
-from benchmarks.serving import APP, Server, chrome_options
+from benchmarks.serving import APP, Server, chrome_options, temporary_server
 from components.scene.camera import Camera
 from components.scene.viewing import unpacked
 
@@ -48,13 +48,9 @@ def dashboard() -> Iterator[tuple[Any, Server]]:
     options.add_argument("--headless")
     options.add_argument("--window-size=1366,907")
     options.add_argument("--force-prefers-reduced-motion")  # a change is timed to its end, not to its start
-    with tempfile.TemporaryDirectory() as folder, webdriver.Chrome(options) as driver:
-        server = Server(Path(folder))
+    with webdriver.Chrome(options) as driver, temporary_server() as server:
         driver.set_script_timeout(180)
-        try:
-            yield driver, server
-        finally:
-            server.stop()
+        yield driver, server
 
 
 def open_page(driver: Any, address: str, views: Sequence[str]) -> None:

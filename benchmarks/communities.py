@@ -1,6 +1,5 @@
 """How well the default communities match known groups, and Leiden's modularity, on real networks."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import analysis
 from analysis.communities.backbone import backbone
 from analysis.communities.leiden import leiden_groups
 from analysis.core.network import Network
+from benchmarks.measuring import real_data
 
 LABELLED = (
     "karate dolphins football eurosis school cora cora-databases cora-networking news-3 news-5 news-dense"
@@ -68,12 +68,10 @@ def modularity_table(data: Path) -> pd.DataFrame:
 
 
 def main() -> None:
-    if folder := os.environ.get("EIGENSCOPE_TEST_DATA"):
-        scores = agreement_table(Path(folder))
+    if data := real_data():
+        scores = agreement_table(data)
         print(scores.round(3).to_string(), scores.drop(columns="Nodes").mean().round(3).to_string(), sep="\n")
-        print(modularity_table(Path(folder)).round(3).to_string())
-    else:
-        print("The real networks are skipped: EIGENSCOPE_TEST_DATA does not name their folder.")
+        print(modularity_table(data).round(3).to_string())
 
 
 if __name__ == "__main__":

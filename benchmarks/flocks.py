@@ -1,11 +1,9 @@
 """Flying flocks and observed leadership: their speed, and the figures that docs/flocks.md gives."""
 
-import os
 import time
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,7 +15,7 @@ from analysis.motion.delays import find_delays
 from analysis.motion.flocking import FlightParameters
 from analysis.motion.paths import Paths
 from benchmarks.browser import dashboard, open_page
-from benchmarks.measuring import run_parts, timed
+from benchmarks.measuring import real_data, run_parts, timed
 
 SIZES = (1_200, 10_000)
 PLAY = """const [seconds, done] = arguments, {view} = document.getElementById('flock-flight');
@@ -74,10 +72,9 @@ def delays() -> None:
 
 
 def recordings() -> None:
-    if not (folder := os.environ.get("EIGENSCOPE_TEST_DATA")):
-        print("Set EIGENSCOPE_TEST_DATA for the real recordings.")
+    if not (folder := real_data()):
         return
-    for path in sorted(Path(folder, "flocks").iterdir()):
+    for path in sorted((folder / "flocks").iterdir()):
         started, found = time.perf_counter(), observe_leadership(read_tracks(path))
         print(
             f"{path.name}, {time.perf_counter() - started:.1f} s. {found.observed.verdict} {found.comparison}"

@@ -2,7 +2,6 @@
 
 import statistics
 import sys
-import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from selenium import webdriver
 
-from benchmarks.serving import APP, Server, chrome_options
+from benchmarks.serving import APP, Server, chrome_options, temporary_server
 
 PAGES = "/ /networks /explore /flock /consensus /spark /eeg /cohorts /brain /compare /studies /learn /papers"
 REPEATS = 2
@@ -48,9 +47,9 @@ def main() -> None:
     with ExitStack() as stack:
 
         def serve(program: Sequence[str], warms_up: bool) -> Server:
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            server = Server(folder, "--host", "127.0.0.1", program=program, warms_up=warms_up)
-            stack.callback(server.stop)
+            server = stack.enter_context(
+                temporary_server("--host", "127.0.0.1", program=program, warms_up=warms_up)
+            )
             server.rest()
             return server
 

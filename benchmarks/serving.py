@@ -7,9 +7,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 from selenium.webdriver import ChromeOptions
@@ -83,3 +84,14 @@ class Server:
         self.process.terminate()
         self.process.wait(30)
         self._log.unlink(missing_ok=True)
+
+
+@contextmanager
+def temporary_server(*arguments: str, **settings: Any) -> Iterator[Server]:
+    """On a new workspace, which goes with it."""
+    with tempfile.TemporaryDirectory() as folder:
+        server = Server(Path(folder), *arguments, **settings)
+        try:
+            yield server
+        finally:
+            server.stop()

@@ -1,11 +1,7 @@
 """How long a choice on an open page takes to show: in Chromium, and the server's share of that."""
 
 import statistics
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,7 +13,7 @@ from analysis.workspace.store import Workspace
 from benchmarks.browser import dashboard
 from benchmarks.dash_client import DashClient
 from benchmarks.measuring import real_data, run_parts, timed
-from benchmarks.serving import Server
+from benchmarks.serving import temporary_server
 from tests.hard_networks import directed_hubs
 
 CHOOSE = """const [control, value, name, shown, done] = arguments, start = performance.now();
@@ -43,16 +39,6 @@ def _in_browser(address: str, control: str, networks: list[Network], *shown: str
             )
             waits.append(np.cumsum(list(steps)) / 1000)
     return np.median(waits, axis=0).tolist()
-
-
-@contextmanager
-def _served() -> Iterator[tuple[DashClient, Server]]:
-    with tempfile.TemporaryDirectory() as folder:
-        server = Server(Path(folder))
-        try:
-            yield DashClient(server.url), server
-        finally:
-            server.stop()
 
 
 def _early(client: DashClient, job: str, picture: str, controls: dict[str, Any]) -> None:
@@ -82,7 +68,8 @@ def power_grid() -> None:
     library = statistics.median(timed(lambda one=one: spark_indices(one))[0] for one in copies)  # type: ignore[misc]
     drawn = "document.getElementById('spark-{}').drawn?.includes(name)"
     own, nulls = _in_browser("/spark", "spark-network", copies, drawn.format("radar"), drawn.format("scores"))
-    with _served() as (client, server):
+    with temporary_server() as server:
+        client = DashClient(server.url)
         controls, waits = client.controls("/spark"), []
         for entry in map(Workspace(server.workspace).add, copies):
             server.rest()
@@ -96,7 +83,8 @@ def power_grid() -> None:
 
 
 def flock() -> None:
-    with _served() as (client, server):
+    with temporary_server() as server:
+        client = DashClient(server.url)
         controls, waits = client.controls("/flock"), []
         for k in (7, 8, 9, 10, 6, 5):
             server.rest()
@@ -108,7 +96,8 @@ def flock() -> None:
 
 
 def million() -> None:
-    with _served() as (client, server):
+    with temporary_server() as server:
+        client = DashClient(server.url)
         controls = client.controls("/spark") | {"spark-network.value": recipe("random", nodes=1_000_000)}
         server.rest()
         seconds = timed(lambda: _early(client, "spark-comparison", "spark-radar.data-figure", controls))[0]

@@ -179,12 +179,13 @@ class Allocator:
     def allocate(self, method: Method) -> Allocation:
         for module in _SLOW_IMPORTS.get(method, ()):  # loading a library is no part of a method's time
             import_module(module)
+        laplacian = self.laplacian  # nor is this, which they all share
         reused = self._seconds_finding if method in ("leaders", "cdi", "kmeans") else 0.0
         started = time.perf_counter()
         choose: Callable[[], _Choice] = getattr(self, f"_{method}")
         choice = choose()
-        rate, notes = rate_of(self.laplacian, choice.shares), list(choice.notes)
-        if unled := unled_groups(self.laplacian, choice.shares):
+        rate, notes = rate_of(laplacian, choice.shares), list(choice.notes)
+        if unled := unled_groups(laplacian, choice.shares):
             notes.append(
                 f"{counted(unled, 'closed group gets', 'closed groups get')} no share, so the rate is 0."
             )

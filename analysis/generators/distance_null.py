@@ -113,7 +113,7 @@ class _Field:
 
 @dataclass(frozen=True, eq=False)
 class DistanceNull:
-    """Call it with a random generator for one null network. A node with no place keeps its links."""
+    """`matrices` gives one null network for each generator. A node with no place keeps its links."""
 
     network: Network
     placed: Ints
@@ -132,9 +132,6 @@ class DistanceNull:
         matrix, distances = network.adjacency[placed][:, placed].toarray(), squareform(lengths)
         pairs = _Pairs.of(matrix, distances, network.directed)
         return cls(network, placed, pairs, _fitted_field(matrix, pairs, distances, seed))
-
-    def __call__(self, rng: np.random.Generator) -> Network:
-        return self.network.with_matrix(next(self.matrices([rng])))
 
     def matrices(self, rngs: Sequence[np.random.Generator]) -> Iterator[Matrix]:
         for rng in rngs:

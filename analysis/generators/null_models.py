@@ -27,15 +27,6 @@ def random_counterpart(network: Network, seed: int | np.random.Generator) -> Net
     return network.with_matrix(next(random_matrices(network, [np.random.default_rng(seed)])))
 
 
-def degree_preserving(network: Network, seed: int | np.random.Generator) -> Network:
-    """Every node keeps its in- and out-degree. The weights are the same, shuffled among the edges.
-
-    Pairs of edges trade their targets (Maslov and Sneppen 2002), many pairs at a time. It stops early
-    only where the degrees leave almost no freedom, as in a star or a complete graph.
-    """
-    return network.with_matrix(next(rewired_matrices(network, [np.random.default_rng(seed)])))
-
-
 def random_matrices(network: Network, rngs: Sequence[np.random.Generator]) -> Iterator[Matrix]:
     size, weights = network.node_count, network.edges()[2]
     for rng in rngs:
@@ -50,7 +41,12 @@ def random_matrices(network: Network, rngs: Sequence[np.random.Generator]) -> It
 
 
 def rewired_matrices(network: Network, rngs: Sequence[np.random.Generator]) -> Iterator[Matrix]:
-    """They are rewired side by side, and each depends on its own generator alone."""
+    """Every node keeps its in- and out-degree. The weights are the same, shuffled among the edges.
+
+    Pairs of edges trade their targets (Maslov and Sneppen 2002), many pairs at a time. It stops early
+    only where the degrees leave almost no freedom, as in a star or a complete graph. The nulls are
+    rewired side by side, and each depends on its own generator alone.
+    """
     size, (sources, targets, weights) = network.node_count, network.edges()
     count, moved = weights.size, np.zeros(len(rngs), dtype=int)
     ends = np.array([sources, targets], dtype=np.int64)[:, None].repeat(len(rngs), axis=1)

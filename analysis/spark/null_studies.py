@@ -50,15 +50,25 @@ class NullPlan:
         return min(counts, default=0)
 
     def compare(
-        self, model: str, parameters: SparkParameters, count: int, densities: Sequence[float | None]
+        self,
+        model: str,
+        parameters: SparkParameters,
+        count: int,
+        densities: Sequence[float | None],
+        known: Indices | None = None,
     ) -> list[NullComparison]:
-        """One comparison for each density, where None is the whole network."""
+        """One comparison for each density, where None is the whole network.
+
+        With one density, `known` can give the network's own indices there.
+        """
         whole, ensemble = self.whole, parameters.for_nulls(count) if count else None
         if self.fitted and ensemble:
-            observed = [whole.at_density(one, parameters.seed).indices(parameters) for one in densities]
+            observed = [
+                known or whole.at_density(one, parameters.seed).indices(parameters) for one in densities
+            ]
             rows, notes = refitted_nulls(whole.network, self.fitted, ensemble, model, densities)
             return [NullComparison(one, own, model, notes) for one, own in zip(observed, rows, strict=True)]
-        at = partial(_with_fixed_sides, whole, parameters, ensemble, model)
+        at = partial(_with_fixed_sides, whole, parameters, ensemble, model, known)
         if len(densities) == 1:  # then the nulls themselves are spread over the workers
             return [at(densities[0])]
         return parallel_map(at, densities, f"{NULL_MODELS[model]} at each threshold")
@@ -69,10 +79,11 @@ def _with_fixed_sides(
     parameters: SparkParameters,
     ensemble: NullParameters | None,
     model: str,
+    known: Indices | None,
     density: float | None,
 ) -> NullComparison:
     thin = whole.at_density(density, parameters.seed)
-    observed = thin.indices(parameters)
+    observed = known or thin.indices(parameters)
     nulls = null_indices(thin.network, ensemble, thin.in_a, model) if ensemble else no_nulls()
     return NullComparison(observed, nulls, model)
 
@@ -193,11 +204,12 @@ class _OwnValues:
 
     def profile(self, *, gap: bool = True, count: int | None = None) -> Profile:
         """With no `count`, the nulls are left for later."""
-        plan, divided, nulls = self.plan, self.divided, {}
+        plan, divided, parameters, nulls = self.plan, self.divided, self.parameters, {}
         with naming(self.network):
             observed = indices_of_walk(self.walk, divided.network.labels, divided.in_a, gap=gap)
-            for model in plan.models if count is not None else ():
-                [nulls[model]] = plan.compare(model, self.parameters, count or 0, [self.parameters.density])
+            if count is not None:
+                for model in plan.models:
+                    [nulls[model]] = plan.compare(model, parameters, count, [parameters.density], observed)
         own = [f"{NULL_MODELS[model]}: {note}" for model in nulls for note in nulls[model].notes]
         later = [NO_NULLS] if plan.models and not nulls else []
         return Profile(

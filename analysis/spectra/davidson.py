@@ -125,7 +125,7 @@ class _Subspace:
     def extend(self, rows: Floats) -> None:
         old = self.count
         for _ in range(2):
-            rows, gram = self._outside(rows)
+            gram = self._orthogonalise(rows)
             if not (np.isfinite(gram).all() and gram.diagonal().all()):
                 raise NoConvergence
             scale = 1 / np.sqrt(gram.diagonal())
@@ -142,8 +142,8 @@ class _Subspace:
     def _overlaps(self, rows: Floats, others: Floats) -> Floats:
         return np.sum(on_threads(lambda part: rows[:, part] @ others[:, part].T, self._parts), axis=0)
 
-    def _outside(self, rows: Floats) -> tuple[Floats, Floats]:
-        """The same array, with its part in the subspace taken out; and its Gram matrix."""
+    def _orthogonalise(self, rows: Floats) -> Floats:
+        """Take the subspace out of `rows`, in place, and give their Gram matrix."""
         known = self._rows[: self.count]
         overlaps = self._overlaps(rows, known)
 
@@ -151,7 +151,7 @@ class _Subspace:
             rows[:, part] -= overlaps @ known[:, part]
             return rows[:, part] @ rows[:, part].T
 
-        return rows, np.sum(on_threads(subtract, self._parts), axis=0)
+        return np.sum(on_threads(subtract, self._parts), axis=0)
 
     def residuals(self, vectors: Floats, scaled_vectors: Floats) -> Floats:
         images, rows = self._images[: self.count], self._rows[: self.count]

@@ -1,6 +1,6 @@
 """Smoothed-aggregation multigrid: a rough inverse of a shifted Laplacian, where LU would cost too much.
 
-PyAMG groups the nodes. The cycle is ours, so that it runs in single precision and on several threads.
+PyAMG groups the nodes. The cycle is ours, so that it runs in single precision.
 """
 
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class _Level:
 class Multigrid:
     """`smooth` is a positive vector that both the matrix and its transpose nearly send to zero.
 
-    `groups` are those of another multigrid on the same links, which saves finding them again.
+    `groups` are the finest level's. Another multigrid on the same links can take them over.
     """
 
     def __init__(
@@ -50,10 +50,9 @@ class Multigrid:
             # A coarse matrix need not be diagonally dominant, and relaxing by its diagonal could diverge.
             least = abs(matrix).sum(axis=1) / 3 if self.levels else 0
             relax = DAMPING / np.maximum(np.abs(matrix.diagonal()), least)
-            if self.levels or groups is None:
-                groups = _groups(matrix)
-                self.groups = self.groups if self.levels else groups
-            basis = rescaled(groups, smooth)
+            if self.groups is None:
+                self.groups = _groups(matrix)
+            basis = rescaled(_groups(matrix) if self.levels else self.groups, smooth)
             smooth = np.sqrt(np.bincount(basis.indices, basis.data**2))
             basis.data /= smooth[basis.indices]
             matrix = self._add_level(matrix, relax, basis, symmetric)

@@ -22,7 +22,7 @@ SORTED_TOGETHER = 2_048
 
 def product_with(matrix: Sparse) -> Operator:
     """``x → matrix @ x``, by bands of rows on several cores. The result is the same to the last bit."""
-    if matrix.size < min(FEWEST_SORTED_ENTRIES, ENTRIES_PER_THREAD):
+    if matrix.size < FEWEST_SORTED_ENTRIES:  # a small NumPy array may come this far too
         return matrix.__matmul__
     count = min(cores(), matrix.nnz // ENTRIES_PER_THREAD)
     if count < 2:

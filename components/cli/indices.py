@@ -81,7 +81,7 @@ def compute(given: Namespace) -> None:
     lines = _lines(result)
     if plan.models:
         with workers(given.scheduler):
-            [comparison] = plan.compare(plan.models[0], parameters, given.nulls, [parameters.density])
+            [comparison] = plan.compare(plan.models[0], parameters, given.nulls, [parameters.density], result)
         table = comparison.statistics.assign(Finding=comparison.findings)
         fields |= {"null_model": comparison.model, "failed_nulls": comparison.failed}
         notes += comparison.notes

@@ -20,11 +20,12 @@ from analysis.anatomy.montage import head_positions
 from analysis.anatomy.places import places_in_head
 from analysis.eeg.channels import SPARK_CHANNELS
 from analysis.eeg.hemispheres import SideParameters
-from analysis.generators.distance_null import DistanceNull, distance_bins
+from analysis.generators.distance_null import distance_bins
 from analysis.spark.null_studies import profile_networks
 from analysis.spark.profiles import Sides, SparkParameters
 from tests.commands import command_json
 from tests.eeg.hard_recordings import volume_conducted
+from tests.nulls import distance_drawer
 
 PLACES = head_positions(SPARK_CHANNELS)
 DISTANCES = cdist(PLACES, PLACES)
@@ -45,7 +46,7 @@ def profile(network, models=("auto",), sides=HEMISPHERES, count=2):
 @pytest.mark.parametrize("directed", [True, False])
 def test_weights_move_but_keep_their_range(directed):
     network = falling_with_distance(directed)
-    null = DistanceNull.of(network, PLACES)(np.random.default_rng(0))
+    null = distance_drawer(network, PLACES)(np.random.default_rng(0))
     before, after = network.adjacency.toarray(), null.adjacency.toarray()
     assert null.directed == directed and (before != after).mean() > 0.4
     axis = 1 if directed else None
@@ -57,7 +58,7 @@ def test_weights_move_but_keep_their_range(directed):
 
 def test_a_lone_link_goes_to_each_equally_near_target_and_no_other():
     lattice = np.argwhere(np.ones((5, 5))).astype(float)
-    draw = DistanceNull.of(Network.from_edges([12], [13], nodes=25), lattice)
+    draw = distance_drawer(Network.from_edges([12], [13], nodes=25), lattice)
     targets = Counter(int(draw(np.random.default_rng(seed)).adjacency.indices[0]) for seed in range(200))
     assert set(targets) == {7, 11, 13, 17} and stats.chisquare(list(targets.values())).pvalue > 0.01
     assert distance_bins(np.array([1, 2, 1, 1 + 1e-12, 1, 3]), 2).tolist() == [0, 1, 0, 0, 0, 1]
@@ -72,7 +73,7 @@ def test_nulls_are_as_patchy_as_the_network():
     noise = np.random.default_rng(0).normal(size=(24, 24))
     for field, is_patchy in ((noise, False), (noise @ np.exp(-DISTANCES / 50), True)):
         network = Network.from_matrix(np.exp(field / 4))
-        draw = DistanceNull.of(network, PLACES)
+        draw = distance_drawer(network, PLACES)
         found = np.mean([patchiness(draw(np.random.default_rng(seed))) for seed in range(10)])
         assert (found > 0.3) == is_patchy and found == pytest.approx(patchiness(network), abs=0.1)
 
@@ -80,7 +81,7 @@ def test_nulls_are_as_patchy_as_the_network():
 def test_a_node_with_no_position_keeps_its_links():
     network = falling_with_distance(True, labels=["EOG", *SPARK_CHANNELS[1:]])
     before = network.adjacency.toarray()
-    after = DistanceNull.of(network, places_in_head(network))(np.random.default_rng(0)).adjacency.toarray()
+    after = distance_drawer(network, places_in_head(network))(np.random.default_rng(0)).adjacency.toarray()
     assert np.array_equal(before[0], after[0]) and np.array_equal(before[:, 0], after[:, 0])
     assert "1 node with no position: EOG" in profile(network, sides=Sides()).notes[0]
 

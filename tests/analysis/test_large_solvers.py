@@ -27,6 +27,7 @@ def small_is_large(monkeypatch):
         (multigrid, "COARSEST", 40),
         (davidson, "PART", 150),
         (products, "ENTRIES_PER_THREAD", 2_500),
+        (products, "FEWEST_SORTED_ENTRIES", 2_500),
         (rising, "SMALL_GRAPH", 30),
         (rising, "GROUPS", 3),
     ]:

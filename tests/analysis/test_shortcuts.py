@@ -12,7 +12,7 @@ from analysis import Network, find_communities, generate, spark_indices, write_n
 from analysis.core.progress import listening, taking_offers
 from analysis.core.threads import on_threads, one_blas_thread
 from analysis.generators.examples import build
-from analysis.generators.null_models import degree_preserving, rewired_matrices
+from analysis.generators.null_models import rewired_matrices
 from analysis.spark.indices import GAP_INDICES, IndexParameters
 from analysis.spark.null_studies import profile_networks
 from analysis.spark.nulls import null_row
@@ -20,6 +20,7 @@ from analysis.spark.profiles import Sides, SparkParameters
 from analysis.spectra.axes import eigenvector_axes
 from tests import hard_networks
 from tests.commands import command
+from tests.nulls import degree_preserving
 
 
 @pytest.mark.parametrize("density", [0.04, 0.1, 0.3, 1])

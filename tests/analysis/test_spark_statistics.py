@@ -13,7 +13,6 @@ from analysis.core.errors import UserError
 from analysis.core.network import Network, as_network
 from analysis.generators.catalogue import generate
 from analysis.generators.examples import build
-from analysis.generators.null_models import degree_preserving
 from analysis.spark.definitions import INDICES
 from analysis.spark.groups import GroupParameters, permutation_test
 from analysis.spark.indices import index_column, spark_indices
@@ -29,6 +28,7 @@ from analysis.spark.profiles import (
 from analysis.spark.significance import empirical_p, standardised
 from analysis.spark.sweeps import ThresholdParameters, sweep_against_nulls, sweep_groups
 from analysis.spark.thresholds import TIES, thresholded
+from tests.nulls import degree_preserving
 
 PLAIN = SparkParameters()
 PLANTED = Sides("attribute", attribute="cluster")
