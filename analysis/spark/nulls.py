@@ -22,7 +22,7 @@ from analysis.generators.distance_null import MOST_NODES, DistanceNull
 from analysis.generators.null_models import Matrix, random_matrices, rewired_matrices
 from analysis.generators.outdegree import seed_parameter
 from analysis.spark.definitions import INDICES
-from analysis.spark.indices import IndexParameters, Indices, indices_of_walk, walk_on
+from analysis.spark.indices import IndexParameters, Indices, index_column, indices_of_walk, walk_on
 from analysis.spark.significance import LEVEL, empirical_p, standardised
 from analysis.spectra.small_walk import SmallWalk
 from analysis.spectra.walk import Walk
@@ -103,6 +103,12 @@ class NullComparison:
             rest = f"The statistics use the other {count:,}." if count else "Nothing is tested."
             notes.append(
                 f"{self.failed:,} of {len(self.nulls):,} null networks could not be computed. {rest}"
+            )
+        uncut = np.count_nonzero(self.computed[:, index_column("cut")] == 0)
+        if self.observed["cut"] and uncut > count / 2:
+            notes.append(
+                f"{uncut:,} of {count:,} null networks have no edge between their sides, as they fall into "
+                "pieces. So a higher cut or gap here does not mean a less divided network."
             )
         if self.too_few and count:
             why = (
