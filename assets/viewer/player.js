@@ -74,6 +74,7 @@
         due = (late > MOST_SKIPPED ? performance.now() : due + skipped * pace) + pace;
         if (this.view.scene) await this.draw((this.slider.value = this.frame = Math.min(this.frame + 1 + skipped, last)));
         await pause(due - performance.now());
+        if (this.frame === last && this.film?.loops && this.playing === run) this.frame = -1;
       }
       if (this.playing === run) this.stop();
     }

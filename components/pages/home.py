@@ -1,39 +1,73 @@
-"""The start page: what can be done here."""
+"""The start page: a flying flock, and three ways in."""
 
-from dash import dcc, html
+from typing import Any
 
-from analysis.core.discovery import defined_in
-from components.widgets.page import View, hint
+from dash import Input, dcc, html
+
+from analysis.generators.examples import DEFAULT_EXAMPLE
+from analysis.motion.flocking import FlightParameters
+from analysis.papers.falcon import Attack, falcon_attack
+from analysis.workspace.tasks import Task
+from components.scene.flights import attack_scene
+from components.widgets.job import Job
+from components.widgets.network_view import NetworkView
+from components.widgets.page import View, data, hint, link
 from components.widgets.routing import Page
+
+BIRDS, SECONDS = 600, 12
+FLYING = Job[Attack]("home-flying")
+FLOCK = NetworkView(
+    "home-flock",
+    "A few leaders turn a flock from a falcon",
+    "Each bird follows its seven nearest. Colours are the communities of that network, found twice a second. "
+    "Only the ringed birds see the falcon.\n\nOn **Flocks**, you can fly it yourself.",
+    picks="group",
+)
+
+
+def _way(icon: str, title: str, about: str, *actions: Any) -> html.Section:
+    picture = html.Img(src=f"/assets/icons/{icon}.svg", alt="")
+    return html.Section([picture, html.H3(title), hint(about), html.Div(list(actions))], className="card way")
 
 
 def layout(_: View) -> html.Div:
-    pages = sorted(defined_in("components.pages", "PAGE"), key=lambda page: page.order)
-    tiles = [
-        dcc.Link(
-            [
-                html.Img(src=f"/assets/icons{page.path}.svg", alt=""),
-                html.Strong(page.title),
-                hint(page.description),
-            ],
-            page.path,
-            className="tile with-icon",
-        )
-        for page in pages
-        if page is not PAGE
-    ]
-    words = [
+    heading = [
         html.H2("See who leads a network, and how it divides"),
-        html.P(
-            "Flocks, neighbour graphs, EEG connectivity and brain connectomes, through their eigenvectors."
-        ),
-        dcc.Link("Explore an example", "/explore", className="call-to-action"),
-        dcc.Link("Upload your own", "/networks", className="call-to-action quiet"),
+        html.P("Flocks, neighbour graphs, EEG and connectomes, through their eigenvectors."),
     ]
-    hero = html.Div(
-        [html.Div(words), html.Img(src="/examples/1.svg", alt="A flock in its communities")], className="hero"
-    )
-    return html.Div([hero, html.Div(tiles, className="tiles")], className="content wide")
+    ways = [
+        _way(
+            "network",
+            "My network",
+            "An edge list, a matrix, a graph file or a tractogram. See its communities and their leaders.",
+            html.Button("Open a network", id="home-network", **data(drop="files")),
+            dcc.Link("Explore an example", link("/explore", network=DEFAULT_EXAMPLE)),
+        ),
+        _way(
+            "recording",
+            "My recordings",
+            "EEG, region time series or animal tracks. Turn them into networks, and test what differs.",
+            html.Button("Open recordings", id="home-recordings", **data(drop="files")),
+            dcc.Link("EEG", "/eeg"),
+            dcc.Link("Tracks", link("/flock", tab="tracks")),
+            dcc.Link("A cohort", "/cohorts"),
+        ),
+        _way(
+            "lesson",
+            "Teach a class",
+            "Short lessons with live figures, from the Laplacian to false findings, ready to project.",
+            dcc.Link("Start the lessons", link("/learn", lesson=1)),
+            dcc.Link("Fly the flock", link("/flock", tab="flight")),
+        ),
+    ]
+    words = html.Div([html.Header(heading), *ways], className="section")
+    home = html.Div([words, FLOCK.layout("clamp(320px, 100vh - 130px, 760px)")], className="home")
+    return html.Div([FLYING.layout(), home, dcc.Store("home-opened")], className="content wide")
 
 
-PAGE = Page("/", "Home", "What Eigenscope does.", 0, layout)
+FLYING.runs(Input("home-opened", "data"))(
+    lambda _: Task(falcon_attack, FlightParameters(nodes=BIRDS, lookouts="optimal"), SECONDS)
+)
+FLOCK.shows(FLYING)(lambda result: attack_scene(result.value))
+
+PAGE = Page("/", "", "Home", "What Eigenscope does.", 0, layout)

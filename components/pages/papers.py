@@ -75,7 +75,12 @@ def layout(view: View) -> html.Div:
 
 
 PAGE = Page(
-    "/papers", "Papers", "The papers' figures and tables, computed live beside their claims.", 100, layout
+    "/papers",
+    "Learn",
+    "Papers",
+    "The papers' figures and tables, computed live beside their claims.",
+    61,
+    layout,
 )
 PAGE.remembers(item=Input(ITEM, "value"), full=Input(FULL, "checked"))
 

@@ -9,9 +9,11 @@ import numpy as np
 from analysis.core.arrays import Floats
 from analysis.core.text import counted
 from analysis.motion.flight import Frame, Takeoff
+from analysis.motion.flocking import STEPS_A_SECOND
+from analysis.papers.falcon import Attack
 from components.scene.colouring import by_community
 from components.scene.palette import HIGHLIGHT
-from components.scene.scene import Rings, Scene
+from components.scene.scene import Film, Rings, Scene
 from components.scene.space import Guide, Space, Text, round_numbers
 
 VIEWS = {"Angled": (0.0, 52.0), "Above": (0.0, 90.0), "Side": (0.0, 8.0)}
@@ -78,6 +80,19 @@ def flight_scene(takeoff: Takeoff, frames: Sequence[Frame]) -> Scene:
         named=np.arange(1, len(frames) + 1) * (count + 1) - 1,
         rings=[Rings(alarmed, np.full(alarmed.size, 11.0), fill=0.12)],
         caption=f"{' Right, '.join(words)} Squares on the ground are {square:g} m.",
+    )
+
+
+def attack_scene(attack: Attack) -> Scene:
+    """The whole flight, as a film that plays over and over."""
+    frames, times = attack.flight.frames, attack.flight.curves["Time"].round(2).tolist()
+
+    def frame(number: int) -> Scene:
+        return flight_scene(attack.takeoff, frames[number : number + 1])
+
+    captions, pace = [f"{time:.1f} s" for time in times], 1000 / STEPS_A_SECOND
+    return replace(
+        frame(0), film=Film(frame, times, captions, pace=pace, plays=True, loops=True, batch=STEPS_A_SECOND)
     )
 
 

@@ -141,6 +141,7 @@ class Film:
     start: int = 0
     pace: float = 80
     plays: bool = False
+    loops: bool = False
     batch: int = 1
     curves: Callable[[int], dict[str, list[Any]]] | None = None
 

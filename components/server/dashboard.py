@@ -1,6 +1,7 @@
 """Builds the Dash app. Dash keeps pages and callbacks globally, so a process builds it once."""
 
 from collections.abc import Collection
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +79,7 @@ def build_dashboard(workspaces: Workspaces, jobs: Jobs, hosts: Collection[str] =
         _register(page)
     dash.register_page("not_found_404", path="/not-found", title="Eigenscope", layout=_not_found())
     app.layout = _frame(pages)
-    app.clientside_callback(ClientsideFunction("address", "markCurrentPage"), Input(NAVIGATION, "pathname"))
+    app.clientside_callback(ClientsideFunction("address", "go"), Input(NAVIGATION, "data"))
     app.clientside_callback(
         ClientsideFunction("downloads", "report"), Input(REPORT, "n_clicks"), prevent_initial_call=True
     )
@@ -105,7 +106,6 @@ def _register(page: Page) -> None:
 
 def _frame(pages: list[Page]) -> dmc.MantineProvider:
     brand = dcc.Link([html.Img(src="/assets/icons/logo.svg", alt=""), "Eigenscope"], "/", className="brand")
-    links = [dcc.Link(page.title, page.path, title=page.description) for page in pages if page.path != "/"]
     about = "Download this page as one HTML file, with its figures, parameters and citations"
     report = html.Button("Report", id=REPORT, className="download", title=about)
     theme = dmc.ColorSchemeToggle(
@@ -117,17 +117,36 @@ def _frame(pages: list[Page]) -> dmc.MantineProvider:
     )
     return dmc.MantineProvider(
         [
-            html.Header([brand, html.Nav(links, **aria(label="Pages")), report, theme], className="top"),
+            html.Header([brand, *_navigation(pages), report, theme], className="top"),
             html.Main(dash.page_container, **data(**library_addresses())),
             figure_saving.layout(),
             *dialog.layout(),
             dmc.NotificationContainer(id=MESSAGES, position="bottom-right"),
-            dcc.Location(NAVIGATION, refresh="callback-nav"),
+            dcc.Store(NAVIGATION),
             dcc.Store(VISIT),
         ],
         theme=THEME,
         defaultColorScheme="auto",
     )
+
+
+def _navigation(pages: list[Page]) -> list[html.Nav]:
+    """The sections, and the pages of each that has several. assets/address.js shows the current one's."""
+    sections = {name: list(own) for name, own in groupby(pages, lambda page: page.section) if name}
+    entries = [
+        dcc.Link(name, own[0].path, title=" ".join(page.description for page in own))
+        for name, own in sections.items()
+    ]
+    inside = [
+        html.Nav(
+            [dcc.Link(page.title, page.path, title=page.description) for page in own],
+            className="pages",
+            **aria(label=name),
+        )
+        for name, own in sections.items()
+        if len(own) > 1
+    ]
+    return [html.Nav(entries, className="sections", **aria(label="Sections")), *inside]
 
 
 def _not_found() -> html.Div:

@@ -26,7 +26,7 @@ from components.widgets.community_view import CommunityView, Shown
 from components.widgets.deferred import Deferred
 from components.widgets.forms import Form, options, select
 from components.widgets.job import Job
-from components.widgets.page import UNREPORTED, fresh_link, hint
+from components.widgets.page import UNREPORTED, hint, link
 from components.widgets.session import go_to, notify, workspace
 
 CHOICES: dict[str, tuple[str, Operation, list[str]]] = {
@@ -175,7 +175,7 @@ class DerivationTools:
         settings = shared_settings(original.value, given)
         if made.argument("operation") == "open_community":  # which is opened to be divided afresh
             settings = replace(given, communities=None)
-        go_to(fresh_link("/explore", network=made.value.reference, **asdict(settings)))
+        go_to(link("/explore", network=made.value.reference, **asdict(settings)))
 
 
 def _suggest_name(shown: Shown, request: _Request, name: str, suggested: str) -> tuple[Any, str]:

@@ -1,6 +1,5 @@
 """The parts that pages are arranged from, and reading a view: the settings that the address bar holds."""
 
-import secrets
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeAlias
@@ -18,11 +17,6 @@ UNREPORTED: Any = {"data-unreported": ""}
 def link(path: str, **view: Any) -> str:
     query = urlencode({name: as_text(value) for name, value in view.items()}, safe=":,=|")
     return f"{path}?{query}" if query else path
-
-
-def fresh_link(path: str, **view: Any) -> str:
-    """For a link to the same page. The router ignores its last address, though the view has moved on."""
-    return link(path, **view, visit=secrets.token_hex(4))
 
 
 def as_text(value: Any) -> str:

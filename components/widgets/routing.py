@@ -18,12 +18,14 @@ OF_ONE_NETWORK = ("communities", "only", "hidden", "category", "side", "start", 
 
 @dataclass(frozen=True)
 class Page:
-    """A module or folder in `components.pages` that defines `PAGE` is served and listed, by `order`.
+    """A module or folder in `components.pages` that defines `PAGE` is served, and listed under its `section`.
 
+    Sections and their pages go by `order`.
     `shared` names the settings that follow the user among the pages that name them.
     """
 
     path: str
+    section: str
     title: str
     description: str
     order: int
@@ -39,7 +41,7 @@ class Page:
         With no network in the link, the last visit is restored, under the shared settings.
         """
         settings = workspace().settings()
-        given = {name: value for name, value in query.items() if isinstance(value, str) and name != "visit"}
+        given = {name: value for name, value in query.items() if isinstance(value, str)}
         last = settings.get(f"view {self.path}", {})
         if "network" not in given:
             shared = {

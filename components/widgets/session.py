@@ -1,5 +1,6 @@
 """What a callback can reach: the visitor's workspace, the jobs, and the message area."""
 
+import time
 from typing import Any
 
 import flask
@@ -29,4 +30,4 @@ def notify(*messages: str, problem: bool = False) -> None:
 
 def go_to(address: str) -> None:
     """Open another page or view once this callback returns."""
-    set_props(NAVIGATION, {"href": address})
+    set_props(NAVIGATION, {"data": {"address": address, "at": time.time()}})

@@ -1,4 +1,4 @@
-"""What is on the Brain page."""
+"""What is on the Connectome page."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -171,7 +171,7 @@ def layout(view: View) -> html.Div:
 
 
 ABOUT = "See a connectome's communities inside the cortex."
-PAGE = Page("/brain", "Brain", ABOUT, 70, layout, ("network", *SETTINGS))
+PAGE = Page("/brain", "Brains", "Connectome", ABOUT, 40, layout, ("network", *SETTINGS))
 PAGE.remembers(
     **VIEW.remembered,
     outline=Input(OUTLINE, "value"),

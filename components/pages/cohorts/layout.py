@@ -291,7 +291,12 @@ def layout(view: View) -> html.Div:
 
 
 PAGE = Page(
-    "/cohorts", "Cohorts", "Measure many subjects alike, and test groups, conditions or a score.", 85, layout
+    "/cohorts",
+    "Statistics",
+    "Cohorts",
+    "Measure many subjects alike, and test groups, conditions or a score.",
+    51,
+    layout,
 )
 PAGE.remembers(
     cohort=COHORT.value,

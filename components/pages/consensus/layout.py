@@ -190,9 +190,10 @@ def layout(view: View) -> html.Div:
 
 PAGE = Page(
     "/consensus",
+    "Explore",
     "Consensus",
     "Find who should lead any network, and prove that nobody is faster.",
-    40,
+    21,
     layout,
 )
 PAGE.remembers(

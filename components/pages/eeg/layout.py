@@ -239,7 +239,9 @@ def layout(view: View) -> html.Div:
     )
 
 
-PAGE = Page("/eeg", "EEG", "Turn EEG recordings into networks, and compare the hemispheres.", 60, layout)
+PAGE = Page(
+    "/eeg", "Brains", "EEG", "Turn EEG recordings into networks, and compare the hemispheres.", 41, layout
+)
 PAGE.remembers(
     files=FILES.value,
     band=Input(BAND, "value"),

@@ -18,7 +18,7 @@ from components.widgets.cards import card
 from components.widgets.deferred import Deferred
 from components.widgets.job import Job
 from components.widgets.network_view import NetworkView
-from components.widgets.page import fresh_link, hint, row
+from components.widgets.page import hint, link, row
 from components.widgets.tables import TableCard
 
 ABOUT = (
@@ -85,7 +85,7 @@ def _compare(result: TaskResult[Level]) -> Task[Changes] | None:
 def _words(result: TaskResult[Changes]) -> list[Any]:
     changes, steps = result.value, steps_from_original(result.workspace, result.network)
     back = dcc.Link(
-        result.sources[1], fresh_link("/explore", network=result.references[1]), title="Open the original"
+        result.sources[1], link("/explore", network=result.references[1]), title="Open the original"
     )
     return [
         html.P(html.Strong(changes.leadership)),

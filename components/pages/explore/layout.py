@@ -190,7 +190,7 @@ def layout(view: View) -> html.Div:
 
 
 ABOUT = "See a network's leaders and communities in eigenvector space."
-PAGE = Page("/explore", "Explore", ABOUT, 20, layout, ("network", *SETTINGS))
+PAGE = Page("/explore", "Explore", "Communities", ABOUT, 20, layout, ("network", *SETTINGS))
 PAGE.remembers(
     **VIEW.remembered,
     category=Input(CATEGORY, "value"),

@@ -34,7 +34,7 @@ from components.widgets.downloads import delivering, download
 from components.widgets.forms import Form
 from components.widgets.job import Job
 from components.widgets.network_view import NetworkView
-from components.widgets.page import View, aria, fresh_link, hint, section
+from components.widgets.page import View, aria, hint, link, section
 from components.widgets.repeat import Lines, Repeat
 from components.widgets.session import go_to, jobs, notify, workspace
 
@@ -210,7 +210,7 @@ def keep(asked: dict[str, Any] | None, result: Result[Takeoff], events: str) -> 
 @callback(KEEPING, on_load=False)
 def open_kept(result: Result[list[Upload]]) -> None:
     notify(*(f"Kept “{upload.title}” in your library." for upload in result.value))
-    go_to(fresh_link("/flock", tab="leadership", file=result.value[0].key))
+    go_to(link("/flock", tab="leadership", file=result.value[0].key))
 
 
 @callback(Output(PAIR.inputs["other_k"].component_id, "disabled"), PAIR.inputs["beside"])

@@ -234,7 +234,8 @@ def layout(view: View) -> html.Div:
 
 PAGE = Page(
     "/flock",
-    "Flock",
+    "Flocks",
+    "Flocks",
     "Fly a flock, find the birds that turn it fastest, and see who leads a real one.",
     30,
     layout,

@@ -113,7 +113,7 @@ def _controls(lesson: Lesson, view: View) -> list[html.Div]:
     return [*dials, html.Div(picks, hidden=lesson.picks is None, className="picks")]
 
 
-PAGE = Page("/learn", "Learn", "Six short lessons with live figures, ready to project.", 90, layout)
+PAGE = Page("/learn", "Learn", "Lessons", "Short lessons with live figures, ready to project.", 60, layout)
 PAGE.remembers(
     lesson=Input(LESSON, "data"),
     step=Input(STEP, "data"),

@@ -47,7 +47,8 @@ def layout(view: View) -> html.Div:
 
 PAGE = Page(
     "/spark",
-    "SPARK",
+    "Statistics",
+    "SPARK indices",
     "Compare a network's cuts and random walk with chance.",
     50,
     layout,

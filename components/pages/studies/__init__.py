@@ -14,6 +14,11 @@ def layout(view: View) -> html.Div:
 
 
 PAGE = Page(
-    "/studies", "Studies", "Run the SPARK paper's experiments, or classify a table of your own.", 55, layout
+    "/studies",
+    "Learn",
+    "SPARK experiments",
+    "Run the SPARK paper's experiments, or classify a table of your own.",
+    62,
+    layout,
 )
 PAGE.remembers(tab=TABS.open, **synthetic.REMEMBERED, **classifier.REMEMBERED)

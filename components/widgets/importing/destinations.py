@@ -1,7 +1,6 @@
 """The pages that can use each kind of thing in the library, and going to one once files are kept."""
 
 import time
-from collections.abc import Callable
 
 from dash import set_props
 
@@ -10,7 +9,7 @@ from analysis.workspace.answers import TABLE, USE, answers_of
 from analysis.workspace.imports import Kept, KeptAgain
 from analysis.workspace.store import Entry
 from analysis.workspace.uploads import Upload
-from components.widgets.page import fresh_link, link
+from components.widgets.page import link
 from components.widgets.session import go_to, notify, workspace
 from components.widgets.uploads import FilePicker
 
@@ -24,25 +23,25 @@ _FOR_TABLES = {
 _PAGES: dict[str, dict[str, tuple[str, str, dict[str, str]]]] = {
     "eeg": {"EEG": ("/eeg", "files", {}), "Cohorts": ("/cohorts", "cohort", {})},
     "tracks": {
-        "Flock": ("/flock", "file", {"tab": "tracks"}),
+        "Tracks": ("/flock", "file", {"tab": "tracks"}),
         "Who leads": ("/flock", "file", {"tab": "leadership"}),
     },
-    "scans": {"Compare": ("/compare", "cohort", {}), "Cohorts": ("/cohorts", "cohort", {})},
-    "atlas": {"Brain": ("/brain", "atlas", {})},
+    "scans": {"Identify": ("/compare", "cohort", {}), "Cohorts": ("/cohorts", "cohort", {})},
+    "atlas": {"Connectome": ("/brain", "atlas", {})},
     "features": _FOR_TABLES,
     "partition": _FOR_TABLES,
 }
 """For each kind of upload, and each page's name: its path, the setting that takes the key, and the others."""
 
 
-def links_to(upload: Upload, address: Callable[..., str] = link) -> dict[str, str]:
+def links_to(upload: Upload) -> dict[str, str]:
     """The address of each page that can use these files, by the page's name. The likeliest is first."""
     pages = [
         page for page in _PAGES.get(upload.kind, {}).items() if page[0] != "Cohorts" or len(upload.paths) > 1
     ]
     if any(own.get(USE) == TABLE for own in answers_of(workspace(), upload.key).values()):
         pages.sort(key=lambda page: page[0] != "Cohorts")
-    return {name: address(path, **{setting: upload.key}, **view) for name, (path, setting, view) in pages}
+    return {name: link(path, **{setting: upload.key}, **view) for name, (path, setting, view) in pages}
 
 
 def open_entry(entry: Entry, page: str = "") -> None:
@@ -53,9 +52,7 @@ def open_entry(entry: Entry, page: str = "") -> None:
     network = workspace().network(entry.reference)
     is_brain = network.grid is not None or (page == "/brain" and network.positions is not None)
     go_to(
-        fresh_link(
-            "/brain" if is_brain else page if page in NETWORK_PAGES else "/explore", network=entry.reference
-        )
+        link("/brain" if is_brain else page if page in NETWORK_PAGES else "/explore", network=entry.reference)
     )
 
 
@@ -75,7 +72,7 @@ def show_kept(kept: Kept, page: str, picker: FilePicker | None) -> None:
     elif len(kept.entries) == 1 and not shown:
         open_entry(kept.entries[0], page)
     elif len(shown) == 1 and not kept.entries and not (page == LIBRARY and kept.was_changed):
-        go_to(next(iter(links_to(shown[0], fresh_link).values())))
+        go_to(next(iter(links_to(shown[0]).values())))
     elif page == LIBRARY:
         set_props(LIBRARY_CHANGED, {"data": time.time()})
     elif things or kept.messages:

@@ -1,9 +1,9 @@
-"""Networks: examples, generators, upload, and the list of what the user keeps."""
+"""Data: examples, generators, upload, and the list of what the user keeps."""
 
 from dash import html
 
-from components.pages.networks import gallery, library, projects, upload
-from components.pages.networks import generators as generating
+from components.pages.data import gallery, library, projects, upload
+from components.pages.data import generators as generating
 from components.widgets.page import View, row
 from components.widgets.routing import Page
 
@@ -23,4 +23,6 @@ def layout(view: View) -> html.Div:
     )
 
 
-PAGE = Page("/networks", "Networks", "Upload a network, generate one, or start from an example.", 10, layout)
+PAGE = Page(
+    "/networks", "Data", "Data", "Upload files, generate a network, or start from an example.", 10, layout
+)

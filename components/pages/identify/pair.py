@@ -13,8 +13,8 @@ from analysis.core.result import Result
 from analysis.workspace.cohorts import Cohort
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import ResultsFolder, Task
-from components.pages.compare import layout as page
-from components.pages.compare.cohort import COHORT, MEASURE, scan_names
+from components.pages.identify import layout as page
+from components.pages.identify.cohort import COHORT, MEASURE, scan_names
 from components.scene.brains import pair_scene
 from components.scene.scene import Scene
 from components.widgets.callbacks import callback, combined

@@ -16,7 +16,7 @@ from analysis.workspace.cohorts import Cohort
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import ResultsFolder, Task
 from components.charts.scans import cohort_figure
-from components.pages.compare import layout as page
+from components.pages.identify import layout as page
 from components.scripting import changed, command_line, file_argument, paper_command, task_python
 from components.widgets.callbacks import callback, named
 from components.widgets.forms import options

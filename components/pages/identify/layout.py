@@ -1,4 +1,4 @@
-"""What is on the Compare page."""
+"""What is on the Identify subjects page."""
 
 import dash_mantine_components as dmc
 from dash import Input, html
@@ -134,7 +134,14 @@ def layout(view: View) -> html.Div:
     )
 
 
-PAGE = Page("/compare", "Compare", "Compare brain scans, and tell subjects apart by them.", 80, layout)
+PAGE = Page(
+    "/compare",
+    "Brains",
+    "Identify subjects",
+    "Overlay two scans, and tell subjects apart by their rescans.",
+    42,
+    layout,
+)
 PAGE.remembers(
     cohort=COHORT.value,
     measure=Input(MEASURE, "value"),
