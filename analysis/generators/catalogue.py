@@ -7,6 +7,7 @@ from typing import Any
 from analysis.core.errors import UserError
 from analysis.core.network import Network
 from analysis.core.parameters import Parameters
+from analysis.generators.connectome import ConnectomeParameters, connectome
 from analysis.generators.neighbours import FlockParameters, KnnrParameters, flock, knnr
 from analysis.generators.outdegree import OutDegreeParameters, random_outdegree
 from analysis.generators.phantom import BrainParameters, phantom
@@ -34,6 +35,12 @@ GENERATORS: Mapping[str, Generator] = {
         "Two groups with a set share of the edges inside them.",
         TwoClusterParameters,
         two_cluster,
+    ),
+    "connectome": Generator(
+        "Connectome",
+        "Synthetic brain regions, whose signals correlate most within a system.",
+        ConnectomeParameters,
+        connectome,
     ),
     "brain": Generator(
         "Synthetic brain",

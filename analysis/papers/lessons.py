@@ -1,13 +1,16 @@
 """The small computations behind the lessons."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from analysis.communities.backbone import backbone
+from analysis.communities.categories import compare_with_categories
 from analysis.communities.cdi import cdi
 from analysis.communities.layout import drawing_positions
+from analysis.communities.methods import find_communities
 from analysis.communities.result import Communities
 from analysis.communities.rising import RisingGraph
 from analysis.consensus.methods import Allocation, allocate
@@ -16,6 +19,7 @@ from analysis.consensus.simulation import simulate
 from analysis.core.arrays import Bools, Floats, Ints, Sparse
 from analysis.core.network import Network
 from analysis.core.parallel import parallel_map
+from analysis.generators.connectome import ConnectomeParameters, connectome
 from analysis.generators.neighbours import FlockParameters, flock
 from analysis.generators.sketch import sketch
 from analysis.spark.indices import IndexParameters, walk_on
@@ -26,8 +30,10 @@ from analysis.spectra.structure import Blocks, reachable
 
 LESSON_FLOCK = FlockParameters(nodes=300)
 NEIGHBOUR_COUNTS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20)
-FLOCKS_FOR_RISK = 60
-FLOCKS_FOR_RATE = 5
+RISK_SIZES = (LESSON_FLOCK.nodes, 4_000)
+FLOCKS_FOR_RISK = 40
+FLOCKS_FOR_RATE = 10
+DENSITIES = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
 WALK_STEPS = 20
 
 
@@ -60,6 +66,10 @@ class Contest:
     reaches: Bools
     projections: Floats
 
+    @property
+    def is_contested(self) -> Bools:
+        return self.reaches.sum(axis=1) > 1
+
 
 def contest(network: Network, eigenvectors: int) -> Contest:
     result = cdi(network, eigenvectors)
@@ -79,16 +89,31 @@ def closed_groups(network: Network) -> Ints:
 
 
 def speed_and_risk() -> pd.DataFrame:
-    """By k: the mean optimal rate, and the share of flocks that have more than one closed group."""
-    return pd.DataFrame(parallel_map(_trade_off, NEIGHBOUR_COUNTS, "Flying flocks"), index=NEIGHBOUR_COUNTS)
+    """By k: the mean optimal "rate", and for each of `RISK_SIZES` the share with several closed groups."""
+    return pd.DataFrame(
+        parallel_map(_trade_off, NEIGHBOUR_COUNTS, "Measuring flocks"), index=NEIGHBOUR_COUNTS
+    )
 
 
 def _trade_off(k: int) -> dict[str, float]:
-    flocks = [flock(replace(LESSON_FLOCK, k=k, seed=seed)) for seed in range(FLOCKS_FOR_RISK)]
-    return {
-        "rate": float(np.mean([allocate(birds).rate for birds in flocks[:FLOCKS_FOR_RATE]])),
-        "risk": float(np.mean([closed_groups(birds).max() > 1 for birds in flocks])),
+    def flocks(nodes: int, count: int) -> Iterator[Network]:
+        return (flock(FlockParameters(nodes=nodes, k=k, seed=seed)) for seed in range(count))
+
+    risks = {
+        str(size): float(np.mean([closed_groups(birds).max() > 1 for birds in flocks(size, FLOCKS_FOR_RISK)]))
+        for size in RISK_SIZES
     }
+    rates = [allocate(birds).rate for birds in flocks(LESSON_FLOCK.nodes, FLOCKS_FOR_RATE)]
+    return {"rate": float(np.mean(rates)), **risks}
+
+
+def nudged_apart(points: Floats, least: float) -> Floats:
+    """Moves points that are nearer than `least`, so that each can be seen and clicked."""
+    for _ in range(30):
+        offsets = points[:, None] - points
+        distances = np.linalg.norm(offsets, axis=2, keepdims=True).clip(min=1e-12)
+        points = points + (offsets / distances * (least - distances).clip(min=0)).sum(axis=1) / 2
+    return points
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,5 +169,33 @@ def bottleneck(network: Network) -> Bottleneck:
     spread: list[Floats] = [np.eye(network.node_count)[0]]
     for _ in range(WALK_STEPS):
         spread.append(walk.step(spread[-1]))
-    comparison = compare_with_nulls(network, NullParameters(), in_a)
+    comparison = compare_with_nulls(network, NullParameters(counterparts=99), in_a)
     return Bottleneck(network, drawing_positions(network), in_a, np.array(spread), comparison)
+
+
+@dataclass(frozen=True, eq=False)
+class TwoMethods:
+    """`found` has the communities by "cdi" and by "aligned"."""
+
+    network: Network
+    backbone: Sparse
+    found: Mapping[str, Communities]
+
+    def agreement(self, method: str) -> float:
+        """The adjusted mutual information with the planted systems."""
+        return compare_with_categories(self.found[method].community, self.network.attributes["system"]).ami
+
+
+def two_methods(parameters: ConnectomeParameters) -> TwoMethods:
+    network = connectome(parameters)
+    return TwoMethods(network, backbone(network), {"cdi": cdi(network), "aligned": find_communities(network)})
+
+
+def over_densities(seed: int) -> pd.DataFrame:
+    """One connectome at each of `DENSITIES`. Columns are ("count" or "agreement", method)."""
+    rows = [
+        {("count", method): found.count for method, found in one.found.items()}
+        | {("agreement", method): one.agreement(method) for method in one.found}
+        for one in (two_methods(ConnectomeParameters(density=density, seed=seed)) for density in DENSITIES)
+    ]
+    return pd.DataFrame(rows, index=DENSITIES)

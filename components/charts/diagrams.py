@@ -51,6 +51,14 @@ def diagram_traces(scene: Scene, *, with_bar: bool = True) -> list[dict[str, Any
         | {"opacity": float(np.clip(12 / np.sqrt(len(ends) + 1), 0.16, 0.5)), "hoverinfo": "skip"},
         nodes("Nodes", np.arange(scene.count), {"size": sizes, "line": {"width": 0}}, mode="markers"),
         nodes(
+            "Names",
+            scene.named,
+            {"size": usual, "opacity": 0},
+            mode="markers+text",
+            text=named(scene.named),
+            textfont={"size": 9},
+        ),
+        nodes(
             "Path",
             np.array(scene.path, dtype=int),
             {"size": usual + 2, "line": {"color": HIGHLIGHT, "width": 1.5}},

@@ -7,11 +7,14 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from analysis.core.arrays import Floats, Sparse
+from analysis.core.arrays import Floats
 from analysis.generators.sketch import NODES, PAIRS, PLACES
 from analysis.papers.lessons import SmallSpectrum
-from components.charts.style import FIXED_HIDDEN_AXIS, GRID, NO_TOOLBAR, figure, translucent
-from components.scene.palette import HIGHLIGHT, INK, PALETTE
+from analysis.spark.definitions import INDICES
+from analysis.spark.indices import index_column
+from analysis.spark.nulls import NullComparison
+from components.charts.style import FIXED_HIDDEN_AXIS, GRID, NO_TOOLBAR, cursor, figure, translucent
+from components.scene.palette import INK, PALETTE, SEQUENTIAL
 
 ENLARGEMENT = 1.4
 NEAR = 2.4
@@ -38,16 +41,9 @@ def curves_figure(
         go.Scatter(x=x, y=values, name=name, mode="lines", line={"color": colour, "width": 2.5})
         for name, (values, colour) in curves.items()
     ]
-    mark = {
-        "type": "line",
-        "x0": now,
-        "x1": now,
-        "y0": 0,
-        "y1": 1,
-        "yref": "paper",
-        "line": {"color": HIGHLIGHT, "dash": "dot"},
-    }
-    return _chart(traces, *titles, showlegend=len(curves) > 1, shapes=[] if now is None else [mark], **layout)
+    return _chart(
+        traces, *titles, showlegend=len(curves) > 1, shapes=[] if now is None else [cursor(now)], **layout
+    )
 
 
 def columns_figure(
@@ -141,34 +137,35 @@ def small_matrix_figure(matrix: Floats) -> go.Figure:
     )
 
 
-def arrows_trace(points: Floats, edges: Sparse) -> dict[str, Any]:
-    """Edges as arrows that stop short of their targets."""
-    entries = edges.tocoo()
-    starts, ends = points[entries.row], points[entries.col]
-    x, y = np.stack([starts, 0.15 * starts + 0.85 * ends, starts * np.nan], axis=1).reshape(-1, 2).T
-    heads = {
-        "symbol": "arrow",
-        "angleref": "previous",
-        "size": np.tile([0, 7, 0], entries.nnz),
-        "color": INK,
-        "line": {"width": 0},
-    }
-    look = {
-        "mode": "lines+markers",
-        "line": {"color": INK, "width": 0.8},
-        "marker": heads,
-        "opacity": 0.6,
-        "zorder": -1,
-    }
-    return {
-        "type": "scatter",
-        "name": "Arrows",
-        "x": x,
-        "y": y,
-        "hoverinfo": "skip",
-        "showlegend": False,
-        **look,
-    }
+def nulls_figure(comparison: NullComparison, key: str, span: tuple[float, float]) -> go.Figure:
+    """One index in each null network, and a line at the network's own. `span` is the x axis."""
+    counts, edges = np.histogram(comparison.nulls[:, index_column(key)], 30, span)
+    bars = go.Bar(x=(edges[1:] + edges[:-1]) / 2, y=counts, marker={"color": INK}, hoverinfo="skip")
+    own = comparison.observed[key] or 0
+    return _chart(
+        [bars], INDICES[key].title, "Null networks", bargap=0.05, shapes=[cursor(own)], xaxis={"range": span}
+    )
+
+
+def points_figure(x: ArrayLike, y: ArrayLike, titles: tuple[str, str]) -> go.Figure:
+    marker = {"color": PALETTE[0], "size": 5, "opacity": 0.6}
+    return _chart([go.Scatter(x=x, y=y, mode="markers", marker=marker, hoverinfo="skip")], *titles)
+
+
+def weights_figure(weights: Floats, groups: ArrayLike) -> go.Figure:
+    """A matrix with each group's rows together."""
+    order = np.argsort(groups, kind="stable")
+    ordered = weights[np.ix_(order, order)]
+    bar = {"thickness": 10, "outlinewidth": 0}
+    cells = go.Heatmap(
+        z=np.where(ordered > 0, ordered, np.nan),
+        zmin=0,
+        colorscale=SEQUENTIAL,
+        colorbar=bar,
+        hoverinfo="skip",
+    )
+    down = FIXED_HIDDEN_AXIS | {"scaleanchor": "x", "autorange": "reversed"}
+    return figure([cells], modebar=NO_TOOLBAR, xaxis=FIXED_HIDDEN_AXIS, yaxis=down)
 
 
 def enlarged(picture: go.Figure) -> go.Figure:

@@ -14,7 +14,9 @@ from components.widgets.network_view import NetworkView
 from components.widgets.page import View, data, hint, link
 from components.widgets.routing import Page
 
-BIRDS, SECONDS = 600, 12
+BIRDS = 600
+SECONDS = 6
+"""As many as the browser keeps, so that playing it again asks nothing of the server."""
 FLYING = Job[Attack]("home-flying")
 FLOCK = NetworkView(
     "home-flock",
@@ -50,7 +52,7 @@ def layout(_: View) -> html.Div:
             html.Button("Open recordings", id="home-recordings", **data(drop="files")),
             dcc.Link("EEG", "/eeg"),
             dcc.Link("Tracks", link("/flock", tab="tracks")),
-            dcc.Link("A cohort", "/cohorts"),
+            dcc.Link("Cohort", "/cohorts"),
         ),
         _way(
             "lesson",

@@ -1,4 +1,4 @@
-"""Learn: six short lessons, each a few steps with live figures."""
+"""Learn: short lessons, each a few steps with live figures."""
 
 from components.pages.learn import callbacks
 from components.pages.learn.layout import PAGE

@@ -6,8 +6,17 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import ALL, Input, dcc, html
 
-from components.pages.learn import communities, fingerprints, laplacian, optimiser, starlings, walks
-from components.pages.learn.lesson import Lesson
+from components.pages.learn import (
+    communities,
+    dense_brains,
+    false_findings,
+    fingerprints,
+    laplacian,
+    optimiser,
+    starlings,
+    walks,
+)
+from components.pages.learn.lesson import Lesson, Step
 from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard
 from components.widgets.forms import slider
@@ -19,7 +28,8 @@ from components.widgets.routing import Page
 LESSONS: Mapping[str, Lesson] = {
     str(number): module.LESSON
     for number, module in enumerate(
-        (laplacian, communities, starlings, optimiser, walks, fingerprints), start=1
+        (laplacian, communities, starlings, optimiser, walks, fingerprints, dense_brains, false_findings),
+        start=1,
     )
 }
 
@@ -34,19 +44,21 @@ PLACE, HEADING, TEXT, TO_TRY = "learn-place", "learn-heading", "learn-text", "le
 READING, TOOL = Panel("learn-reading"), "learn-tool"
 MOST_PICKS = "learn-most-picks"
 DIALS = Input({"type": DIAL, "name": ALL}, "value")
-COMPUTING, STUDYING = Job[Any]("learn-computing"), Job[Any]("learn-studying")
+COMPUTING = Job[Any]("learn-computing")
+FIGURE_FRAME = "learn-figure"
 FIGURES = tuple(FigureCard(f"learn-{name}", "Figure", picks="point") for name in ("main", "upper", "lower"))
-SCENE = NetworkView("learn-scene", "Two synthetic scans, overlaid", picks="group")
+SCENE = NetworkView("learn-scene", "Picture", picks="report")
 
 
 def layout(view: View) -> html.Div:
     key = chosen(view, "lesson", LESSONS)
     lesson = LESSONS[key]
+    number = chosen_number(view, "step", 1, 1, len(lesson.steps))
     contents = [
         dcc.Link(
-            f"{number}. {other.title}", PAGE.link(lesson=number), className="current" if number == key else ""
+            f"{place}. {other.title}", PAGE.link(lesson=place), className="current" if place == key else ""
         )
-        for number, other in LESSONS.items()
+        for place, other in LESSONS.items()
     ]
     present = dmc.Switch(
         id=PRESENT, label="Present", checked=view.get("present") == "True", wrapperProps=UNREPORTED
@@ -56,7 +68,7 @@ def layout(view: View) -> html.Div:
         html.H2(id=HEADING),
         html.Div(id=TEXT, className="explanation"),
         html.P(id=TO_TRY, className="question"),
-        *_controls(lesson, view),
+        *_controls(lesson, lesson.steps[number - 1], view),
     ]
     moves = [
         dmc.Button("← Back", id=BACK, variant="default"),
@@ -68,31 +80,28 @@ def layout(view: View) -> html.Div:
         className="card lesson",
     )
     main, upper, lower = FIGURES
-    reading = READING.holding(className="reading", **aria(live="polite"))
-    small = "max(170px, 50vh - 94px)"
-    large, has_scene = "max(340px, 100vh - 200px)", lesson.scene is not None
-    figure = html.Div(main.layout(large, below=None if has_scene else reading), hidden=has_scene)
-    pictures = [
-        figure,
-        SCENE.layout(large, below=reading if has_scene else None, hidden=not has_scene),
-        html.Div([upper.layout(small), lower.layout(small)], className="stack"),
+    large, small = "max(300px, 100vh - 14.3rem)", "max(170px, 50vh - 5.9rem)"
+    centre = [
+        READING.holding(className="reading", **aria(live="polite")),
+        html.Div(main.layout(large), id=FIGURE_FRAME),
+        SCENE.layout(large, hidden=True),
     ]
+    pictures = [html.Div(centre), html.Div([upper.layout(small), lower.layout(small)], className="stack")]
     return html.Div(
         [
             html.Div([html.Nav(contents, **aria(label="Lessons")), present], className="lessons"),
-            STUDYING.layout(),
             COMPUTING.layout(),
-            row(side, *pictures, columns="22rem minmax(0, 3fr) minmax(0, 2fr)"),
+            row(side, *pictures, columns="min(22rem, 29vw) minmax(0, 3fr) minmax(0, 2fr)"),
             dcc.Store(MOST_PICKS, data=1 if lesson.picks and lesson.picks.single else None),
             dcc.Store(LESSON, data=key),
-            dcc.Store(STEP, data=chosen_number(view, "step", 1, 1, len(lesson.steps))),
+            dcc.Store(STEP, data=number),
         ],
         id=FRAME,
         className="content",
     )
 
 
-def _controls(lesson: Lesson, view: View) -> list[html.Div]:
+def _controls(lesson: Lesson, step: Step, view: View) -> list[html.Div]:
     given = dict(zip(lesson.dials, chosen_list(view, "dials"), strict=False))
     dials = [
         slider(
@@ -100,17 +109,28 @@ def _controls(lesson: Lesson, view: View) -> list[html.Div]:
             dial.label,
             dial.low,
             dial.high,
-            chosen_number(given, name, dial.start, dial.low, dial.high),
+            chosen_number(given, name, step.dials.get(name, dial.start), dial.low, dial.high),
             dial.marks,
+            step=dial.step,
         )
         for name, dial in lesson.dials.items()
     ]
-    picks = dmc.MultiSelect(id=PICKS, value=[], data=[], searchable=True, label="Picks")
+    picks = dmc.MultiSelect(
+        id=PICKS,
+        value=[],
+        data=[],
+        searchable=True,
+        selectFirstOptionOnChange=True,
+        label="Picks",
+        placeholder="Type, then Enter",
+    )
     if lesson.picks:
-        wanted = dict.fromkeys(chosen_list(view, "picks", lesson.picks.start))
+        wanted = dict.fromkeys(
+            chosen_list(view, "picks", lesson.picks.start if step.picks is None else step.picks)
+        )
         picks.label, picks.data = lesson.picks.label, list(lesson.picks.choices)
         picks.value = [pick for pick in wanted if pick in lesson.picks.choices]
-    return [*dials, html.Div(picks, hidden=lesson.picks is None, className="picks")]
+    return [*dials, html.Div(picks, hidden=lesson.picks is None)]
 
 
 PAGE = Page("/learn", "Learn", "Lessons", "Short lessons with live figures, ready to project.", 60, layout)

@@ -12,11 +12,16 @@ from components.scene.scene import Scene
 
 @dataclass(frozen=True)
 class Step:
-    """`text` is Markdown in which $...$ is typeset. `to_try` is the one thing for the student to do."""
+    """`text` is Markdown in which $...$ is typeset. `to_try` is the one thing for the student to do.
+
+    A step starts from its own `dials` and `picks`, where it has any, so that no task spoils the next.
+    """
 
     title: str
     text: str
     to_try: str
+    dials: Mapping[str, int] = field(default_factory=dict)
+    picks: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class Dial:
     high: int
     start: int
     marks: tuple[int, ...]
+    step: int = 1
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,9 @@ class Picks:
 
 @dataclass(frozen=True)
 class State:
+    """`step` counts from 1."""
+
+    step: int
     dials: Mapping[str, int]
     picks: tuple[str, ...]
 
@@ -50,31 +59,31 @@ class State:
 class Board:
     """Three titled figures, the main one first, and a sentence on what they show now.
 
-    In a lesson with a `scene`, that is the main one, and there are two here.
+    The main one is None in a step that has a scene.
     """
 
-    figures: Mapping[str, go.Figure]
+    figures: Mapping[str, go.Figure | None]
     reading: str
 
 
-def no_study() -> None:
-    """For a lesson that needs none."""
+def together(*results: Any) -> tuple[Any, ...]:
+    """For a lesson that needs several tasks. Each is cached by itself."""
+    return results
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """`compute` runs when the state changes, and `study` once. `draw` gets their results, state and step.
+    """`draw` and `scene` get the state and the result of the task that `compute` gives for it.
 
-    `link` opens the same state in the full tool, which `tool` names. `scene` draws what `compute` gave.
+    `link` opens the same state in the full tool, which `tool` names.
     """
 
     title: str
     steps: tuple[Step, ...]
     compute: Callable[[State], Task[Any]]
-    draw: Callable[[Any, Any, State, int], Board]
+    draw: Callable[[Any, State], Board]
     tool: str
     link: Callable[[State], str]
     dials: Mapping[str, Dial] = field(default_factory=dict)
     picks: Picks | None = None
-    study: Task[Any] = field(default_factory=lambda: Task(no_study))
-    scene: Callable[[Any], Scene] | None = None
+    scene: Callable[[Any, State], Scene | None] = lambda *_: None

@@ -2,8 +2,11 @@
 
 import numpy as np
 
+from analysis.core.text import counted
 from analysis.generators.examples import recipe
 from analysis.papers.lessons import WALK_STEPS, Bottleneck, bottleneck
+from analysis.spark.definitions import INDICES
+from analysis.spark.indices import Indices
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.charts.diagrams import diagram
 from components.charts.lessons import curves_figure
@@ -29,20 +32,24 @@ STEPS = (
         "$$p_{t+1} = p_t P$$\n\n"
         "In the end they settle on the **stationary distribution** $\\pi$, wherever it began.",
         "Move the steps from 0 to 20, and watch the walker's whereabouts spread.",
+        {"steps": 0},
     ),
     Step(
         "Bottlenecks slow it",
         "If most edges stay inside two clusters, the walker is slow to cross. The **relaxation time** is "
         "about how many steps it takes to forget its start:\n\n"
         "$$t_{\\text{rel}} = \\frac{1}{1 - |\\lambda_2(P)|}$$",
-        "Put 95% of the edges inside the clusters. How long until the walker is as likely on either side?",
+        "Go from 60% of the edges inside the clusters to 96%. "
+        "How much longer does the walker remember its side?",
+        {"steps": 5, "inside": 60},
     ),
     Step(
         "Reading a radar",
         "Each spoke is one index, **on its own scale**, so the shape's area means nothing. Read each point "
         "against the grey band, where random networks with as many edges fall.\n\n"
         "Separate clusters raise association and relaxation time, and lower the other three.",
-        "Lower the share inside until the network hides in the band. Which index gives up first?",
+        "Lower the share inside towards 50%. Which indices slip into the band first?",
+        {"inside": 80},
     ),
 )
 
@@ -51,7 +58,8 @@ def reference(state: State) -> str:
     return recipe("two-cluster", within_ratio=state.dials["inside"] / 100)
 
 
-def draw(found: Bottleneck, _: None, state: State, step: int) -> Board:
+def draw(found: Bottleneck, state: State) -> Board:
+    step = state.step
     network, now, observed = found.network, state.dials["steps"], found.comparison.observed
     chances = found.spread[now]
     sizes = 0.6 + np.sqrt(chances * network.node_count).clip(max=3) / 2
@@ -73,15 +81,23 @@ def draw(found: Bottleneck, _: None, state: State, step: int) -> Board:
     else:
         sides = {"Own cluster": (at_home, PALETTE[0]), "Other cluster": (1 - at_home, PALETTE[1])}
         figures["Which side it is on"] = curves_figure(steps, sides, ("Steps", "Chance"), now)
-    return Board(
-        figures,
-        f"The walker is in its own cluster with chance {at_home[now]:.0%}. "
-        f"The relaxation time is {observed['relaxation_time']:.1f} steps.",
+    reading = (
+        f"After {counted(now, 'step')} the walker is in its own cluster with chance {at_home[now]:.0%}. "
+        f"The relaxation time is {observed['relaxation_time']:.1f} steps."
     )
+    return Board(figures, _in_band(lines[1], observed) if step == 3 else reading)
+
+
+def _in_band(nulls: RadarLine, observed: Indices) -> str:
+    assert nulls.band
+    inside = [key for key in AXES if nulls.band[key][0] <= (observed[key] or 0) <= nulls.band[key][1]]
+    if len(inside) in (0, len(AXES)):
+        return f"All five indices lie {'inside' if inside else 'outside'} the band."
+    return f"Inside the band: {', '.join(INDICES[key].title.lower() for key in inside)}."
 
 
 LESSON = Lesson(
-    "Walks and radars",
+    "Random walks",
     STEPS,
     lambda state: Task(bottleneck, StoredNetwork(reference(state))),
     draw,
@@ -89,6 +105,6 @@ LESSON = Lesson(
     lambda state: link("/spark", network=reference(state), partition="attribute:cluster", indices=AXES),
     {
         "steps": Dial("Steps walked", 0, WALK_STEPS, 2, (0, 10, 20)),
-        "inside": Dial("Edges inside the clusters, %", 40, 98, 88, (40, 60, 80, 98)),
+        "inside": Dial("Edges inside the clusters, %", 40, 98, 88, (40, 60, 80, 98), 2),
     },
 )
