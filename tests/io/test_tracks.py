@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
-from analysis import UserError, read_network, read_tracks
+from analysis import UserError, observe_leadership, read_network, read_tracks
 from analysis.io import DecisionNeeded
 
 PLACES = np.random.default_rng(0).random((4, 5, 3)).round(4)
@@ -93,6 +93,19 @@ def test_missing_animals_are_left_out_and_counted(tmp_path):
         read_network(path, k=2, frame=5)
 
 
+@pytest.mark.parametrize("phases", [[0, 0, 0.3, 0.3, 0, 0], [0, 0.2, 0, 0.1, 0, 0], np.arange(6) / 6])
+def test_staggered_clocks_share_frames_and_make_no_delays(tmp_path, phases):
+    """All fly one course side by side, so every true delay is 0."""
+    rows = [
+        [bird, time / 10, time, 5 * bird + 9 * np.sin(time / 9) + 4 * np.sin(time / 5.3)]
+        for bird, phase in enumerate(phases)
+        for time in np.arange(300) + phase
+    ]
+    tracks = read_tracks(saved(tmp_path, "id,time (s),x,y", rows))
+    assert tracks.present.tolist() == [6] * 300
+    assert np.abs(observe_leadership(tracks, 2).lead).max() < 0.002
+
+
 def test_one_animal_in_two_places_is_refused(tmp_path):
     assert_is_the_flock(read_tracks(saved(tmp_path, "id,time,x,y,z", [*ROWS, ROWS[0]])))
     with pytest.raises(UserError, match="Lines 2 and 22"):
@@ -134,7 +147,7 @@ def test_tracks_opened_as_a_network_ask_for_k(tmp_path):
     [
         ("chimney_swifts.mat", "293 animals, 189 frames, 3D", 293),
         ("jackdaws.mat", "70 animals, 300 frames, 3D", 70),
-        ("mosquitoes.csv", "36 animals, 4,783 frames, 3D", 14),
+        ("mosquitoes.csv", "36 animals, 3,966 frames, 3D", 14),
         ("tracks_2d.npy", "100 animals, 300 frames, 2D", 100),
     ],
 )

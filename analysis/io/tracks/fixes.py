@@ -15,6 +15,9 @@ from analysis.io.options import Decisions
 from analysis.io.tracks.times import DATES, FRAMES, SECONDS, UNITLESS
 from analysis.io.tracks.tracks import Tracks
 
+_SPANS = (0.25, 0.5, 0.75, 0.99)
+"""How long a frame may last, in an animal's usual steps."""
+
 
 @dataclass(eq=False)
 class Fixes:
@@ -70,8 +73,12 @@ def gathered(fixes: Fixes, decisions: Decisions) -> Tracks:
     rows = _without_repeats(fixes, rows, positions, notes)
     animals = fixes.animals[rows]
     frames: Ints = np.searchsorted(moments, fixes.times[rows])
-    if not is_filmed:
-        moments, frames = _windowed(moments, frames, animals, decisions.options.time_window, notes, clock)
+    window, unit, offsets = decisions.options.time_window, "" if clock == UNITLESS else " s", None
+    if not is_filmed and window:
+        moments, frames = _rounded(moments, frames, window, unit, notes)
+    elif not is_filmed and window is None:
+        moments, frames = _synchronised(moments, frames, animals, unit, notes)
+        offsets = fixes.times[rows] - moments[frames]
     _, kept = np.unique(frames * len(fixes.labels) + animals, return_index=True)
     if later := rows.size - kept.size:
         notes.append(f"Dropped {counted(later, 'later fix', 'later fixes')} of an animal in its frame.")
@@ -81,15 +88,14 @@ def gathered(fixes: Fixes, decisions: Decisions) -> Tracks:
     if clock not in (FRAMES, UNITLESS, SECONDS):
         moments = (moments - moments[0]).round(6)
     is_seen = np.bincount(animals, minlength=len(fixes.labels)) > 0
-    labels, animals = (
-        tuple(label or "1" for label in compress(fixes.labels, is_seen)),
-        (is_seen.cumsum() - 1)[animals],
-    )
+    labels = tuple(label or "1" for label in compress(fixes.labels, is_seen))
+    animals = (is_seen.cumsum() - 1)[animals[kept]]
     if unseen := list(compress(fixes.labels, ~is_seen)):
         notes.append(f"Left out {counted(len(unseen), 'animal')} with no position at all: {listed(unseen)}.")
     starts = np.searchsorted(frames[kept], np.arange(moments.size + 1))
     in_seconds = clock not in (FRAMES, UNITLESS)
-    return Tracks(fixes.name, labels, moments, starts, animals[kept], positions, tuple(notes), in_seconds)
+    offsets = offsets[kept] if offsets is not None and offsets.any() else None
+    return Tracks(fixes.name, labels, moments, starts, animals, positions, tuple(notes), in_seconds, offsets)
 
 
 def _without_repeats(fixes: Fixes, rows: Ints, positions: Floats, notes: list[str]) -> Ints:
@@ -110,32 +116,48 @@ def _without_repeats(fixes: Fixes, rows: Ints, positions: Floats, notes: list[st
     return np.delete(rows, again)
 
 
-def _windowed(
-    moments: Floats, frames: Ints, animals: Ints, window: float | None, notes: list[str], clock: str
+def _rounded(
+    moments: Floats, frames: Ints, window: float, unit: str, notes: list[str]
 ) -> tuple[Floats, Ints]:
-    """The user's window rounds each time to its nearest multiple, as spatsoc does.
+    """Each time becomes the nearest multiple of the window, as in spatsoc."""
+    rounded, joined = np.unique(np.round(moments / max(window, 1e-9)), return_inverse=True)
+    notes.append(f"Rounded the times to the nearest {window:g}{unit}: {counted(rounded.size, 'frame')}.")
+    return rounded * max(window, 1e-9), joined[frames]
 
-    With none, a frame starts at the earliest fix that is left, and lasts a quarter of the median step between
-    an animal's fixes. That is done only if it joins more times than it costs fixes, which leaves exact frames
-    as they are.
+
+def _synchronised(
+    moments: Floats, frames: Ints, animals: Ints, unit: str, notes: list[str]
+) -> tuple[Floats, Ints]:
+    """Frames for animals whose clocks jitter or are staggered. Exact frames stay as they are.
+
+    A frame lasts a quarter of the median step between an animal's fixes. It lasts longer where that gives
+    clearly fewer frames and costs no further fix, as it does for steady clocks that tick out of phase.
     """
-    unit = "" if clock == UNITLESS else " s"
-    if window:
-        rounded, joined = np.unique(np.round(moments / max(window, 1e-9)), return_inverse=True)
-        notes.append(f"Rounded the times to the nearest {window:g}{unit}: {counted(rounded.size, 'frame')}.")
-        return rounded * max(window, 1e-9), joined[frames]
     is_step = np.diff(animals) == 0
-    if window == 0 or not is_step.any():
+    if not is_step.any():
         return moments, frames
-    span = np.median(np.diff(moments[frames])[is_step]) / 4
-    ends, firsts = np.searchsorted(moments, moments + span, side="right").tolist(), [0]
-    while ends[firsts[-1]] < len(ends):
-        firsts.append(ends[firsts[-1]])
-    joined = np.searchsorted(firsts, frames, side="right") - 1
-    if moments.size - len(firsts) <= np.count_nonzero(is_step & (np.diff(joined) == 0)):
+    step = np.median(np.diff(moments[frames])[is_step])
+    if np.diff(moments).min() > _SPANS[-1] * step:
         return moments, frames
-    notes.append(
-        f"Gathered {moments.size:,} times into {counted(len(firsts), 'frame')} of fixes at most "
-        f"{span:.4g}{unit} apart, a quarter of an animal's usual step."
-    )
+    span, firsts, joined, cost = 0.0, np.arange(moments.size), frames, 0
+    for share in _SPANS:
+        starts = _frame_starts(moments, share * step)
+        places = np.searchsorted(starts, frames, side="right") - 1
+        lost, saved = np.count_nonzero(is_step & (np.diff(places) == 0)), firsts.size - starts.size
+        is_free = lost <= cost and saved > 1 + firsts.size / 100
+        if is_free or (share == _SPANS[0] and saved > lost):
+            span, firsts, joined, cost = share * step, starts, places, lost
+    if span:
+        notes.append(
+            f"The animals' clocks differ. Gathered {moments.size:,} times into "
+            f"{counted(firsts.size, 'frame')} of fixes at most {span:.4g}{unit} apart."
+        )
     return moments[firsts], joined
+
+
+def _frame_starts(moments: Floats, span: float) -> Ints:
+    """The places of the moments that start a frame: each is the earliest that the frames before leave."""
+    ends, starts = np.searchsorted(moments, moments + span, side="right").tolist(), [0]
+    while ends[starts[-1]] < len(ends):
+        starts.append(ends[starts[-1]])
+    return np.array(starts)

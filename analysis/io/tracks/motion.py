@@ -70,7 +70,7 @@ def on_clock(animals: Ints, ticks: Floats, positions: Floats, shape: tuple[int, 
 
     Short gaps are bridged by straight lines, and the rest is NaN.
     """
-    ticks = np.where(np.abs(ticks - ticks.round()) < 0.1, ticks.round(), ticks)
+    ticks = _snapped(ticks)
     stack, order = np.full((*shape, positions.shape[1]), np.nan), np.argsort(animals, kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(animals[order])) + 1):
         own = ticks[rows]
@@ -80,3 +80,11 @@ def on_clock(animals: Ints, ticks: Floats, positions: Floats, shape: tuple[int, 
         for axis, values in enumerate(positions[rows].T):
             stack[known, animals[rows[0]], axis] = np.interp(known, own, values)
     return stack
+
+
+def _snapped(ticks: Floats) -> Floats:
+    """A time that misses a whole tick for all the animals alike was rounded. Unlike times are real delays."""
+    whole = ticks.round()
+    miss = np.abs(ticks - whole)
+    near, times = np.unique(np.unique(ticks[miss < 0.1]).round(), return_counts=True)
+    return np.where(miss < np.where(np.isin(whole, near[times > 1]), 1e-6, 0.1), whole, ticks)

@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis.core.arrays import Floats, Ints
 from analysis.core.errors import UserError
-from analysis.core.network import Network
+from analysis.core.network import Network, numbered
 from analysis.core.text import counted
 from analysis.generators.watching import Watching
 from analysis.io.tracks.motion import smoothing_for, unit, velocities
@@ -16,11 +16,13 @@ from analysis.io.tracks.motion import smoothing_for, unit, velocities
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tracks:
-    """Animals' positions over time. Frame f, counted from 1, has the rows `starts[f - 1]:starts[f]`.
+    """Animals' positions over time, with a row for each animal in each frame where it was seen.
 
-    `positions` is rows × 2 or 3, `animals` has each row's place in `labels`, and `times` has one value a
-    frame: seconds if `in_seconds`, and otherwise the file's own frame numbers or times. An animal that is
-    missing from a frame has no row there.
+    `name` is that of the recording, and `labels` are the animals' names. `positions` is rows × 2 or 3, in the
+    file's unit, or in metres if it had longitude and latitude. `animals` has each row's place in `labels`.
+    Frame f, counted from 1, has the rows `starts[f - 1]:starts[f]`. `times` has one value a frame: seconds if
+    `in_seconds`, and otherwise the file's own frame numbers or times. Where the animals' clocks differ,
+    `offsets` says how long after its frame's time each row was recorded. `notes` say how the file was read.
     """
 
     name: str
@@ -31,20 +33,25 @@ class Tracks:
     positions: Floats
     notes: tuple[str, ...] = ()
     in_seconds: bool = False
+    offsets: Floats | None = None
 
     @classmethod
     def from_array(cls, array: Any, name: str = "Tracks") -> "Tracks":
-        """From frames × animals × 2 or 3 coordinates, with NaN where an animal is missing."""
+        """Tracks called `name`, from an `array` of frames × animals × 2 or 3 coordinates.
+
+        NaN marks a missing animal. The animals are labelled 1 to n, and the times are frame numbers from 1.
+        """
         values = np.asarray(array, dtype=float)
         if not is_stack(values):
             raise UserError(f"Tracks need the shape frames × animals × 2 or 3, not {values.shape}.")
         frames, count, _ = values.shape
         frame, animals = np.nonzero(np.isfinite(values).all(axis=2))
-        labels, starts = tuple(map(str, range(1, count + 1))), np.searchsorted(frame, np.arange(frames + 1))
+        labels, starts = tuple(numbered(count)), np.searchsorted(frame, np.arange(frames + 1))
         return cls(name, labels, np.arange(1.0, frames + 1), starts, animals, values[frame, animals])
 
     @property
     def frame_count(self) -> int:
+        """The number of frames."""
         return len(self.times)
 
     @property
@@ -54,8 +61,9 @@ class Tracks:
 
     @cached_property
     def sightings(self) -> tuple[Ints, Floats, Floats]:
-        """Each row's animal, time and position."""
-        return self.animals, np.repeat(self.times, self.present), self.positions
+        """Each row's animal, own time and position."""
+        times = np.repeat(self.times, self.present)
+        return self.animals, times if self.offsets is None else times + self.offsets, self.positions
 
     @cached_property
     def headings(self) -> Floats:
@@ -63,19 +71,23 @@ class Tracks:
         return unit(velocities(*self.sightings, smoothing_for(*self.sightings)))
 
     def rows(self, frame: int) -> slice:
+        """The rows of a `frame`, counted from 1."""
         if not 1 <= frame <= self.frame_count:
             raise UserError(f"There is no frame {frame:,}: {self.name} has frames 1 to {self.frame_count:,}.")
         return slice(self.starts[frame - 1], self.starts[frame])
 
     def frame_labels(self, frame: int) -> list[str]:
+        """The names of the animals in a `frame`, in the order of its rows."""
         return [self.labels[animal] for animal in self.animals[self.rows(frame)]]
 
     def describe_frame(self, frame: int) -> str:
+        """A sentence that places a `frame` in the recording, and counts the animals that it lacks."""
         missing = len(self.labels) - self.present[frame - 1]
         left_out = f" Left out {counted(missing, 'animal')} missing from it." if missing else ""
         return f"Frame {frame:,} of {self.frame_count:,}.{left_out}"
 
     def check_frame(self, frame: int, k: int) -> None:
+        """Refuse a `frame` with too few animals for each to follow `k` others."""
         count = len(self.animals[self.rows(frame)])
         if count <= k:
             raise UserError(
@@ -84,7 +96,12 @@ class Tracks:
             )
 
     def network(self, frame: int, k: int = Watching.k, **rule: Any) -> Network:
-        """Who watches whom in this frame. `rule` has the other fields of `Watching`, such as blind_angle."""
+        """The directed `Network` of who watches whom in a `frame`, counted from 1.
+
+        Each animal follows its `k` nearest, unless `rule` says otherwise. That has the other fields of
+        `Watching`: rule ("nearest", "radius" or "delaunay"), radius (in the unit of the positions) and
+        blind_angle (in degrees, behind the animal).
+        """
         watching, rows = Watching(k, **rule), self.rows(frame)
         self.check_frame(frame, k if watching.rule == "nearest" else 1)
         watching = watching.fitted([self.positions[rows]])
@@ -97,6 +114,7 @@ class Tracks:
         )
 
     def summary(self) -> str:
+        """Such as "70 animals, 300 frames, 3D"."""
         animals, frames = counted(len(self.labels), "animal"), counted(self.frame_count, "frame")
         return f"{animals}, {frames}, {self.positions.shape[1]}D"
 
