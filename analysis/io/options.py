@@ -68,7 +68,7 @@ class ReadOptions(Parameters):
     )
     negative: str | None = _choice("negative", "Negative weights", "The methods need weights of 0 or more.")
     variable: str | None = parameter(None, "Variable or sheet", "The matrix of a .mat or .npz, or a sheet.")
-    relation: str | None = parameter(None, "Relation", "One of several networks in a file.")
+    relation: str | None = parameter(None, "Relation", "One of several networks or arenas in a file.")
     slice: int | None = parameter(
         None, "Slice", "The matrix of a channel × channel × band stack, counted from 1.", low=1
     )

@@ -22,7 +22,7 @@ from components.cli.arguments import Commands, add_parameters, check_out, naming
 from components.cli.output import emit, table_text
 
 READING = (
-    "track_columns variable body_part confidence time_window sampling_rate "
+    "track_columns variable relation body_part confidence time_window sampling_rate "
     "columns separator decimal header first_line"
 )
 NETWORK = "who-follows-whom.graphml"

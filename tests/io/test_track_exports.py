@@ -130,6 +130,15 @@ def test_sets_of_columns_are_body_parts_if_the_user_names_one(saved):
         read_tracks(path, body_part="gaster")
 
 
+def test_animals_in_different_arenas_are_no_group_unless_the_user_says_so(saved):
+    columns = [f"{axis}_Arena{arena}_Ind{animal}" for arena in "01" for animal in "01" for axis in "XY"]
+    path = saved(f"Frame;{';'.join(columns)} / 1;1;2;3;4;5;6;7;8")
+    with pytest.raises(DecisionNeeded, match="more than one arena"):
+        read_tracks(path)
+    assert told(read_tracks(path, relation="Arena1")) == "1: Arena1_Ind0 5 6, Arena1_Ind1 7 8"
+    assert len(read_tracks(path, relation="all").labels) == 4
+
+
 def test_movebank(saved):
     tracks = read_tracks(saved(MOVEBANK))
     assert tracks.labels == ("A", "B") and tracks.times.tolist() == [0, 3600]

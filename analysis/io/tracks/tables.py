@@ -10,7 +10,7 @@ import numpy as np
 from analysis.core.arrays import Bools, Floats, Ints
 from analysis.core.errors import UserError
 from analysis.core.text import counted, listed
-from analysis.io.options import Decisions
+from analysis.io.options import Decisions, choose_variable
 from analysis.io.tables.cells import is_number, loosely, whole_ids
 from analysis.io.tables.roles import AXES, DEGREES
 from analysis.io.tables.table import Table
@@ -19,6 +19,7 @@ from analysis.io.tracks.columns import MOVEBANK_IDS, Columns, Point, find_column
 from analysis.io.tracks.fixes import Fixes
 from analysis.io.tracks.times import FRAMES, UNITLESS, by_frame, times_of
 
+_ALL_ARENAS = "all"
 _OUTLIERS = tuple(f"{marker}-marked-outlier" for marker in ("manually", "algorithm", "import"))
 
 
@@ -32,7 +33,8 @@ def table_fixes(table: Table, decisions: Decisions) -> Fixes:
         table = _without_outliers(table)
     found = find_columns(table, decisions)
     _check(table.even(), found)
-    notes = [_described(table, found)]
+    notes = _keep_one_arena(found, decisions)
+    notes.insert(0, _described(table, found))
     times, clock = _times(table, found, titles, notes)
     labels, points = tracked_points(table, found.points, decisions, notes)
     if (count := len(labels)) > 1:
@@ -78,8 +80,6 @@ def tracked_points(
 
     score = points[0].score
     cutoff = DEEPLABCUT_CUTOFF if score is not None and "likelihood" in table.columns[score].lower() else 0.0
-    if len({arena[0] for animal in animals if (arena := re.match(r"Arena\d+", animal))}) > 1:
-        notes.append("The animals are in several arenas. To keep one, ignore the others' columns.")
     return animals, one_point(table.name, parts, load, decisions, notes, cutoff)
 
 
@@ -99,6 +99,24 @@ def _check(table: Table, found: Columns) -> None:
         who = ["animal"] if found.animal is None and not found.points and not found.roles.given else []
         problem = f"The columns of {table.name} don't say which animal was where and when."
         raise found.roles.question(problem, *who, *lacking)
+
+
+def _keep_one_arena(found: Columns, decisions: Decisions) -> list[str]:
+    """AnimalTA's wide table may hold several, whose animals can't see each other. Returns the notes."""
+    arenas = defaultdict(list)
+    for point in found.points:
+        named = re.match(r"Arena\d+", point.animal)
+        arenas[named[0] if named else ""].append(point)
+    if len(arenas) == 1 or "" in arenas:
+        return []
+    choices = {name: name for name in arenas} | {_ALL_ARENAS: "All, as one group"}
+    given = decisions.options.relation
+    chosen = choose_variable(found.roles.table.name, "arena", given, choices, option="relation")
+    decisions.record("relation", chosen, choices)
+    if chosen == _ALL_ARENAS:
+        return ["Took the animals of all the arenas as one group."]
+    found.points = arenas[chosen]
+    return [f"Read only {chosen}."]
 
 
 def _described(table: Table, found: Columns) -> str:
