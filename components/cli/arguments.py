@@ -1,8 +1,8 @@
 """Options that commands share, made from the same `Parameters` classes as the pages' forms."""
 
 import argparse
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from itertools import chain
 from os.path import realpath
 from pathlib import Path
@@ -31,7 +31,10 @@ def new_command(
     def checked_run(given: argparse.Namespace) -> None:
         others = dict(vars(given))
         check_out(others.pop("out", None), others.values())
-        run(given)
+        try:
+            run(given)
+        except DecisionNeeded as question:  # where a page would ask, a command names the option that answers
+            raise UserError(f"{question} Use {_answer_to(question)}.") from None
 
     parser = commands.add_parser(name, help=summary, description=summary)
     parser.set_defaults(run=checked_run)
@@ -42,12 +45,14 @@ def new_command(
 
 def check_out(out: Path | None, arguments: Iterable[Any]) -> None:
     """Refuse to write a file which any of the arguments names or holds, by whatever path or link."""
+    if out is None or not (target := Path(realpath(out))).is_file():
+        return
     for path in chain(*(value if isinstance(value, list) else [value] for value in arguments)):
-        with suppress(OSError):  # one of the two is not a file
-            if out and isinstance(path, Path | str) and Path(realpath(out)).is_file():
-                inputs = Path(path).rglob("*") if isinstance(path, Path) and path.is_dir() else [Path(path)]
-                for one in (one for one in inputs if one.is_file() and one.samefile(realpath(out))):
-                    raise UserError(f"--out would overwrite the input {one}. Choose another name.")
+        if isinstance(path, Path | str):
+            with suppress(OSError):  # it is no file's name
+                for one in path.rglob("*") if isinstance(path, Path) and path.is_dir() else [Path(path)]:
+                    if one.is_file() and one.samefile(target):
+                        raise UserError(f"--out would overwrite the input {one}. Choose another name.")
 
 
 def add_parameters(parser: Any, parameters: type[Parameters], *, without: Collection[str] = ()) -> None:
@@ -65,7 +70,8 @@ def add_parameters(parser: Any, parameters: type[Parameters], *, without: Collec
         parser.add_argument(flag(setting.name), dest=setting.name, default=setting.default, **details)
 
 
-def add_cache(parser: argparse.ArgumentParser) -> None:
+def add_batch_options(parser: argparse.ArgumentParser) -> None:
+    """For a command that reads many subjects' files."""
     parser.add_argument(
         "--cache",
         type=Path,
@@ -73,6 +79,8 @@ def add_cache(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="Where finished files are kept, so that an interrupted run picks up.",
     )
+    add_scheduler(parser)
+    _add_reading_options(parser)
 
 
 def add_scheduler(parser: argparse.ArgumentParser) -> None:
@@ -81,7 +89,7 @@ def add_scheduler(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_reading_options(parser: argparse.ArgumentParser) -> None:
+def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading the network")
     direction = group.add_mutually_exclusive_group()
     for value in ("directed", "undirected"):
@@ -99,26 +107,18 @@ def add_network(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files", nargs="+", type=Path, metavar="FILE", help="A network, and files that go with it."
     )
-    add_reading_options(parser)
+    _add_reading_options(parser)
 
 
 def network_from(given: argparse.Namespace) -> Network:
-    with naming_the_flag():
-        return read(given.files, ReadOptions.from_mapping(vars(given)), nodes_file=given.nodes_file).network
+    return read(given.files, ReadOptions.from_mapping(vars(given)), nodes_file=given.nodes_file).network
 
 
-@contextmanager
-def naming_the_flag() -> Iterator[None]:
-    """Where a page would ask, a command refuses and names the option that answers."""
-    try:
-        yield
-    except DecisionNeeded as question:
-        option, name = question.option, flag(question.option)
-        if option == "direction":
-            answer = "--directed or --undirected"
-        elif set(question.choices) == {True, False}:
-            answer = f"{name} or --no-{name[2:]}"
-        else:
-            values = "|".join(map(str, list(question.choices)[:12]))
-            answer = f"{name} {values or question.pattern or option.upper()}"
-        raise UserError(f"{question} Use {answer}.") from None
+def _answer_to(question: DecisionNeeded) -> str:
+    option, name = question.option, flag(question.option)
+    if option == "direction":
+        return "--directed or --undirected"
+    if set(question.choices) == {True, False}:
+        return f"{name} or --no-{name[2:]}"
+    values = "|".join(map(str, list(question.choices)[:12]))
+    return f"{name} {values or question.pattern or option.upper()}"

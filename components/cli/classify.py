@@ -5,12 +5,11 @@ from pathlib import Path
 
 from analysis.core.result import Result
 from analysis.core.text import counted
-from analysis.io import csv_text
 from analysis.io.features import FeatureOptions
 from analysis.spark.classifier import ClassifierParameters
 from analysis.spark.feature_tables import classify_table
-from components.cli.arguments import Commands, add_parameters, naming_the_flag, new_command
-from components.cli.output import emit, table_text
+from components.cli.arguments import Commands, add_parameters, new_command
+from components.cli.output import emit, table_text, write_csv
 
 
 def add_command(commands: Commands) -> None:
@@ -30,11 +29,10 @@ def add_command(commands: Commands) -> None:
 def run(given: Namespace) -> None:
     options = FeatureOptions.from_mapping(vars(given))
     parameters = ClassifierParameters.from_mapping(vars(given))
-    with naming_the_flag():
-        found = Result.of(classify_table, given.table, options, given.ignore, given.use, parameters)
+    found = Result.of(classify_table, given.table, options, given.ignore, given.use, parameters)
     result = found.value
     if given.out:
-        given.out.write_text(csv_text(result.row_table()), encoding="utf-8", newline="")
+        write_csv(given.out, result.row_table())
     fields = {
         **result.scores.as_dict(),
         "folds": [fold.as_dict() | {"confusion": fold.confusion} for fold in result.folds],
@@ -44,4 +42,4 @@ def run(given: Namespace) -> None:
     }
     features = counted(len(result.table.features), "feature")
     heading = f"“{result.classes[0]}” against “{result.classes[1]}”, by {features}"
-    emit(given, found, fields, lambda: f"{heading}\n{table_text(result.score_table())}", result.notes)
+    emit(given, found, fields, f"{heading}\n{table_text(result.score_table())}", result.notes)

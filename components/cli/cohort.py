@@ -9,20 +9,12 @@ from analysis.cohorts.measures import MeasureParameters
 from analysis.cohorts.study import CohortStudy, study_cohort
 from analysis.core.errors import UserError
 from analysis.core.parallel import workers
-from analysis.core.result import Result, settings_in
+from analysis.core.result import Result
 from analysis.eeg.options import ConnectivityParameters, FileOptions
 from analysis.io import ReadOptions
 from analysis.spark.side_names import PATTERN, name_of_sides, sides_named
-from components.cli.arguments import (
-    Commands,
-    add_cache,
-    add_parameters,
-    add_reading_options,
-    add_scheduler,
-    naming_the_flag,
-    new_command,
-)
-from components.cli.output import emit, table_text
+from components.cli.arguments import Commands, add_batch_options, add_parameters, new_command
+from components.cli.output import emit, settings_of, table_text
 
 SHOWN = 12
 _SETTINGS = (Question, MeasureParameters, ConnectivityParameters, FileOptions)
@@ -53,13 +45,11 @@ def add_command(commands: Commands) -> None:
         metavar="DIR",
         help="Write the values, the tests of nodes and pairs too, figures and methods.",
     )
-    add_cache(parser)
-    add_scheduler(parser)
     add_parameters(parser, MeasureParameters)
     recordings = parser.add_argument_group("for recordings")
     add_parameters(recordings, ConnectivityParameters, without=vars(MeasureParameters()))
     add_parameters(recordings, FileOptions, without=vars(ReadOptions()))
-    add_reading_options(parser)
+    add_batch_options(parser)
 
 
 def run(given: Namespace) -> None:
@@ -68,7 +58,7 @@ def run(given: Namespace) -> None:
     sides = sides_named(given.partition, given.side_a, reading=reading) if given.partition else None
     if given.out:
         _check_folder(given)
-    with workers(given.scheduler), naming_the_flag():
+    with workers(given.scheduler):
         study = study_cohort(
             given.files,
             given.table,
@@ -84,12 +74,7 @@ def run(given: Namespace) -> None:
         write_cohort(given.out, study)
     run, findings = study.run, study.findings
     design, tests = findings.design, findings.tests
-    settings = [
-        setting
-        for own in (study.question, run.parameters, run.matching.common.eeg)
-        if own
-        for setting in settings_in(type(own), vars(own))
-    ]
+    settings = settings_of(study.question, run.parameters, run.matching.common.eeg)
     found = {
         "files": len(run.table.files),
         "subjects": len(design.subjects),
@@ -108,7 +93,7 @@ def run(given: Namespace) -> None:
         "quality": run.quality.to_dict("records"),
         "methods": study.methods(),
     }
-    emit(given, Result(study, run.table.files, settings), found, lambda: _text(study), study.notes)
+    emit(given, Result(study, run.table.files, settings), found, _text(study), study.notes)
 
 
 def _check_folder(given: Namespace) -> None:

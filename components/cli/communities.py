@@ -56,18 +56,13 @@ def find(given: Namespace) -> None:
         "eigenvalues": result.eigenvalues,
         "notes": [result.description, *notes],
     }
+    count = counted(result.count, "community", "communities")
+    lines = [f"{count} among {network.summary()}. {result.leadership}", result.description]
+    if result.count and network.edge_count and not given.json:
+        lines += [f"Modularity: {quality:z.3f}", table_text(community_table(result))]
     if comparison:
-        overlaps = comparison.overlaps.T.to_dict()
-        fields["comparison"] = {"ami": comparison.ami, "ari": comparison.ari, "overlaps": overlaps}
-
-    def text() -> str:
-        count = counted(result.count, "community", "communities")
-        lines = [f"{count} among {network.summary()}. {result.leadership}", result.description]
-        if result.count and network.edge_count:
-            lines += [f"Modularity: {quality:z.3f}", table_text(community_table(result))]
-        if comparison:
-            overlaps_text = table_text(comparison.overlaps.reset_index(allow_duplicates=True))
-            lines += ["", f"Beside “{given.compare_with}”: {comparison.summary()}", overlaps_text]
-        return "\n".join(lines)
-
-    emit(given, found, fields, text, notes)
+        counts = comparison.overlaps.T.to_dict()
+        fields["comparison"] = {"ami": comparison.ami, "ari": comparison.ari, "overlaps": counts}
+        overlaps = table_text(comparison.overlaps.reset_index(allow_duplicates=True))
+        lines += ["", f"Beside “{given.compare_with}”: {comparison.summary()}", overlaps]
+    emit(given, found, fields, "\n".join(lines), notes)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from analysis.core.errors import UserError
-from analysis.core.result import Result, settings_in
+from analysis.core.result import Result
 from analysis.eeg.bands import parse_bands, usual_band
 from analysis.eeg.options import ConnectivityParameters, FileOptions
 from analysis.eeg.overview import steps_table
@@ -16,21 +16,12 @@ from analysis.eeg.simulated import EXAMPLES
 from analysis.eeg.sources import connectivity_of
 from analysis.io import ReadOptions, write_network
 from analysis.io.options import Decisions
-from components.cli.arguments import Commands, add_parameters, naming_the_flag, new_command
-from components.cli.output import emit, table_text
+from components.cli.arguments import Commands, add_parameters, new_command
+from components.cli.output import emit, settings_of, table_text
 
 STRONGEST = 10
-OF_NETWORKS = set(vars(ReadOptions())) - {
-    "layout",
-    "sampling_rate",
-    "variable",
-    "negative",
-    "decimal",
-    "columns",
-    "header",
-    "separator",
-    "first_line",
-}
+READING = "layout sampling_rate variable negative decimal columns header separator first_line"
+OF_NETWORKS = set(vars(ReadOptions())) - set(READING.split())
 
 
 def add_command(commands: Commands) -> None:
@@ -54,10 +45,7 @@ def estimate(given: Namespace) -> None:
     if band and band not in (known.name for known in parse_bands(parameters.bands)):
         with suppress(UserError):  # then it is a band's name, not its edges
             parameters, band = replace(parameters, bands=band), None
-    with naming_the_flag():
-        result = connectivity_of(
-            given.recording, parameters, Decisions(FileOptions.from_mapping(vars(given)))
-        )
+    result = connectivity_of(given.recording, parameters, Decisions(FileOptions.from_mapping(vars(given))))
     band = band or usual_band(result.networks)
     network, steps = result[band], result.steps
     if given.out:
@@ -78,15 +66,12 @@ def estimate(given: Namespace) -> None:
         "frequencies": steps and steps.edges,
         "reliability": reliability and reliability.correlation,
     }
-
-    def text() -> str:
-        facts = {"Band": fields["band"], **steps_table([result], band).iloc[0]}
+    facts = {"Band": fields["band"], **steps_table([result], band).iloc[0]}
+    lines = [f"{name:13}{value}" for name, value in facts.items() if value != "–"]
+    if network.edge_count:
         sources, targets, weights = network.edges()
         names = pd.Index(network.labels)
         links = pd.DataFrame({"Source": names[sources], "Target": names[targets], result.quantity: weights})
-        strongest = table_text(links.sort_values(result.quantity, ascending=False), STRONGEST)
-        lines = [f"{name:13}{value}" for name, value in facts.items() if value != "–"]
-        return "\n".join([*lines, "", strongest] if len(links) else lines)
-
-    settings = list(settings_in(ConnectivityParameters, vars(parameters)))
-    emit(given, Result(network, [network.name], settings), fields, text, result.notes)
+        lines += ["", table_text(links.sort_values(result.quantity, ascending=False), STRONGEST)]
+    found = Result(network, [network.name], settings_of(parameters))
+    emit(given, found, fields, "\n".join(lines), result.notes)

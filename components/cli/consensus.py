@@ -35,7 +35,7 @@ def lead(given: Namespace) -> None:
     }
     if result.upper_bound is not None:
         fields |= {"upper_bound": result.upper_bound, "gap": result.gap}
-    emit(given, found, fields, lambda: _text(network, result), notes)
+    emit(given, found, fields, _text(network, result), notes)
 
 
 def _text(network: Network, result: Allocation) -> str:

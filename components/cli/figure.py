@@ -58,4 +58,4 @@ def draw(given: Namespace) -> None:
     text = f"Wrote {given.out}: {counted(scene.count, 'node')} and {counted(edges, 'edge')}."
     notes = [*network.notes, found.value.description, *found.value.notes]
     notes += (*cortex.notes, *cortex.warnings) if cortex else ()
-    emit(given, replace(found, settings=[*found.settings, *made.settings]), fields, lambda: text, notes)
+    emit(given, replace(found, settings=[*found.settings, *made.settings]), fields, text, notes)

@@ -29,10 +29,5 @@ def write(given: Namespace) -> None:
     network = generator.build(generator.parameters.from_mapping(vars(given)))
     files = [str(path) for path in write_network(network, given.out)]
     fields = {"files": files, "nodes": network.node_count, "edges": network.edge_count}
-    emit(
-        given,
-        Result(network, [network.name]),
-        fields,
-        lambda: f"Wrote {', '.join(files)}: {network.summary()}.",
-        network.notes,
-    )
+    text = f"Wrote {given.out}: {network.summary()}."
+    emit(given, Result(network, [network.name]), fields, text, network.notes)

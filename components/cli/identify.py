@@ -11,15 +11,7 @@ from analysis.cohorts.pairing import subject_names
 from analysis.core.parallel import workers
 from analysis.core.result import Result
 from analysis.io import ReadOptions
-from components.cli.arguments import (
-    Commands,
-    add_cache,
-    add_parameters,
-    add_reading_options,
-    add_scheduler,
-    naming_the_flag,
-    new_command,
-)
+from components.cli.arguments import Commands, add_batch_options, add_parameters, new_command
 from components.cli.output import emit, table_text
 
 
@@ -29,9 +21,7 @@ def add_command(commands: Commands) -> None:
         parser.add_argument(f"--{name}", nargs="+", type=Path, required=True, metavar="FILE", help=words)
     parser.add_argument("--measure", choices=MEASURES, help="Compute only this one. Default: all of them.")
     add_parameters(parser, CompareParameters)
-    add_cache(parser)
-    add_scheduler(parser)
-    add_reading_options(parser)
+    add_batch_options(parser)
 
 
 def run(given: Namespace) -> None:
@@ -43,16 +33,9 @@ def run(given: Namespace) -> None:
         for paths in (given.first, given.second)
     )
     names, warnings = subject_names(given.first, given.second)
-    with workers(given.scheduler), naming_the_flag():
-        result = Result.of(
-            identify,
-            first,
-            second,
-            parameters,
-            names,
-            given.cache,
-            [given.measure] if given.measure else MEASURES,
-        )
+    wanted = [given.measure] if given.measure else MEASURES
+    with workers(given.scheduler):
+        result = Result.of(identify, first, second, parameters, names, given.cache, wanted)
     found, result = result.value, replace(result, sources=[scan.name for scan in (*first, *second)])
     measures = {
         measure: {
@@ -67,10 +50,4 @@ def run(given: Namespace) -> None:
     fields = {"measure": found.lead, **measures[found.lead], "subjects": len(names), "names": names}
     hits = measures[found.lead]["identified"]
     heading = f"{found.title(found.lead)}: {hits} of {len(names)} subjects identified"
-    emit(
-        given,
-        result,
-        fields | {"measures": measures},
-        lambda: f"{heading}\n{table_text(found.table())}",
-        notes,
-    )
+    emit(given, result, fields | {"measures": measures}, f"{heading}\n{table_text(found.table())}", notes)

@@ -91,7 +91,7 @@ def compute(given: Namespace) -> None:
     if minimum:
         differing = counted(len(minimum["differing"]), "node")
         lines.append(f"The minimum cut differs on {differing}: cosine similarity {minimum['cosine']:.4g}.")
-    emit(given, found, fields, lambda: "\n".join(lines), notes)
+    emit(given, found, fields, "\n".join(lines), notes)
 
 
 def _lines(result: Indices) -> list[str]:
@@ -103,11 +103,8 @@ def _lines(result: Indices) -> list[str]:
 
 
 def _sides(given: Namespace) -> Sides:
-    communities, reading = (
-        CommunityParameters.from_mapping(vars(given)),
-        ReadOptions.from_mapping(vars(given)),
-    )
-    return sides_named(given.partition, given.side_a, communities, reading)
+    communities = CommunityParameters.from_mapping(vars(given))
+    return sides_named(given.partition, given.side_a, communities, ReadOptions.from_mapping(vars(given)))
 
 
 def _minimum_cut(walk: Walk, divided: Divided) -> dict[str, Any] | None:

@@ -31,4 +31,4 @@ def describe(given: Namespace) -> None:
         f"Attributes: {listed(list(network.attributes), 10) or 'none'}",
         f"Labels: {listed(network.labels, 10)}",
     ]
-    emit(given, Result(network, [network.name]), fields, lambda: "\n".join(lines), network.notes)
+    emit(given, Result(network, [network.name]), fields, "\n".join(lines), network.notes)

@@ -39,11 +39,9 @@ def write(given: Namespace) -> None:
     network = network.with_details(grid=grid_of(network))
     computed = Result.of(find_communities, network, **vars(parameters))
     result = computed.value
-    labels = (
-        np.where(largest_entries(result) > threshold, result.community, 0)
-        if given.cores
-        else result.community
-    )
+    labels = result.community
+    if given.cores:
+        labels = np.where(largest_entries(result) > threshold, labels, 0)
     image = community_image(network, labels, atlas)
     given.out.write_bytes(image.to_bytes(compressed=given.out.suffix.lower() == ".gz"))
     voxels = np.count_nonzero(image.values)
@@ -51,10 +49,5 @@ def write(given: Namespace) -> None:
     fields = {"file": str(given.out), "communities": result.count, "voxels": voxels, "method": result.method}
     if given.json:
         fields |= {"labels": network.labels, **measure_nodes(network, result).computed()}
-    emit(
-        given,
-        computed,
-        fields,
-        lambda: f"Wrote {given.out}: {found}.",
-        [*network.notes, result.description, *result.notes],
-    )
+    notes = [*network.notes, result.description, *result.notes]
+    emit(given, computed, fields, f"Wrote {given.out}: {found}.", notes)

@@ -6,23 +6,26 @@ import re
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from analysis.core.result import Result
+from analysis.core.parameters import Parameters
+from analysis.core.result import Result, Setting, settings_in
+from analysis.io import csv_text
 
 
 def emit(
     given: Namespace,
     result: Result[Any],
     fields: Mapping[str, Any],
-    text: Callable[[], str],
+    text: str,
     notes: Sequence[str] = (),
 ) -> None:
-    """Print `text()` or, if JSON was asked for, `fields` with the notes and what `result` is of."""
+    """Print `text` or, if JSON was asked for, `fields` with the notes and what `result` is of."""
     for line in notes:
         note(f"Note: {line}")
     about = {
@@ -30,7 +33,15 @@ def emit(
         "settings": {one.name: one.value for one in result.settings},
         "notes": notes,
     }
-    print(json.dumps(_plain({**about, **fields}), allow_nan=False) if given.json else _printable(text()))
+    print(json.dumps(_plain({**about, **fields}), allow_nan=False) if given.json else _printable(text))
+
+
+def settings_of(*groups: Parameters | None) -> list[Setting]:
+    return [setting for group in groups if group for setting in settings_in(type(group), vars(group))]
+
+
+def write_csv(path: Path, table: pd.DataFrame) -> None:
+    path.write_text(csv_text(table), encoding="utf-8", newline="")
 
 
 def note(message: str) -> None:

@@ -7,9 +7,8 @@ from pathlib import Path
 from analysis.core.errors import UserError
 from analysis.core.parallel import workers
 from analysis.core.result import Result
-from analysis.io import csv_text
 from components.cli.arguments import Commands, add_scheduler, new_command
-from components.cli.output import emit, note
+from components.cli.output import emit, note, write_csv
 
 
 def add_command(commands: Commands) -> None:
@@ -30,7 +29,9 @@ def reproduce(given: Namespace) -> None:
     if given.name not in ("all", *known):
         raise UserError(f"There is no reproduction “{given.name}”. Choose all, or one of {', '.join(known)}.")
     given.out.mkdir(parents=True, exist_ok=True)
-    parts = [document.paragraph("A quick run, on fewer and smaller networks than the papers'.")] * given.quick
+    parts = []
+    if given.quick:
+        parts.append(document.paragraph("A quick run, on fewer and smaller networks than the papers'."))
     summary, computed = {}, {}
     with workers(given.scheduler):
         for entry in known.values() if given.name == "all" else [known[given.name]]:
@@ -54,13 +55,9 @@ def reproduce(given: Namespace) -> None:
             for name, table in findings.tables.items():
                 parts.append(document.table(name, table))
                 stem = re.sub(r"[^a-z0-9]+", "-", f"{entry.name} {name}".lower()).strip("-")
-                (given.out / f"{stem}.csv").write_text(csv_text(table), encoding="utf-8", newline="")
+                write_csv(given.out / f"{stem}.csv", table)
     report = given.out / "report.html"
     report.write_text(document.document("The papers' results, reproduced", parts), encoding="utf-8")
     lines = [f"{name}: {found['agreement']}. {found['measurement']}" for name, found in summary.items()]
-    emit(
-        given,
-        Result(report),
-        {"report": str(report), "results": summary},
-        lambda: "\n".join([*lines, f"Wrote {report}"]),
-    )
+    fields = {"report": str(report), "results": summary}
+    emit(given, Result(report), fields, "\n".join([*lines, f"Wrote {report}"]))

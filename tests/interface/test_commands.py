@@ -2,11 +2,14 @@ import shlex
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 import analysis
+from analysis.motion.tables import TABLES
 from components.scripting import network_command, network_python
 from tests.commands import command, command_json, refusal
+from tests.motion.groups import followers
 from tests.references import COMMUNITIES, INDICES
 
 
@@ -116,3 +119,10 @@ def test_the_offered_lines_repeat_the_result(tmp_path):
         names = {}
         exec(f"import analysis\nnetwork = {network_python(network)}", names)
         assert names["network"].fingerprint == network.fingerprint
+
+
+def test_leadership_compares_the_rules_once(monkeypatch):
+    np.save("tracks.npy", followers(0, np.arange(5) * 3, 80).positions.reshape(80, 5, 2))
+    monkeypatch.setitem(TABLES, "rules", ("", lambda *_: pytest.fail("computed again")))
+    found = command_json("leadership", "tracks.npy", "--k", 2, "--rules", "--out", "out")
+    assert len(pd.read_csv("out/rules.csv")) == len(found["rules"])
