@@ -51,6 +51,11 @@ def read_arrays(path: Path | str) -> Arrays:
         return arrays
 
 
+def strings_of(values: Any) -> list[str]:
+    """An array of names, which NumPy and HDF5 may hold as bytes."""
+    return [one.decode(errors="replace") if isinstance(one, bytes) else str(one) for one in np.ravel(values)]
+
+
 def _read_npz(file: IO[bytes]) -> Arrays:
     archive = open_zip(file)
     names = [name.removesuffix(".npy") for name in archive.namelist() if name.endswith(".npy")]

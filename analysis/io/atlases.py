@@ -125,7 +125,8 @@ def _vertex_list(path: Path) -> Ints:
     """In a row or a column. Gaps, zero and below are no region."""
     table = read_table(path)
     values = np.nan_to_num(table.numbers(range(len(table.columns))), posinf=2**31)
-    for row, column in np.argwhere((values != values.round()) | (values >= 2**31))[:1]:
+    if (odd := np.argwhere((values != values.round()) | (values >= 2**31))).size:
+        row, column = odd[0]
         raise UserError(
             f"{table.where(row, column)} holds “{table.text(column)[row]}”. A list of vertex labels has "
             "whole numbers, one for each vertex."

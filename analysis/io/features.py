@@ -28,7 +28,13 @@ _IDENTIFIER = re.compile(
 
 @dataclass(frozen=True)
 class FeatureOptions(Parameters):
-    """Columns go by name, or by their number from 1."""
+    """How `read_features` reads a table. None leaves a choice to the file.
+
+    `label_column` holds the classes, and goes by its name or its number from 1. `sheet` is one of a
+    workbook's. `header` says whether the first row names the columns, and `first_line` where the table
+    starts, counted from 1. `separator` is "comma", "semicolon", "tab", "bar" or "space", and `decimal` is
+    "point" or "comma".
+    """
 
     label_column: str | None = parameter(
         None, "Class column", "By default one named class or label, or the one with two values."
@@ -46,9 +52,11 @@ class FeatureOptions(Parameters):
 
 @dataclass(frozen=True, eq=False)
 class FeatureTable:
-    """`values` has a row for each of `classes` and a column for each of `features`, with no gaps.
+    """Cases with their features and classes, as `classify` takes them.
 
-    `rows` says where each row was in the file.
+    `values` is cases × features, with no gaps, and `features` names its columns. `classes` has each case's
+    class as text, from the column `label_column`, and `rows` says where each case was in the file called
+    `name`. `notes` say what was left out.
     """
 
     name: str
@@ -66,10 +74,11 @@ def read_features(
     ignore: Sequence[str] = (),
     use: Sequence[str] = (),
 ) -> FeatureTable:
-    """The cases × features in a text table, workbook or ARFF file, and each case's class.
+    """The `FeatureTable` in a text table, workbook or ARFF file with one case a row.
 
-    Rows with gaps are dropped. The columns in `ignore` are left out, and so are identifiers unless they are
-    in `use`. Both take names, or numbers from 1.
+    `path` is the file, and `options` are its `FeatureOptions`. The columns in `ignore` are left out, and so
+    are those that look like identifiers, unless they are in `use`. Both take names, or numbers from 1 as
+    text. Columns of words and rows with gaps are dropped, and at least 4 rows must be left.
     """
     options = options or FeatureOptions()
     table = read_table(path, **vars(options))
@@ -93,9 +102,7 @@ def read_features(
     values = values[:, np.isin(numeric, features)]
     if not features:
         raise UserError(f"{table.name} has no column of numbers to classify by.")
-    if np.isinf(values).any():
-        row, column = np.argwhere(np.isinf(values))[0]
-        raise UserError(f"{table.where(row, features[column])} is infinite.")
+    table.check_finite(values, features)
 
     notes = [*table.notes, f"The classes are in column {_names(table, [label])}."]
     if identifiers:

@@ -7,7 +7,7 @@ import re
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import IO
@@ -21,6 +21,15 @@ CHUNK_BYTES = 2**22
 MOST_TEXT_PACKING = 100
 SMALL_TEXT_BYTES = 2**23
 MOST_COLUMNS = 250_000
+SPECIAL_CHARACTER = re.compile(r"[^\w.+ ()-]")
+Paths = Path | str | Sequence[Path | str]
+
+
+def distinct_paths(paths: Paths) -> list[Path]:
+    given = list(dict.fromkeys(map(Path, [paths] if isinstance(paths, Path | str) else paths)))
+    if not given:
+        raise UserError("No file was given.")
+    return given
 
 
 def ending(path: PurePath) -> str:
@@ -34,7 +43,7 @@ def stem(path: Path) -> str:
 
 def plain_name(name: str) -> str:
     """A name with no folder and no special meaning on any system. Readers need its ending."""
-    plain = re.sub(r"[^\w.+ ()-]", "_", PureWindowsPath(name).name)
+    plain = SPECIAL_CHARACTER.sub("_", PureWindowsPath(name).name)
     plain = plain.encode()[-200:].decode(errors="ignore").strip(". ") or "file"
     return f"_{plain}" if re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", plain) else plain
 
@@ -146,16 +155,14 @@ def read_text(path: Path, notes: list[str]) -> str:
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # the refusal below says the same
     with open_binary(path, is_text=True) as file:
         decoded = UnicodeDammit(file.read(), user_encodings=["utf-8", "windows-1252"])
-    text, is_windows = decoded.unicode_markup, decoded.original_encoding == "windows-1252"
-    is_unicode = (
-        str(decoded.original_encoding).startswith("utf") and not decoded.contains_replacement_characters
-    )
-    if text is None or "\0" in text or not (is_unicode or is_windows):
+    text, encoding = decoded.unicode_markup or "", str(decoded.original_encoding)
+    is_sound = encoding.startswith(("utf", "windows-1252")) and not decoded.contains_replacement_characters
+    if not is_sound or "\0" in text:
         raise UserError(
             f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 if it is a table, "
             "or else give it the ending of its format."
         )
-    if is_windows:
+    if encoding == "windows-1252":
         notes.append(f"Read {path.name} as Windows-1252 text. If names look wrong, save it as UTF-8.")
     text = text.lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

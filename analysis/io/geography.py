@@ -19,9 +19,9 @@ def projected(degrees: Floats, name: str, notes: list[str]) -> Floats:
 
     longitude, latitude = degrees[:, 0], degrees[:, 1]
     for values, role, limit in ((longitude, "longitude", 360), (latitude, "latitude", 90)):
-        for value in values[np.abs(values) > limit][:1]:
+        if (beyond := values[np.abs(values) > limit]).size:
             raise UserError(
-                f"{name} has the {role} {value:g}, which is not in degrees. If the columns are projected "
+                f"{name} has the {role} {beyond[0]:g}, which is not in degrees. If the columns are projected "
                 "already, give them the roles x and y."
             )
     known = np.isfinite(longitude + latitude)

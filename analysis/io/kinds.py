@@ -88,6 +88,7 @@ def describes_nodes(holdings: Sequence[Holding]) -> list[bool]:
         lambda one: one.kind is None,
         lambda one: one.layout == "positions",
     ):
-        is_network = is_network if any(is_network) else list(map(is_next, holdings))
+        if not any(is_network):
+            is_network = list(map(is_next, holdings))
     is_table = (one.kind in ("network", "nodes", "atlas", None) for one in holdings)
     return [any(is_network) and table and not own for table, own in zip(is_table, is_network, strict=True)]

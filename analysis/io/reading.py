@@ -17,7 +17,7 @@ from analysis.core.text import counted, listed
 from analysis.generators.voxels import Streamlines, visits, voxel_graph
 from analysis.io.archives import unpacked
 from analysis.io.arrays import ARRAY_ENDINGS, ArrayFile
-from analysis.io.files import ending, stem
+from analysis.io.files import Paths, distinct_paths, ending, stem
 from analysis.io.kinds import describes_nodes, holding_of
 from analysis.io.networks.array_networks import read_array_network
 from analysis.io.networks.draft import Draft, build
@@ -31,7 +31,6 @@ from analysis.io.tables.table import Table
 from analysis.io.tracks.reading import frame_network, holds_tracks, tracks_in_files
 from analysis.io.tracks.tracks import Tracks
 
-Paths = Path | str | Sequence[Path | str]
 USUAL_VOXEL_MM = 2.0
 _DEFAULTS = ReadOptions()
 _FEWEST_VOXELS = 1_000
@@ -64,10 +63,8 @@ def read(
     """
     of_nodes = options.of_node_files()
     named = [NodeFile(Path(nodes_file), of_nodes)] if isinstance(nodes_file, Path | str) else nodes_file or []
-    given = list(dict.fromkeys(map(Path, [paths] if isinstance(paths, Path | str) else paths)))
+    given = distinct_paths(paths)
     given = [path for path in given if path not in (file.path for file in named)] or given
-    if not given:
-        raise UserError("No file was given.")
     with unpacked(given) as found:
         mains, others = _mains_and_others(found, options)
         decisions = mains[0].decisions
@@ -88,8 +85,11 @@ def read(
 def read_network(paths: Paths, *, nodes_file: Path | str | None = None, **options: Any) -> Network:
     """The `Network` in a file, or in several of which one holds the edges and the rest describe the nodes.
 
-    `nodes_file` names a node file outright. `options` are the fields of `ReadOptions`, such as
-    meaning="drives". Raises `DecisionNeeded`, which names an option, where the file leaves it in doubt.
+    `paths` is a file, a list of files, a folder or a zip. The ending sets the format. `nodes_file` names a
+    file of labels, positions or attributes outright. `options` are the fields of `ReadOptions`, such as
+    meaning="drives", direction="undirected", negative="drop" or k=7. The network's `notes` say what was
+    decided or changed. Where the file leaves a choice open, this raises `DecisionNeeded`, a `UserError`
+    whose `option` is the one to set, to one of its `choices`.
     """
     return read(paths, ReadOptions(**options), nodes_file=nodes_file).network
 
@@ -175,11 +175,10 @@ def _mains_and_others(paths: list[Path], options: ReadOptions) -> tuple[list[Ope
             "id, label."
         )
     others = [file.path for file in files if file not in mains]
+    if not _parse_alike(options, for_all):
+        return [OpenFile(file.path, Decisions(options)) for file in mains], others
     for file in mains:
-        if _parse_alike(options, for_all):
-            file.decisions.options = options
-        else:
-            mains[mains.index(file)] = OpenFile(file.path, Decisions(options))
+        file.decisions.options = options
     return mains, others
 
 
@@ -223,9 +222,8 @@ def _built(found: Draft | Network, decisions: Decisions) -> Network:
     if isinstance(found, Draft):
         return build(found, decisions)
     direction = "directed" if found.directed else "undirected"
-    if decisions.settle("direction", direction) != direction or (
-        found.directed and decisions.settle("transpose", False)
-    ):
+    is_changed = decisions.settle("direction", direction) != direction
+    if is_changed or (found.directed and decisions.settle("transpose", False)):
         return build(Draft.of_network(found), decisions)
     return found
 

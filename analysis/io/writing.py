@@ -27,10 +27,11 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def write_network(
     network: Network, path: Path | str, *, extra: Mapping[str, ArrayLike] | None = None
 ) -> list[Path]:
-    """Write the network in the format of the path's ending, and return the files written.
+    """Write a network to a file that reads back unchanged, and return a list of the file written.
 
-    `extra` holds more columns, such as communities, with one value a node. They never replace the network's
-    own: see `extra_names`. An existing file is replaced only by a whole one.
+    The ending of `path` sets the format: .graphml, .gexf, .csv, .npz or .mat. `extra` holds more columns by
+    name, such as communities, with one value a node. One whose name the `network` has already gets
+    "eigenscope_" in front. An existing file is replaced only by a whole one.
     """
     path = Path(path)
     writer = _WRITERS.get(path.suffix.lower())

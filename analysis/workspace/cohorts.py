@@ -9,9 +9,8 @@ from analysis.cohorts.design import Question
 from analysis.cohorts.files import read_participants
 from analysis.cohorts.groups import CohortGroups, cohort_groups
 from analysis.cohorts.members import Origin
-from analysis.cohorts.names import level_order
 from analysis.cohorts.simulated import simulated_cohort
-from analysis.cohorts.table import CONDITION, INCLUDED, NO, SUBJECT, CohortTable, Edits, cohort_table
+from analysis.cohorts.table import CONDITION, SUBJECT, CohortTable, Edits, cohort_table
 from analysis.core.errors import UserError
 from analysis.eeg.options import ConnectivityParameters, FileOptions
 from analysis.eeg.sources import Source, main_files
@@ -19,16 +18,13 @@ from analysis.generators.phantom import phantom_name
 from analysis.io import ReadOptions
 from analysis.papers.brains import FULL_COHORT, QUICK_COHORT
 from analysis.workspace.answers import (
-    NODES,
     TABLE,
     USE,
     answered_files,
-    answers_of,
     data_files,
     scans_of,
-    store_answers,
 )
-from analysis.workspace.drops import COHORT, EEG, NETWORK
+from analysis.workspace.drops import COHORT, EEG
 from analysis.workspace.store import Workspace
 from analysis.workspace.tasks import Task
 
@@ -108,48 +104,12 @@ def edits_of(workspace: Workspace, key: str) -> Edits:
 
 def store_edits(workspace: Workspace, key: str, edits: Edits) -> None:
     """These join the earlier ones."""
-    before = edits_of(workspace, key)
-    cells = {
-        file: {name: text.strip()[:LONGEST_CELL] for name, text in own.items()} for file, own in edits.items()
-    }
-    workspace.remember(
-        **{
-            f"table {key}": {
-                **before,
-                **{file: {**before.get(file, {}), **own} for file, own in cells.items()},
-            }
-        }
-    )
+    table = dict(edits_of(workspace, key))
+    for file, own in edits.items():
+        cells = {name: text.strip()[:LONGEST_CELL] for name, text in own.items()}
+        table[file] = {**table.get(file, {}), **cells}
+    workspace.remember(**{f"table {key}": table})
 
 
 def forget_edits(workspace: Workspace, key: str) -> None:
     workspace.remember(**{f"table {key}": {}})
-
-
-def migrate_edits(workspace: Workspace) -> None:
-    """Version 0.1 kept a subject and a role for each edited file: "1", "2", "node file" or "not used"."""
-    settings = workspace.settings()
-    for upload in workspace.uploads.all(COHORT):
-        key, edits = upload.key, dict[str, dict[str, str]]()
-        old = {file: own for file, own in settings.get(f"cohort {key}", {}).items() if file in upload.names}
-        if not old or f"table {key}" in settings:
-            continue
-        answers = answers_of(workspace, key)
-        if scans := list(scans_of(workspace, key)):
-            # The others' roles were their places among their subject's scans.
-            guessed = cohort_table(scans)
-            for file, subject, condition in zip(
-                guessed.files, guessed[SUBJECT], guessed[CONDITION], strict=True
-            ):
-                own = [
-                    one
-                    for whose, one in zip(guessed[SUBJECT], guessed[CONDITION], strict=True)
-                    if whose == subject
-                ]
-                place = sorted(own, key=level_order).index(condition)
-                edits[file] = {CONDITION: str(place + 1)} | ({INCLUDED: NO} if place > 1 else {})
-        for file, (subject, role) in old.items():
-            answers[file] = answers.get(file, {}) | {USE: NODES if role == "node file" else NETWORK}
-            edits[file] = {SUBJECT: subject} | ({CONDITION: role} if role.isdecimal() else {INCLUDED: NO})
-        store_answers(workspace, key, answers)
-        store_edits(workspace, key, edits)

@@ -32,7 +32,7 @@ def keep_derived(
     found = {"found": level.communities} if level else {}
     original = workspace.network(reference).with_details(name=workspace.title(reference))
     network = OPERATIONS[operation](original, **arguments, **found)
-    if before := workspace.verify(network.fingerprint) and workspace.entry(network.fingerprint):
+    if workspace.verify(network.fingerprint) and (before := workspace.entry(network.fingerprint)):
         return KeptAgain(**asdict(before), former_name=before.name)
     # A generated original goes by its recipe, and not by the fingerprint that the step has.
     history = history_of(network)

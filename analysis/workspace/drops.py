@@ -11,8 +11,7 @@ from analysis.io.files import ending
 from analysis.io.kinds import Holding, describes_nodes
 from analysis.io.registry import OpenFile
 from analysis.io.tables.names import plain
-from analysis.workspace.answers import NODES, USE, Answers
-from analysis.workspace.answers import TABLE as TABLE
+from analysis.workspace.answers import NODES, TABLE, USE, Answers
 
 NETWORK, EEG, TRACKS, ATLAS, PROJECT, UNUSED = "network", "eeg", "tracks", "atlas", "project", "unused"
 USES = {
@@ -63,9 +62,8 @@ class Drop:
         """With an answer for these files. Those that depended on the one before are forgotten."""
 
         def changed(own: dict[str, Any]) -> dict[str, Any]:
-            return {name: old for name, old in own.items() if name not in _DEPENDENT.get(option, ())} | {
-                option: value
-            }
+            kept = {name: old for name, old in own.items() if name not in _DEPENDENT.get(option, ())}
+            return kept | {option: value}
 
         answers = self.answers | {name: changed(self.answers.get(name, {})) for name in names}
         is_shared = share and option not in OWN_OPTIONS

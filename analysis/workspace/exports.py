@@ -12,9 +12,9 @@ from analysis.core.files import UNFINISHED
 from analysis.core.network import Network
 from analysis.core.progress import report
 from analysis.io import write_network
+from analysis.io.files import plain_name
 from analysis.workspace.project import save_project
 from analysis.workspace.store import Workspace
-from analysis.workspace.uploads import plain_name
 
 
 @dataclass(frozen=True)

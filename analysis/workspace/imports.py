@@ -10,7 +10,7 @@ from analysis.core.text import listed
 from analysis.derivation.history import LONGEST_NAME, history_of
 from analysis.io import ReadOptions, read
 from analysis.io.reading import with_files
-from analysis.workspace.answers import NODES, answers_of, scans_of, store_answers
+from analysis.workspace.answers import NODES, TABLE, answers_of, scans_of, store_answers
 from analysis.workspace.drops import (
     ATLAS,
     COHORT,
@@ -18,7 +18,6 @@ from analysis.workspace.drops import (
     NETWORK,
     NOTHING,
     PROJECT,
-    TABLE,
     TRACKS,
     UNUSED,
     Drop,
@@ -139,7 +138,7 @@ def _loses(old: Network, new: Network) -> bool:
 
 def _has_offspring(workspace: Workspace, reference: str) -> bool:
     """A derived network is compared with its original. Its summary names it, which saves opening the rest."""
-    later = (entry for entry in workspace.entries() if entry.summary != entry.summary.partition(". ")[0])
+    later = (entry for entry in workspace.entries() if ". " in entry.summary)
     return any(
         step.reference == reference
         for entry in later

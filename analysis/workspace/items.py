@@ -21,8 +21,8 @@ from analysis.io.registry import OpenFile
 from analysis.io.tables.reading import table_in
 from analysis.io.tables.roles import Roles
 from analysis.io.tracks.reading import tracks_of
-from analysis.workspace.answers import NODES, USE
-from analysis.workspace.drops import ATLAS, EEG, NETWORK, PROJECT, TABLE, TRACKS, UNUSED
+from analysis.workspace.answers import NODES, TABLE, USE
+from analysis.workspace.drops import ATLAS, EEG, NETWORK, PROJECT, TRACKS, UNUSED
 from analysis.workspace.project import project_summary
 
 

@@ -6,7 +6,6 @@ then starts again when a place is free.
 """
 
 import atexit
-import os
 import pickle
 import threading
 from collections.abc import Sequence
@@ -19,6 +18,7 @@ from typing import Any
 
 from analysis.core.errors import UserError
 from analysis.core.parallel import SPAWN
+from analysis.core.threads import cores
 from analysis.workspace.store import Workspace
 from analysis.workspace.tasks import Action, Task
 from analysis.workspace.worker import Status, work
@@ -94,7 +94,8 @@ class Jobs:
     """Jobs are found by workspace and key, so nobody can see or cancel another's.
 
     On a shared server, `most_jobs` limits each workspace's unfinished jobs, `most_seconds` each job's time
-    and `most_bytes` (on Linux) its memory. `places` is the number of long jobs that may run at once.
+    and `most_bytes` (on Linux) its memory. `places` is the number of long jobs that may run at once:
+    by default one for each core that this process may use, from 2 to 8.
     """
 
     def __init__(
@@ -103,9 +104,9 @@ class Jobs:
         most_jobs: int | None = None,
         most_seconds: float | None = None,
         most_bytes: int | None = None,
-        places: int = min(max(os.cpu_count() or 1, 2), 8),
+        places: int | None = None,
     ) -> None:
-        is_shared = most_jobs is not None
+        is_shared, places = most_jobs is not None, places or min(max(cores(), 2), 8)
         self.most_jobs, self.most_seconds = most_jobs, most_seconds
         self._places, self._most_workers = places, places + SPARE_WORKERS
         self._places_each = max(places // 2, 1) if is_shared else places

@@ -17,7 +17,7 @@ from analysis.io.reading import finished, sample_edge
 from analysis.io.recordings.parts import parts_of_recordings
 from analysis.io.registry import OpenFile
 from analysis.io.tracks.reading import tracks_in_files
-from analysis.workspace.answers import NODES, USE, answered_files
+from analysis.workspace.answers import NODES, TABLE, USE, answered_files
 from analysis.workspace.drops import (
     ATLAS,
     COHORT,
@@ -27,7 +27,6 @@ from analysis.workspace.drops import (
     OWN_OPTIONS,
     PROJECT,
     SEPARATE,
-    TABLE,
     TRACKS,
     UNUSED,
     Drop,
@@ -213,17 +212,14 @@ def _describe_new(shown: Preview, drop: Drop) -> None:
                 files = [NodeFile(item.path), *shown.node_files_of(item.name)]
                 network = shown.network = finished(network, item.decisions, files)
                 item.sample = sample_edge(network)
-            item.summary = network.summary(item.edges) + (
-                "" if network.positions is None else ", with positions"
-            )
+            placed = "" if network.positions is None else ", with positions"
+            item.summary = network.summary(item.edges) + placed
             item.notes = [*network.notes, *item.notes]
         elif item.use == NODES and item.problem and not item.questions:
             is_chosen = item.is_kept or USE in drop.answers.get(item.name, {})
             if is_pending and not networks:
-                item.problem, item.is_waiting = (
-                    UserError(f"{item.name} is joined once its network is read."),
-                    True,
-                )
+                item.problem = UserError(f"{item.name} is joined once its network is read.")
+                item.is_waiting = True
             elif not is_chosen:
                 shown.items[place] = _reconsidered(item, has_networks=bool(networks))
 
@@ -252,13 +248,10 @@ def _check_sets(shown: Preview) -> None:
                 files = [OpenFile(item.path, Decisions(item.decisions.options)) for item in items]
                 whole = tracks_in_files(files).summary()
             else:
-                whole = (
-                    f"An atlas of {counted(read_atlas([item.path for item in items]).numbers.size, 'region')}"
-                )
+                atlas = read_atlas([item.path for item in items])
+                whole = f"An atlas of {counted(atlas.numbers.size, 'region')}"
         except UserError as refusal:
             problem = refusal.with_traceback(None)
         for item in items:
-            item.problem, item.summary = (
-                problem,
-                whole if len(items) == 1 else f"{whole}, from {len(items):,} files",
-            )
+            item.problem = problem
+            item.summary = whole if len(items) == 1 else f"{whole}, from {len(items):,} files"

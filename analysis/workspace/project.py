@@ -21,15 +21,13 @@ from analysis.core.limits import MAX_UNPACKED_BYTES
 from analysis.core.progress import report
 from analysis.core.text import counted
 from analysis.io import native
-from analysis.io.formats.projects import MANIFEST
-from analysis.workspace.answers import migrate_answers
-from analysis.workspace.cohorts import migrate_edits
+from analysis.io.formats.projects import KIND, MANIFEST
+from analysis.workspace.migrations import migrate_settings
 from analysis.workspace.selections import current_selection_key, restore_selection, selection_record
 from analysis.workspace.settings import sound_settings
 from analysis.workspace.store import Entry, Workspace, network_key
 
 FORMAT = 1
-KIND = "eigenscope project"
 MOST_MANIFEST_BYTES = 64 * 2**20
 
 
@@ -155,8 +153,7 @@ def _unpack(archive: zipfile.ZipFile, manifest: dict[str, Any], staging: Workspa
     if sound_settings(manifest["settings"]) != manifest["settings"]:
         raise ValueError("the settings have the wrong shape")
     staging.remember(**manifest["settings"])
-    migrate_answers(staging)
-    migrate_edits(staging)
+    migrate_settings(staging)
     restore_selection(staging, manifest["selection"])
 
 

@@ -1,7 +1,5 @@
 """The nodes that a user has selected. One selection is current, and every page shares it."""
 
-import pickle
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,13 +38,6 @@ def selection_of(workspace: Workspace, network: str, key: str | None) -> Selecti
 
 def current_selection_key(workspace: Workspace) -> str | None:
     return workspace.settings().get("selection")
-
-
-def migrate_selection(workspace: Workspace) -> None:
-    """Version 0.1.0 kept the current selection as a bare pickle, with no checksum before it."""
-    if (key := current_selection_key(workspace)) and key not in workspace.results:
-        with suppress(Exception):  # it is gone or damaged, and unpickling can fail in any way
-            select(workspace, pickle.loads((workspace.results.folder / f"{key}.result").read_bytes()))
 
 
 def selection_record(workspace: Workspace, key: str | None) -> dict[str, Any] | None:

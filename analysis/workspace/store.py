@@ -23,7 +23,7 @@ from analysis.core.files import UNFINISHED, FileVersion, folder_bytes, read_json
 from analysis.core.network import Network
 from analysis.core.text import listed
 from analysis.core.versions import code_version, digest
-from analysis.derivation.history import history_of
+from analysis.derivation.history import LONGEST_NAME, history_of
 from analysis.generators.examples import build, is_recipe, recipe_title
 from analysis.io import native
 from analysis.workspace.settings import sound_settings
@@ -144,7 +144,10 @@ class Workspace:
             return False
         is_sound, mark = _is_readable(FileVersion.of(path)), path.with_suffix(".damaged")
         with suppress(OSError):
-            mark.unlink(missing_ok=True) if is_sound else mark.touch()
+            if is_sound:
+                mark.unlink(missing_ok=True)
+            else:
+                mark.touch()
         return is_sound
 
     def holds(self, key: str) -> bool:
@@ -154,7 +157,7 @@ class Workspace:
     def rename(self, reference: str, name: str) -> Entry:
         if not name.strip():
             raise UserError("A network needs a name.")
-        return self.list_entry(replace(self._kept(reference), name=name.strip()[:200]))
+        return self.list_entry(replace(self._kept(reference), name=name.strip()[:LONGEST_NAME]))
 
     def delete(self, reference: str) -> None:
         """Delete a network and the results computed from it. This needs no room on the disk."""
@@ -227,7 +230,8 @@ class Workspace:
         for path in [path for pattern in patterns for path in self.folder.glob(pattern)]:
             with suppress(OSError):
                 if path.stat().st_mtime < time.time() - older_than and not (path / "upload.json").exists():
-                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+                    remove = shutil.rmtree if path.is_dir() else Path.unlink
+                    remove(path)
 
     def settings(self) -> dict[str, Any]:
         """The groups of settings by name, without any that are damaged."""

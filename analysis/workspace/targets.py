@@ -7,8 +7,8 @@ from analysis.core.errors import UserError
 from analysis.core.network import Network
 from analysis.io.networks.joins import Joined
 from analysis.io.options import DecisionNeeded, Decisions
-from analysis.workspace.answers import NODES, USE, scans_of
-from analysis.workspace.drops import ATLAS, COHORT, EEG, NETWORK, NOTHING, TABLE, TRACKS, UNUSED, Drop
+from analysis.workspace.answers import NODES, TABLE, USE, scans_of
+from analysis.workspace.drops import ATLAS, COHORT, EEG, NETWORK, NOTHING, TRACKS, UNUSED, Drop
 from analysis.workspace.items import Item
 from analysis.workspace.node_files import is_similar
 from analysis.workspace.store import Workspace

@@ -17,9 +17,7 @@ from platformdirs import user_data_path
 from analysis.core.errors import UserError
 from analysis.core.files import read_json, write_json
 from analysis.core.versions import digest
-from analysis.workspace.answers import migrate_answers
-from analysis.workspace.cohorts import migrate_edits
-from analysis.workspace.selections import migrate_selection
+from analysis.workspace.migrations import migrate_selection, migrate_settings
 from analysis.workspace.store import Workspace
 
 VISITOR_BYTES = 500 * 2**20
@@ -85,8 +83,7 @@ class Workspaces:
         for folder in (self.folder, *self._visitors()):
             migrate_selection(Workspace(folder))
             with suppress(OSError):
-                migrate_answers(Workspace(folder))
-                migrate_edits(Workspace(folder))
+                migrate_settings(Workspace(folder))
         self.tidy()
 
     def tidy(self) -> None:

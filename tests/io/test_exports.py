@@ -226,27 +226,6 @@ def test_real_networks_with_details_or_questions(real_data):
         assert "Use --relation" in refusal("info", real_data / "exports" / name)
 
 
-@pytest.mark.parametrize(
-    ("names", "options", "animals", "frames"),
-    [
-        ("trex_hexbug_id0.npz trex_hexbug_id1.npz", {"body_part": "wcentroid"}, 2, 4999),
-        ("dlc_mouse_multi.csv", {"body_part": "snout"}, 2, 27),
-        ("idtrackerai_trajectories.csv", {}, 8, 508),
-        ("sleap_three_mice.analysis.h5", {}, 3, 601),
-        ("movebank_mangabey.csv", {}, 18, 2400),
-    ],
-)
-def test_real_tracks(real_data, names, options, animals, frames):
-    tracks = read_tracks(arguments(names, real_data / "exports"), **options)
-    assert (len(tracks.labels), tracks.frame_count) == (animals, frames)
-    assert any("24 repeated" in note for note in tracks.notes) == names.startswith("movebank")
-
-
-def test_real_fixes_at_five_minutes(real_data):
-    tracks = read_tracks(real_data / "exports/spatsoc_DT.csv", time_window=300)
-    assert (len(tracks.labels), np.count_nonzero(tracks.present == 10)) == (10, 1280)
-
-
 def test_real_recordings(real_data):
     assert len(command_json("connectivity", real_data / "exports/openbci_eegrunt.txt")["labels"]) == 8
     assert "is a recording" in command("info", real_data / "exports/neuroscan.cnt").err

@@ -1,9 +1,7 @@
 """The formats that are made for graphs: their corners, and what they refuse."""
 
 import bz2
-import io
 import json
-import zipfile
 from contextlib import suppress
 
 import networkx as nx
@@ -13,6 +11,7 @@ import pytest
 from analysis.core.errors import UserError
 from analysis.io import read_network
 from analysis.io.options import DecisionNeeded
+from tests.io.files import zipped
 
 WRITERS = {
     ".graphml": nx.write_graphml,
@@ -103,13 +102,6 @@ def gexf(*values, key='id="weight" title="Weight"'):
         '<nodes><node id="a"/><node id="b"/></nodes><edges><edge source="a" target="b" weight="7">'
         f"<attvalues>{spells}</attvalues></edge></edges></graph></gexf>"
     )
-
-
-def zipped(members):
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        for name, content in members.items():
-            archive.writestr(zipfile.ZipInfo(name), content)
-    return file.getvalue()
 
 
 YED = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">

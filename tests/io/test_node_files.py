@@ -7,7 +7,8 @@ import pytest
 
 from analysis.core.errors import UserError
 from analysis.core.network import Network
-from analysis.io import attach_nodes, read_network, read_partition
+from analysis.io import read_network, read_partition
+from tests.io.files import attach_nodes
 
 NAMED = Network.from_edges([0, 1], [1, 2], labels="abc")
 NUMBERED = Network.from_edges([0, 1], [1, 2])

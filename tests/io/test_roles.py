@@ -9,8 +9,9 @@ import pytest
 from scipy.io import savemat
 
 from analysis.core.errors import UserError
-from analysis.io import DecisionNeeded, attach_nodes, read_network
+from analysis.io import DecisionNeeded, read_network
 from analysis.io.geography import projected
+from tests.io.files import attach_nodes
 
 SERIES = np.random.default_rng(0).normal(size=(60, 6)) @ np.random.default_rng(1).normal(size=(6, 6))
 
@@ -116,11 +117,22 @@ def test_roles_that_make_no_sense_are_refused(opened, roles):
         "Dear Ann, / Thank you for the data. / It was most useful to us. / Best wishes, / Bob",
         "Dear Ann /  / I hope that you are well / We met in May / Yours sincerely / Bob Smith",
         "Hello Ann, / Here are the files, as promised. / Let me know, please. / Kind regards, / Bob",
+        "Dear team, /  / Here is the network, as promised. / It took a while, sorry. / Regards, the lab",
+        "Dear all, / thanks for the files, which came today. / I read them, and they look fine. / Yours, us",
+        "Dear colleague, / Thank you for the data that you sent. / I have looked at it, and it is fine. / "
+        "We should meet soon to talk it over. / Best wishes",
+        "Hello there / This is a letter / It has five lines / None of them is data / Goodbye now",
     ],
 )
 def test_a_letter_is_no_network(opened, letter):
-    with pytest.raises(UserError):
+    with pytest.raises(UserError, match="prose"):
         opened(letter, "letter.txt")
+
+
+def test_long_names_are_no_prose(opened):
+    names = [f"left {part} frontal gyrus" for part in ("superior", "middle", "inferior", "medial")]
+    assert opened("{0},{1} / {1},{2} / {2},{3}".format(*names)).network.edge_count == 3
+    assert opened("{},{} / {},{}".format(*names), layout="edges").network.edge_count == 2
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from analysis.workspace.project import open_project, save_project
 from analysis.workspace.store import Workspace
 from analysis.workspace.uploads import WAITING
 from analysis.workspace.visitors import Workspaces
+from tests.io.files import zipped
 
 FILES = Path(__file__).parents[1] / "fixtures/files"
 SIGNED = "0,1,-1,0\n1,0,2,0\n-1,2,0,{}\n0,0,{},0"
@@ -54,13 +55,6 @@ def states(shown):
 
 def scans(*numbers):
     return {f"sub-{number}.csv": SIGNED.format(number, number) for number in numbers}
-
-
-def zipped(files):
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return content.getvalue()
 
 
 def test_each_file_is_recognised_and_a_bad_one_holds_up_no_other(workspace):
@@ -225,6 +219,15 @@ def test_a_project_comes_through_the_same_door_with_its_answers(workspace, tmp_p
     ]
     assert [upload.title for upload in other.uploads.all()] == ["Rest"]
     assert scans_of(other, cohort.key)["sub-3.csv"].load().total_weight == 6
+
+
+@pytest.mark.parametrize("name", ["a.eigenscope", "a.zip"])
+def test_a_project_that_is_used_as_a_network_says_what_it_is(workspace, name):
+    save_project(workspace, file := io.BytesIO())
+    drop = dropped(workspace, contents={name: file.getvalue()}).answered(
+        [name], "use", "network", share=False
+    )
+    assert "is a saved project" in str(preview(workspace, drop).items[0].problem)
 
 
 @pytest.mark.parametrize("through_a_project", [False, True])

@@ -61,10 +61,9 @@ def test_a_worker_computes_a_result_that_is_then_reused(jobs, tmp_path):
     assert result(jobs, workspace, Task(time.time_ns)) == result(jobs, workspace, Task(time.time_ns))
 
 
-def test_a_small_task_is_done_when_start_returns_and_ran_elsewhere(jobs, tmp_path, monkeypatch):
-    monkeypatch.setattr(scheduling, "PATIENCE_SECONDS", 120)
+def test_a_small_task_is_done_when_start_returns_and_ran_elsewhere(jobs, tmp_path):
     workspace = Workspace(tmp_path)
-    key = jobs.start(workspace, Task(os.getpid))
+    key = jobs.start(workspace, Task(os.getpid), patience=120)
     assert jobs.status(workspace, key).state == "done" and workspace.results[key] != os.getpid()
 
 

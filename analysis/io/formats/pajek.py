@@ -158,11 +158,8 @@ def read_pajek(path: Path, decisions: Decisions) -> Draft:
         decisions.notes.append(
             f"Left out partitions and vectors that are not of {size:,} nodes: {listed(unfit)}."
         )
-    modes = (
-        two_modes(network.first_mode, size - network.first_mode, decisions.notes)
-        if network.first_mode
-        else {}
-    )
+    first = network.first_mode
+    modes = two_modes(first, size - first, decisions.notes) if first else {}
     draft.attributes = modes | {title: values for title, values in columns.items() if values.size == size}
     draft.positions = network.positions()
     return draft

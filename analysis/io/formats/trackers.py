@@ -10,6 +10,7 @@ import numpy as np
 
 from analysis.core.errors import UserError
 from analysis.core.isolation import parse_isolated
+from analysis.io.arrays import strings_of
 from analysis.io.files import check_unpacked, first_lines, parsing, read_text, unpacked_file
 from analysis.io.formats.tables import MOST_TEXT_BYTES, TEXT_ENDINGS, read_delimited
 from analysis.io.options import Decisions
@@ -105,7 +106,7 @@ def _hdf5_parts(path: Path) -> dict[str, Any]:
 
 def _sleap(path: Path, found: dict[str, Any], decisions: Decisions) -> Fixes:
     """sleap-io names the axes. SLEAP reverses them for MATLAB, unless it is told not to."""
-    tracks, labels = found["tracks"], _texts(found.get("track_names", ()))
+    tracks, labels = found["tracks"], strings_of(found.get("track_names", ()))
     order = ["track", "xy", "node", "frame"]
     fits = tracks.shape[1] == 2 and len(labels) in (0, len(tracks))
     if "dims" in found:
@@ -118,7 +119,7 @@ def _sleap(path: Path, found: dict[str, Any], decisions: Decisions) -> Fixes:
     order.remove("xy")
     scores = found.get("point_scores")
     scores = None if scores is None else scores.transpose([order.index(axis) for axis in _SLEAP_AXES[:3]])
-    parts = _texts(found.get("node_names", range(1, points.shape[2] + 1)))
+    parts = strings_of(found.get("node_names", range(1, points.shape[2] + 1)))
 
     def load(part: str) -> Part:
         node = parts.index(part)
@@ -134,11 +135,7 @@ def _idtracker(path: Path, found: dict[str, Any]) -> Fixes:
         raise ValueError(f"its trajectories have the shape {stack.shape}, not frames × animals × 2")
     labels = found.get("identities_labels")
     rate = float(found.get("frames_per_second") or 0)
-    return Fixes.of_stack(path.name, stack, _texts(() if labels is None else labels), []).at_rate(rate)
-
-
-def _texts(values: Any) -> list[str]:
-    return [value.decode() if isinstance(value, bytes) else str(value) for value in values]
+    return Fixes.of_stack(path.name, stack, strings_of(() if labels is None else labels), []).at_rate(rate)
 
 
 def is_idtracker_json(path: Path) -> bool:

@@ -80,7 +80,9 @@ def read_dl(path: Path, decisions: Decisions) -> Draft:
         if len(tables) != count:
             raise ValueError(f"its header says NM={count}, but it has {len(tables):,} lists with “!” between")
         titles = _labels(said.get("mat") or said.get("lev", ""), count) or [""] * count
-    parts = [*zip(numbered(count), titles, strict=True), *[(ALL_RELATIONS, "")] * (count > 1)]
+    parts = list(zip(numbered(count), titles, strict=True))
+    if count > 1:
+        parts.append((ALL_RELATIONS, ""))
     place = choose_relation(path.name, parts, decisions)
     links = np.vstack(tables) if place == count else tables[place]
     is_same = rows.size == columns.size == len(rows.places) and rows.places.keys() == columns.places.keys()

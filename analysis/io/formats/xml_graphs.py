@@ -41,10 +41,8 @@ def read_graphml(path: Path, decisions: Decisions) -> Draft:
         if graph.find(".//hyperedge") is not None:
             raise UserError(f"{path.name} has hyperedges. Export it with edges of two ends each.")
         records = Records(_ONE_WAY.get(graph.get("edgedefault", "")))
-        node_keys, edge_keys = (
-            _keys(root, "node", records.node_defaults),
-            _keys(root, "edge", records.edge_defaults),
-        )
+        node_keys = _keys(root, "node", records.node_defaults)
+        edge_keys = _keys(root, "edge", records.edge_defaults)
         about = _data(graph, _keys(root, "graph", {}))
         records.facts = {"meaning": about.get("meaning")} | json.loads(about.get(FACTS, "{}"))
         for level in graph.iter("graph"):

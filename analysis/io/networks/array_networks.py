@@ -12,7 +12,7 @@ from analysis.core.network import MEANINGS, Network, is_symmetric, numbered
 from analysis.core.notes import VARIABLE, Note
 from analysis.core.text import listed
 from analysis.io import native
-from analysis.io.arrays import ArrayFile
+from analysis.io.arrays import ArrayFile, strings_of
 from analysis.io.files import ending
 from analysis.io.matlab import Arrays
 from analysis.io.networks.draft import Draft, unique_labels
@@ -110,7 +110,7 @@ def _variable(file: ArrayFile, decisions: Decisions) -> str:
 
 def _conn_results(arrays: Arrays, decisions: Decisions) -> Draft:
     """CONN's Z has a row for each source in `names`, and a column for each of more targets in `names2`."""
-    rows, columns = _strings(arrays["names"]), _strings(arrays["names2"])
+    rows, columns = strings_of(arrays["names"]), strings_of(arrays["names2"])
     values = np.asarray(arrays["Z"], dtype=float)
     if values.shape[:2] != (len(rows), len(columns)) or values.ndim > 3 or not set(rows) <= set(columns):
         raise UserError(f"Z is {_shape(values)}, and does not have a column for each of its rows.")
@@ -190,7 +190,7 @@ def _add_companions(draft: Draft, name: str, arrays: Arrays, notes: list[str]) -
     ]
     distinct = [key for key in texts if len(set(vectors[key])) == size]
     if key := "labels" if ours and "labels" in texts else next(iter(named or distinct), None):
-        names = [text.strip() for text in _strings(vectors.pop(key))]
+        names = [text.strip() for text in strings_of(vectors.pop(key))]
         draft.labels = unique_labels(names, numbered(size), notes)
         notes.append(Note(f"Took the labels from “{key}”.", VARIABLE))
     shapes = {key: array for key, array in others.items() if array.ndim == 2 and array.dtype.kind in "iuf"}
@@ -202,12 +202,8 @@ def _add_companions(draft: Draft, name: str, arrays: Arrays, notes: list[str]) -
             break
     if ours:
         fields = [key for key in vectors if key.startswith("attributes.")]
-        titles = _strings(others["attribute_names"]) if "attribute_names" in others else []
+        titles = strings_of(others["attribute_names"]) if "attribute_names" in others else []
         titles = titles if len(titles) == len(fields) else fields
         draft.attributes = {title: vectors[key] for title, key in zip(titles, fields, strict=True)}
     else:
         draft.attributes = {key: array for key, array in vectors.items() if array.dtype.kind in "biufU"}
-
-
-def _strings(array: Any) -> list[str]:
-    return [text.decode(errors="replace") if isinstance(text, bytes) else str(text) for text in array.ravel()]

@@ -114,7 +114,8 @@ def _usable_entries(draft: Draft, notes: list[str]) -> tuple[Ints, Ints, Floats]
         notes.append(f"Read {counted(int(gaps), 'empty or NaN weight')} as no edge.")
     if zeros := np.count_nonzero(between & (weights == 0)):
         notes.append(f"Read {counted(int(zeros), 'weight')} of 0 as no edge.")
-    for entry in np.flatnonzero(between & np.isinf(weights))[:1]:
+    if (infinite := between & np.isinf(weights)).any():
+        entry = infinite.argmax()
         raise UserError(
             f"The weight from {draft.labels[rows[entry]]} to {draft.labels[columns[entry]]} "
             f"(row {rows[entry] + 1:,}, column {columns[entry] + 1:,} of {draft.name}) is infinite. "

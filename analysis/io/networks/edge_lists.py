@@ -117,10 +117,8 @@ def _ends(roles: Roles, decisions: Decisions) -> tuple[int, int]:
         raise roles.question(
             f"An edge list needs two columns of nodes, unlike {table.name}.", "source", "target"
         )
-    is_assumed = (
-        _is_bare(table) and not (roles.given or decisions.options.layout) and (source, target) == (0, 1)
-    )
-    if is_assumed and (doubt := _doubt_about_first_two(table)):
+    is_assumed = _is_bare(table) and not (roles.given or decisions.options.layout)
+    if is_assumed and (source, target) == (0, 1) and (doubt := _doubt_about_first_two(table)):
         raise roles.question(doubt, "source", "target")
     if table.has_header and not end_columns(table.columns):
         first, second = table.title(source), table.title(target)
@@ -150,9 +148,8 @@ def _named_nodes(table: Table, source: int, target: int, decisions: Decisions) -
     if not edges:
         raise UserError(f"No row of {table.name} has both a source and a target.")
     others = len(table) - edges + len(table.grid.titles)
-    if others > max(2, edges) and not (
-        table.has_header or decisions.options.layout or decisions.options.first_line
-    ):
+    is_assumed = not (table.has_header or decisions.options.layout or decisions.options.first_line)
+    if is_assumed and others > max(2, edges):
         raise DecisionNeeded(
             f"Only {edges:,} of the {edges + others:,} lines of {table.name} could be edges, so it may be "
             "prose. If it is a network, say what its layout is.",
@@ -257,10 +254,9 @@ def _weights(roles: Roles, ends: tuple[int, int], decisions: Decisions) -> Float
     else:
         decisions.notes.append(f"Took the weights from column “{table.title(place)}”.")
     weights = table.numbers(place)
-    if (infinite := np.isinf(weights)).any():
+    if np.isinf(weights).any():  # which a self-loop may be, as it is dropped
         between = pc.not_equal(*map(table.arrow, ends)).to_numpy(zero_copy_only=False)
-        for row in np.flatnonzero(infinite & between)[:1]:
-            raise UserError(f"{table.where(row, place)} is infinite. Weights must be finite.")
+        table.check_finite(np.where(between, weights, 0)[:, None], [place], "Weights must be finite.")
     return weights
 
 

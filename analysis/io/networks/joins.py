@@ -69,9 +69,8 @@ class Joined:
         known, notes = tuple(key.known), [key.note] if key.note else []
         if not self.is_complete and (key.place is None or table.has_header):
             present = set(map(loosely, known))
-            if extra := tuple(
-                dict.fromkeys(name for name in key.names if name and loosely(name) not in present)
-            ):
+            absent = (name for name in key.names if name and loosely(name) not in present)
+            if extra := tuple(dict.fromkeys(absent)):
                 network, known, ids = _with_isolated(network, extra), known + extra, ids + extra
                 notes.append(f"Added {counted(len(extra), 'node')} that only {table.name} lists.")
         rows = _rows(table, key.names, known, notes)
@@ -88,11 +87,10 @@ class Joined:
                 attributes[FORMER_IDS] = np.array(ids, dtype=object)
             network = network.with_details(labels=labels)
         decisions.notes[:] = [*table.notes, summary, *notes]
-        details = {
-            "attributes": {**network.attributes, **attributes},
-            "notes": (*network.notes, *decisions.notes),
-        }
-        return replace(self, network=network.with_details(**details), ids=ids)
+        network = network.with_details(
+            attributes={**network.attributes, **attributes}, notes=(*network.notes, *decisions.notes)
+        )
+        return replace(self, network=network, ids=ids)
 
     def with_files(self, files: Sequence[NodeFile]) -> "Joined":
         joined, asked = self, [Decisions(file.options) for file in files]
@@ -110,19 +108,6 @@ class Joined:
 def join_rank(table: Table) -> bool:
     """A bare list of labels goes first, so that the other files can be joined by them."""
     return table.width > 1
-
-
-def attach_nodes(network: Network, paths: Path | str | Sequence[Path | str], **options: Any) -> Network:
-    """The same nodes with the labels, positions and attributes of these files, and notes on the join.
-
-    `options` are fields of `ReadOptions`, such as key_column="new_id".
-    """
-    files = [paths] if isinstance(paths, Path | str) else paths
-    return (
-        Joined.of(network)
-        .with_files([NodeFile(Path(path), ReadOptions(**options)) for path in files])
-        .network
-    )
 
 
 def read_partition(file: Path | str | NodeFile, network: Network) -> tuple[NDArray[Any], tuple[str, ...]]:

@@ -22,7 +22,7 @@ from analysis.io.networks.edge_lists import (
 from analysis.io.networks.matrices import is_labelled_matrix, is_numeric_from, read_matrix
 from analysis.io.networks.positions import read_positions
 from analysis.io.networks.time_series import read_series
-from analysis.io.options import CHOICES, DecisionNeeded, Decisions
+from analysis.io.options import CHOICES, DecisionNeeded, Decisions, ReadOptions
 from analysis.io.tables.cells import is_whole, is_word, number
 from analysis.io.tables.names import (
     ID_NAMES,
@@ -54,9 +54,8 @@ def read_layout(table: Table, decisions: Decisions) -> Draft | Network:
     if not len(table) or (len(table) == 1 < table.width - 2 and all(map(is_word, table.head[0]))):
         raise UserError(f"{table.name} has a header but no rows." if table.has_header else _one_row(table))
     decisions.offer("layout")
-    Roles(
-        table, decisions, "source", "target", "weight", "x", "y", "z"
-    )  # so that a question can be answered by roles
+    # Offered now, so that a question can be answered by roles.
+    Roles(table, decisions, "source", "target", "weight", "x", "y", "z")
     layout = layout_of(table, decisions)
     if layout == NODES:
         what = "has one column" if table.width == 1 else f"describes nodes ({listed(table.columns)})"
@@ -64,10 +63,20 @@ def read_layout(table: Table, decisions: Decisions) -> Draft | Network:
             f"{table.name} {what} and has no edges. Open it together with its edge list or matrix. "
             "If it should have edges, check its separator, or give two columns the roles source and target."
         )
+    if layout in (None, "edges") and _may_be_prose(table, decisions.options):
+        raise DecisionNeeded(
+            f"{table.name} looks like prose, not a table. If it is a network, say what its layout is.",
+            "layout",
+        )
     if layout is None:
-        if not _may_be_adjacency_list(table):
-            table.even()
-        raise layout_question(table.name, len(table), table.width, _doubt(table))
+        doubt = ""
+        if _may_be_adjacency_list(table):
+            doubt = (
+                "and could be an adjacency list, in which each row names a node and then all its neighbours"
+            )
+        else:
+            table.even()  # a stray separator is the likelier cause
+        raise layout_question(table.name, len(table), table.width, doubt)
     decisions.record("layout", layout)
     decisions.roles, decisions.offered_roles = {}, ()
     start = len(decisions.notes)
@@ -138,10 +147,18 @@ def _may_be_adjacency_list(table: Table) -> bool:
     return all(map(is_word, rest)) and bool(rest & ends)
 
 
-def _doubt(table: Table) -> str:
-    if _may_be_adjacency_list(table):
-        return "and could be an adjacency list, in which each row names a node and then all its neighbours"
-    return ""
+def _may_be_prose(table: Table, options: ReadOptions) -> bool:
+    """A short text with lines of several words. Its clauses don't come again, as a network's nodes do."""
+    if options.layout or options.columns or options.header is not None or named_ends(table):
+        return False
+    separator, more = table.grid.separator, table.grid.overflow
+    if separator not in (",", " ") or len(table) > len(table.head):
+        return False
+    rows = [[*cells, *more.get(row, ())] for row, cells in zip(table.rows, table.head, strict=True)]
+    cells = [cell for row in rows for cell in row if cell]
+    sentences = sum(len(" ".join(row).split()) > 3 for row in rows)
+    is_varied = len(set(cells)) >= len(cells) * (1 if separator == "," else 0.75)
+    return sentences > 1 and is_varied and not any(map(table.is_numeric, range(min(table.width, 5))))
 
 
 def _one_row(table: Table) -> str:

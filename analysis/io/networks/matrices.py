@@ -63,7 +63,8 @@ def _has_numbered_columns(table: Table) -> bool:
 def read_matrix(table: Table, decisions: Decisions) -> Draft:
     if decisions.options.header is None and _has_numbered_columns(table):
         table = table.headed()
-        decisions.decided |= {"header": True} if "header" in decisions.decided else {}
+        if "header" in decisions.decided:
+            decisions.record("header", True)
     if table.grid.short_rows:
         raise UserError(f"The rows of {table.name} differ in length. A matrix needs a cell for every pair.")
     rows, width = len(table), table.width

@@ -42,10 +42,8 @@ def read_node_table(path: Path, network: Network, decisions: Decisions, *, is_co
         return Table.of_array(path.name, np.array(cells, dtype=str))
     if not len(table):
         raise UserError(f"{path.name} has a header but no rows.")
-    if (
-        decisions.options.header is None
-        and (header := _header(table, network, is_complete)) != table.has_header
-    ):
+    header = _header(table, network, is_complete) if decisions.options.header is None else table.has_header
+    if header != table.has_header:
         table = _opened(path, decisions, header=header, separator="tab" if table.width == 1 else None)
     return table.even()
 
@@ -122,11 +120,8 @@ def node_positions(roles: Roles, *, any_axes: bool = False) -> Floats | None:
     table = roles.table
     degrees, axes = roles.free(degree_columns(table.columns)), axis_columns(table.columns)
     in_degrees = bool(roles.said("latitude")) or (len(degrees) == 2 and not axes and not roles.said("x"))
-    if (
-        not (axes or in_degrees or roles.said("x"))
-        and (any_axes or not table.has_header)
-        and table.width < 20
-    ):
+    is_named = axes or in_degrees or roles.said("x")
+    if not is_named and (any_axes or not table.has_header) and table.width < 20:
         numeric = [place for place in roles.free() if table.is_numeric(place) and table.columns[place]]
         axes = numeric if len(numeric) in (2, 3) else []
     names, usual = (DEGREES, degrees) if in_degrees else (AXES, axes)
@@ -137,8 +132,7 @@ def node_positions(roles: Roles, *, any_axes: bool = False) -> Floats | None:
         return None
     used = [place for place in places if place is not None]
     positions = table.numbers(used)
-    for row, axis in np.argwhere(np.isinf(positions))[:1]:
-        raise UserError(f"{table.where(row, used[axis])} is infinite. Positions must be finite.")
+    table.check_finite(positions, used, "Positions must be finite.")
     return positions
 
 
@@ -147,7 +141,7 @@ def node_attributes(roles: Roles) -> dict[str, NDArray[Any]]:
     table, attributes = roles.table, dict[str, NDArray[Any]]()
     places = roles.take_all("attribute", (p for p in roles.free() if table.columns[p] and table.sample(p)))
     for place in places:
-        name = table.title(place) if not table.columns[place] else table.columns[place]
+        name = table.columns[place] or table.title(place)
         name = name if table.has_header else "group" if len(places) == 1 else f"column {place + 1}"
         spellings = [cell for cell in table.codes(place)[1] if not is_missing(cell)]
         # Codes such as 007 and the words true and false stay text.

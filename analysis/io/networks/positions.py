@@ -30,8 +30,8 @@ def read_positions(table: Table, decisions: Decisions) -> Network:
     positions = node_positions(roles, any_axes=True)
     if positions is None:
         raise roles.question(f"{table.name} has no columns named x and y.", "x", "y")
-    for row in np.flatnonzero(~np.isfinite(positions).all(axis=1))[:1]:
-        raise UserError(f"Line {table.lines[row]:,} of {table.name} lacks a finite position.")
+    if (lacking := table.lines[~np.isfinite(positions).all(axis=1)]).size:
+        raise UserError(f"Line {lacking[0]:,} of {table.name} lacks a finite position.")
     if "latitude" in roles.taken.values():
         positions = projected(positions, table.name, decisions.notes)
     labels: Sequence[str] = numbered(len(table))

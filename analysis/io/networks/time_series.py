@@ -11,7 +11,6 @@ from analysis.core.network import numbered
 from analysis.core.text import counted, listed
 from analysis.io.networks.draft import Draft, unique_labels
 from analysis.io.options import Decisions
-from analysis.io.tables.cells import is_missing
 from analysis.io.tables.names import plain
 from analysis.io.tables.roles import Roles
 from analysis.io.tables.table import Table
@@ -33,7 +32,7 @@ def read_series(table: Table, decisions: Decisions) -> Draft:
         decisions.record("header", True)
     roles = Roles(table, decisions, "signal")
     named = (place for place, name in enumerate(table.columns) if not _NOT_A_REGION.fullmatch(plain(name)))
-    regions = roles.take_all("signal", (place for place in named if _holds_numbers(table, place)))
+    regions = roles.take_all("signal", filter(table.is_signal, named))
     if others := [table.title(place) for place in range(table.width) if place not in regions]:
         decisions.notes.append(f"Left out the columns that are not regions: {listed(others)}.")
     return correlated(
@@ -46,11 +45,6 @@ def _starts_with_codes(table: Table) -> bool:
     codes = table.head[0].tolist()
     is_header = all(map(str.isdecimal, codes)) and len(set(codes)) == len(codes) > 2
     return is_header and not any(all(map(str.isdecimal, row)) for row in table.head[1:])
-
-
-def _holds_numbers(table: Table, place: int) -> bool:
-    """A region outside the scan has only gaps, and keeps its place among the others."""
-    return table.is_numeric(place) or all(map(is_missing, table.sample(place)))
 
 
 def correlated(series: Floats, names: Sequence[str], name: str, decisions: Decisions) -> Draft:

@@ -16,7 +16,6 @@ from analysis.io.recordings.clocks import jumps_and_tick, lost_samples
 from analysis.io.recordings.openbci import board_channels, board_names, is_brainflow
 from analysis.io.recordings.recording import MOST_RECORDED_CHANNELS, Recording
 from analysis.io.recordings.signals import COUNTER, TIME, TRIAL, named_channels
-from analysis.io.tables.cells import is_missing
 from analysis.io.tables.names import plain
 from analysis.io.tables.roles import IGNORED, Roles
 from analysis.io.tables.table import Table
@@ -52,7 +51,7 @@ def read_columns(
     counter = next(iter(roles.free([counter])), None)
     time = roles.take("time", time)
     usual = range(1, board + 1) if board else named_channels(table.columns)
-    places = roles.take_all("signal", (place for place in usual if _has_numbers(table, place)))
+    places = roles.take_all("signal", filter(table.is_signal, usual))
     left_out = [table.title(place) for place in range(table.width) if place not in places]
     roles.take_all(IGNORED, range(table.width))
     if len(places) < 2:
@@ -102,11 +101,6 @@ def _clocks(table: Table) -> tuple[int | None, int | None]:
     if counter is None or all(re.fullmatch(r"\d+(\.0*)?", cell) for cell in table.sample(counter)):
         return counter, time
     return None, counter if time is None else time
-
-
-def _has_numbers(table: Table, place: int) -> bool:
-    """A channel with only gaps keeps its place among the others."""
-    return table.is_numeric(place) or all(map(is_missing, table.sample(place)))
 
 
 def _ask_about_rising(roles: Roles, places: list[int], signals: Numbers) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from analysis.core.errors import UserError
-from analysis.io.files import ending, stem
+from analysis.io.files import SPECIAL_CHARACTER, ending, stem
 
 BRAINVISION_DATA, BRAINVISION_MARKERS = (".eeg", ".dat", ".seg"), (".vmrk", ".amrk")
 MOST_HEADER_BYTES = 2**22
@@ -89,4 +89,4 @@ def data_file(header: Path, named: str, endings: tuple[str, ...]) -> tuple[Path,
 
 def _plain(name: str) -> str:
     """Alike for a name before and after an upload has replaced its special characters."""
-    return re.sub(r"[^\w.+ ()-]", "_", name).strip("_. ").casefold()
+    return SPECIAL_CHARACTER.sub("_", name).strip("_. ").casefold()

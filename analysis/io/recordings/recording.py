@@ -22,11 +22,14 @@ def duration(seconds: float) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """``load(rows, span)`` gives those channels over that slice of the samples, in microvolts.
+    """Recorded signals, whose samples are loaded only when they are needed.
 
-    `unusable` says, by row, why the file rules a channel out. The signal jumps just before each sample in
-    `breaks`, and `bad_spans` are the ranges of samples that the file marks as bad. Each of `annotations` is
-    such a range and its text. `eye_rows` are the channels that the file calls EOG.
+    The recording called `name` has `length` samples of each of its named `channels`, at `rate` hertz.
+    ``load(rows, span)`` gives the channels in a list of rows over a slice of the samples, as channels ×
+    samples in microvolts. `unusable` says, by row, why the file rules a channel out, and `eye_rows` are the
+    channels that it calls EOG. The signal jumps just before each sample in `breaks`. `bad_spans` are the
+    first and the end sample of each stretch that the file marks as bad, and each of `annotations` is such a
+    pair and its text. `notes` say how the file was read.
     """
 
     name: str
@@ -54,29 +57,31 @@ class Recording:
         name: str = "Recording",
         **details: Any,
     ) -> "Recording":
-        """From channels × samples in microvolts, `rate` samples a second. NaN is a gap.
+        """A recording called `name`, from `signals` as channels × samples in microvolts, with NaN for a gap.
 
-        `channels` are their names, by default 1 to n. `details` are the other fields.
+        `rate` is in hertz. `channels` are their names, by default 1 to n. `details` are the other fields:
+        unusable, breaks, bad_spans, notes, annotations and eye_rows.
         """
         values = np.asanyarray(signals)
         if values.ndim != 2 or (channels is not None and len(channels) != len(values)):
             raise UserError(f"Signals need one row for each channel, not the shape {values.shape}.")
         names = numbered(len(values)) if channels is None else list(channels)
-        return cls(
-            name,
-            names,
-            rate,
-            values.shape[1],
-            lambda rows, span: np.array(values[rows, span], float),
-            **details,
-        )
+
+        def load(rows: list[int], span: slice) -> Floats:
+            return np.array(values[rows, span], float)
+
+        return cls(name, names, rate, values.shape[1], load, **details)
 
     def summary(self) -> str:
+        """Such as "64 channels, 61 s at 160 Hz"."""
         channels = counted(len(self.channels), "channel")
         return f"{channels}, {duration(self.length / self.rate)} at {self.rate:g} Hz"
 
     def span(self, channels: int, start: float, stop: float | None) -> slice:
-        """The samples between two times, unless they are too many to load."""
+        """The slice of the samples from `start` to `stop` seconds, or to the end if that is None.
+
+        It is refused if it is too long to load for this many `channels`.
+        """
         seconds = self.length / self.rate
         if start and start >= seconds:
             raise UserError(f"The recording ends at {seconds:,.1f} s, before the start at {start:,g} s.")

@@ -28,12 +28,9 @@ def _sidecar(path: Path, suffix: str) -> Table | None:
 
 
 def _cells(table: Table, *names: str) -> list[str]:
-    place = table.find(*names)
-    return (
-        [""] * len(table)
-        if place is None
-        else ["" if is_missing(text) else text for text in table.text(place)]
-    )
+    if (place := table.find(*names)) is None:
+        return [""] * len(table)
+    return ["" if is_missing(text) else text for text in table.text(place)]
 
 
 def _with_channels(recording: Recording, table: Table) -> Recording:

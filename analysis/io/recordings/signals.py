@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.anatomy.electrodes import OTHER_SIGNALS, channel_electrodes
 from analysis.core.arrays import Numbers
-from analysis.io.arrays import ArrayFile
+from analysis.io.arrays import ArrayFile, strings_of
 from analysis.io.networks.array_networks import matrix_names
 from analysis.io.recordings.openbci import board_channels
 from analysis.io.tables.names import plain
@@ -84,10 +84,7 @@ def stated_names(file: ArrayFile, variable: str, count: int) -> list[str]:
     eeglab = [own.ravel()[0] for name, own in file.arrays.items() if field.fullmatch(name) and own.size]
     for own in (np.array(eeglab), *_beside(file, variable, _NAMES)):
         if own.dtype.kind in "US" and own.size == count:
-            return [
-                (name.decode(errors="replace") if isinstance(name, bytes) else name).strip()
-                for name in own.ravel().tolist()
-            ]
+            return [name.strip() for name in strings_of(own)]
     return []
 
 

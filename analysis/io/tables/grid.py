@@ -30,7 +30,6 @@ class Grid:
     comments: list[str] = field(default_factory=list)
     overflow: dict[int, list[str]] = field(default_factory=dict)
     short_rows: bool = False
-    notes: list[str] = field(default_factory=list)
 
     @classmethod
     def of_rows(cls, rows: Sequence[Sequence[str]], **details: Any) -> "Grid":

@@ -29,10 +29,14 @@ _END_SUFFIX = re.compile(r"(?<=.)(node|vertex|neuron|(pt)?root)?(id|name|label)?
 _AFFIX = "(?:pos|position|coord|mni|mm)?"
 
 
+def without_unit(name: str) -> str:
+    return re.sub(r"\s*[(\[].*[)\]]$", "", name)
+
+
 @lru_cache(MOST_COLUMNS)
 def plain(name: str) -> str:
     """A column name without case, spaces, punctuation or a unit in brackets."""
-    return re.sub(r"\s*[(\[].*[)\]]$|[\W_]", "", loosely(name))
+    return re.sub(r"[\W_]", "", without_unit(loosely(name)))
 
 
 def words(name: str) -> list[str]:
@@ -41,7 +45,7 @@ def words(name: str) -> list[str]:
     >>> words("synCount (mean)"), words("ROI Label"), words("node1_id")
     (['syn', 'count'], ['roi', 'label'], ['node', '1', 'id'])
     """
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\s*[(\[].*[)\]]$", "", name))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", without_unit(name))
     return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
 
 

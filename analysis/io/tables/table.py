@@ -54,7 +54,7 @@ class Table:
         rows, places = _used(grid)
         if not rows.size:
             raise UserError(f"{name} holds no data.")
-        table = cls(name, tuple(numbered(places.size)), grid, rows, places, notes=list(grid.notes))
+        table = cls(name, tuple(numbered(places.size)), grid, rows, places)
         footers = _footers(table)
         skipped = {"title line": grid.titles, "comment line": grid.comments, "closing line": footers}
         for kind, texts in skipped.items():
@@ -127,7 +127,8 @@ class Table:
 
     def even(self) -> "Table":
         """The table itself, unless a row has more cells than the rest. Few layouts allow that."""
-        for row, more in self.grid.overflow.items():
+        if self.grid.overflow:
+            row, more = next(iter(self.grid.overflow.items()))
             cells = self.grid.block(np.array([row]), range(self.grid.width)).to_pylist()
             raise UserError(
                 f"Line {row + 1:,} (“{cell.excerpt(self.grid.separator.join(cells + more[:30]))}”) has more "
@@ -200,6 +201,10 @@ class Table:
         """Whether the column is meant as numbers, judged on a sample. `numbers` names any stray word."""
         return cell.mostly_numbers(self.sample(column))
 
+    def is_signal(self, column: Column) -> bool:
+        """As `is_numeric`, or all gaps: a dead channel or region keeps its place among the others."""
+        return self.is_numeric(column) or all(map(cell.is_missing, self.sample(column)))
+
     def numbers(self, columns: Column | Sequence[Column]) -> Floats:
         """One column as a vector, or several as a matrix. Gaps (empty, NA, ?, -) are NaN."""
         if isinstance(columns, str | int | np.integer):
@@ -209,6 +214,12 @@ class Table:
         values = self._plain_numbers(block)
         values = self._spelled_numbers(block, places) if values is None else values
         return values.reshape(len(places), len(self)).T
+
+    def check_finite(self, values: Floats, places: Sequence[int], advice: str = "") -> None:
+        """Refuse the first infinite one of `values`, which are the numbers in these columns."""
+        if (infinite := np.argwhere(np.isinf(values))).size:
+            row, column = infinite[0]
+            raise UserError(f"{self.where(row, places[column])} is infinite. {advice}".strip())
 
     def where(self, row: int, column: int) -> str:
         """A cell's address, to start a message with."""

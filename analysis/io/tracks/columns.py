@@ -10,7 +10,7 @@ import numpy as np
 from analysis.core.errors import UserError
 from analysis.io.options import DecisionNeeded, Decisions
 from analysis.io.tables.cells import is_whole
-from analysis.io.tables.names import axis_columns, degree_columns, plain, words
+from analysis.io.tables.names import axis_columns, degree_columns, plain, without_unit, words
 from analysis.io.tables.roles import AXES, DEGREES, Roles
 from analysis.io.tables.table import Table
 from analysis.io.tracks.times import TIME_OF_DAY, UNITS
@@ -156,7 +156,7 @@ def _points(names: list[str], has_animal_column: bool, body_part: str | None) ->
 
     The sets are animals, unless a column names the animal, or a set's name is that of a body part.
     """
-    names = [re.sub(r"\s*[(\[].*[)\]]$", "", name) for name in names]
+    names = list(map(without_unit, names))
     places = {name.casefold(): place for place, name in enumerate(names)}
     is_trex = any(name.startswith("X#") for name in names)
     sets: dict[str, tuple[list[int], int | None]] = {}

@@ -139,11 +139,12 @@ def _synchronised(
     step = np.median(np.diff(moments[frames])[is_step])
     if np.diff(moments).min() > _SPANS[-1] * step:
         return moments, frames
-    span, firsts, joined, cost = 0.0, np.arange(moments.size), frames, 0
+    firsts: Ints = np.arange(moments.size)
+    span, joined, cost = 0.0, frames, 0
     for share in _SPANS:
         starts = _frame_starts(moments, share * step)
         places = np.searchsorted(starts, frames, side="right") - 1
-        lost, saved = np.count_nonzero(is_step & (np.diff(places) == 0)), firsts.size - starts.size
+        lost, saved = int(np.sum(is_step & (np.diff(places) == 0))), firsts.size - starts.size
         is_free = lost <= cost and saved > 1 + firsts.size / 100
         if is_free or (share == _SPANS[0] and saved > lost):
             span, firsts, joined, cost = share * step, starts, places, lost

@@ -13,7 +13,7 @@ from analysis.core.network import Network
 from analysis.core.text import counted, listed
 from analysis.io.archives import flat_names, unpacked
 from analysis.io.arrays import ArrayFile
-from analysis.io.files import stem
+from analysis.io.files import Paths, distinct_paths, stem
 from analysis.io.networks.positions import from_positions
 from analysis.io.options import DecisionNeeded, Decisions, ReadOptions
 from analysis.io.registry import Content, OpenFile, format_of
@@ -31,21 +31,22 @@ MOST_OFFERED_FRAMES = 1_000
 
 
 def read_tracks(
-    path: Path | str | Sequence[Path | str],
+    path: Paths,
     track_columns: str | None = None,
     variable: str | None = None,
     decimal: str | None = None,
     **options: Any,
 ) -> Tracks:
-    """The `Tracks` in a tracker's export, a table or an array, or in many files, a folder or a zip of them.
+    """The `Tracks` in a tracker's export, a table or an array.
 
-    `track_columns`, such as "bird,t,east,north", names or numbers id, time, x, y and perhaps z where they
-    aren't found. `variable` picks an array or a sheet. `decimal` is "point" or "comma". `options` are other
-    fields of `ReadOptions`, such as body_part="nose", confidence=0.9 or time_window=300.
+    `path` is a file, or a list, folder or zip of files with one animal each. `track_columns`, such as
+    "bird,t,east,north", names or numbers id, time, x, y and perhaps z where they aren't found. `variable`
+    picks an array or a sheet. `decimal` is "point" or "comma". `options` are other fields of `ReadOptions`:
+    body_part, confidence (0 to 1), time_window (seconds), sampling_rate (frames a second), relation (an
+    arena), columns, separator, header and first_line. Where the file leaves a choice open, this raises
+    `DecisionNeeded`, a `UserError` whose `option` is the one to set.
     """
-    given = list(dict.fromkeys(map(Path, [path] if isinstance(path, Path | str) else path)))
-    if not given:
-        raise UserError("No file was given.")
+    given = distinct_paths(path)
     answers = ReadOptions(track_columns=track_columns, variable=variable, decimal=decimal, **options)
     with unpacked(given) as paths:
         files = [OpenFile(one, Decisions(answers)) for one in paths]

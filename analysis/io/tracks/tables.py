@@ -178,9 +178,9 @@ def _below_trackmate_header(table: Table) -> tuple[Table, tuple[str, ...]]:
 
 def _without_outliers(table: Table) -> Table:
     def says(name: str, *values: str) -> Bools:
-        codes, spellings = (
-            table.codes(name) if table.find(name) is not None else (np.zeros(len(table), int), [""])
-        )
+        if table.find(name) is None:
+            return np.zeros(len(table), bool)
+        codes, spellings = table.codes(name)
         return np.array([spelling.casefold() in values for spelling in spellings], dtype=bool)[codes]
 
     is_marked = np.any([says(name, "true", "1") for name in _OUTLIERS], axis=0)

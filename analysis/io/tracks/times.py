@@ -67,16 +67,13 @@ def _dates(table: Table, place: int, day: int | None) -> tuple[Floats, str]:
     texts = pc.replace_substring_regex(written, r" ?(UTC|GMT)$", "")
     texts = pc.replace_substring_regex(texts, r"^(\d\d?[/.]\d\d?[/.])(\d\d( |$))", r"\120\2")
     if pc.match_substring_regex(texts, TIME_OF_DAY).true_count:
-        texts, clock = (
-            pc.replace_substring_regex(texts, rf"({TIME_OF_DAY}:)", r"2000-01-01 \1"),
-            "times of day",
-        )
+        texts = pc.replace_substring_regex(texts, rf"({TIME_OF_DAY}:)", r"2000-01-01 \1")
+        clock = "times of day"
     readings = [texts]
     if pc.match_substring_regex(texts, _DAY_AND_MONTH).true_count:
         # Nobody puts the month first with full stops.
-        orders = [r"\3-\2-\1", r"\3-\1-\2"][
-            : 1 if pc.match_substring_regex(texts, r"^\d\d?\.").true_count else 2
-        ]
+        has_stops = pc.match_substring_regex(texts, r"^\d\d?\.").true_count
+        orders = [r"\3-\2-\1"] if has_stops else [r"\3-\2-\1", r"\3-\1-\2"]
         readings = [pc.replace_substring_regex(texts, _DAY_AND_MONTH, order) for order in orders]
     times, *others = sorted(map(_seconds, readings), key=lambda own: np.isnan(own).sum())
     for code in np.flatnonzero(np.isnan(times)).tolist():
