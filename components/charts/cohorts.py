@@ -251,10 +251,9 @@ def hover_texts(findings: Findings, rows: pd.DataFrame) -> list[str]:
     return [f"<b>{as_text(findings.name_of(row))}</b><br>{effect_words(rows.loc[row])}" for row in rows.index]
 
 
-def measures_figure(findings: Findings, shown: int | None = None) -> go.Figure:
-    return effects_figure(
-        findings, findings.tests, [MEASURES[key].title for key in findings.tests["measure"]], shown
-    )
+def measures_figure(findings: Findings, shown: int | None = None, unfolded: bool = False) -> go.Figure:
+    tests = findings.tests if unfolded else findings.distinct
+    return effects_figure(findings, tests, [MEASURES[key].title for key in tests["measure"]], shown)
 
 
 def groups_radar(findings: Findings, band: str, keys: Sequence[str]) -> go.Figure:

@@ -76,7 +76,8 @@ def sides_radar(sides: SideComparisons) -> go.Figure:
     radar.update_traces(
         {"showlegend": False}, lambda trace: trace.name in as_texts(line.name for line in lines[1::2])
     )
-    key = caption(f"{_null_key(sides)}\nSide A is the affected hemisphere") | {"y": 0}
+    side, *others = set(sides.affected.values())
+    key = caption(f"{_null_key(sides)}\nSide A is the {'affected' if others else side} hemisphere") | {"y": 0}
     return radar.add_annotation(key)
 
 

@@ -22,14 +22,14 @@ GROUP_COLOURS = (PALETTE[0], PALETTE[3])
 NO_INDEX = "Choose at least one index."
 
 
-def z_figure(comparisons: Mapping[str, NullComparison]) -> go.Figure:
+def z_figure(comparisons: Mapping[str, NullComparison], keys: Sequence[str]) -> go.Figure:
     """Each index's z-score, by null model. The scale is linear near 0 and logarithmic far from it."""
     if not comparisons:
         return empty_figure("Not tested: no null networks were made.")
-    titles = [definition.title for definition in INDICES.values()]
+    titles = [INDICES[key].title for key in keys]
     traces, furthest = [], 5.0
     for place, (model, comparison) in enumerate(comparisons.items()):
-        table = comparison.statistics
+        table = comparison.statistics.loc[list(keys)]
         furthest = max(furthest, np.nan_to_num(table["z"].abs().max()))
         symbol = ("circle", "diamond")[place]
         hover = [

@@ -23,6 +23,7 @@ def add_command(commands: Commands) -> None:
 
 def reproduce(given: Namespace) -> None:
     from components.charts import document
+    from components.charts.headings import with_headings
     from components.reproductions import all_reproductions
 
     known = all_reproductions()
@@ -42,7 +43,7 @@ def reproduce(given: Namespace) -> None:
             findings = entry.present(computed[entry.compute])
             summary[entry.name] = verdict = {
                 "claim": entry.claim,
-                "measurement": findings.measurement,
+                "measurement": " ".join([findings.measurement, *findings.parts]),
                 "agreement": findings.agreement,
                 "data": f"{entry.data}: {entry.data_note}",
             }
@@ -53,7 +54,7 @@ def reproduce(given: Namespace) -> None:
             parts += [document.plot(name, figure) for name, figure in findings.figures.items()]
             parts += [document.scene(*findings.scene)] if findings.scene else []
             for name, table in findings.tables.items():
-                parts.append(document.table(name, table))
+                parts.append(document.table(name, with_headings(table)))
                 stem = re.sub(r"[^a-z0-9]+", "-", f"{entry.name} {name}".lower()).strip("-")
                 write_csv(given.out / f"{stem}.csv", table)
     report = given.out / "report.html"

@@ -9,6 +9,7 @@ from dash.exceptions import PreventUpdate
 
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
+from components.charts.headings import with_headings
 from components.reproductions import Findings, Reproduction, all_reproductions
 from components.scene.scene import Scene
 from components.scripting import command_line
@@ -109,7 +110,7 @@ def present(result: TaskResult[Any], entry: Reproduction) -> tuple[Any, ...]:
     size = " This is a quick run, which may use fewer or smaller networks than the paper." if is_quick else ""
     parts = [
         section("The paper says", html.P(entry.claim)),
-        section("We measure", html.P(findings.measurement)),
+        section("We measure", html.P(findings.measurement), *map(hint, findings.parts)),
         section(f"Data: {entry.data}", hint(entry.data_note + size)),
     ]
     badge = html.P(findings.agreement.capitalize(), className=f"verdict {findings.agreement.split()[0]}")
@@ -136,7 +137,9 @@ def draw_scene(result: TaskResult[Any], entry: Reproduction) -> Scene | None:
 
 @TABLE.shows(COMPUTING, ENTRY, named("of", Input(ITEM, "value")), named("table", Input(WHICH_TABLE, "value")))
 def list_numbers(result: TaskResult[Any], entry: Reproduction, _: str, title: str | None) -> pd.DataFrame:
-    return _findings(result, entry).tables.get(title or "", pd.DataFrame()).reset_index(drop=True)
+    return with_headings(
+        _findings(result, entry).tables.get(title or "", pd.DataFrame()).reset_index(drop=True)
+    )
 
 
 @callback(REPEAT, Input(ITEM, "value"), Input(FULL, "checked"))

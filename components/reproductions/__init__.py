@@ -13,16 +13,39 @@ from components.scene.scene import Scene
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """`measurement` and `agreement` are worked out from the results, never written in advance.
+    """`measurement` and `checks` are worked out from the results, never written in advance.
 
-    Figures and tables are keyed by their titles. `scene` is a title and a picture that follows the figures.
+    `checks` says whether each part of the claim holds. There are none where the data can't test it. Figures
+    and tables are keyed by their titles. `scene` is a title and a picture that follows the figures.
     """
 
     measurement: str
-    agreement: Literal["agrees", "partly agrees", "differs", "can't be checked"]
+    checks: Mapping[str, Any]
     figures: Mapping[str, go.Figure] = field(default_factory=dict)
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     scene: tuple[str, Scene] | None = None
+
+    @property
+    def agreement(self) -> str:
+        if not self.checks:
+            return "can't be checked"
+        return (
+            "agrees"
+            if all(self.checks.values())
+            else "partly agrees"
+            if any(self.checks.values())
+            else "differs"
+        )
+
+    @property
+    def parts(self) -> list[str]:
+        """Which parts hold and which don't, where only some do."""
+        if self.agreement != "partly agrees":
+            return []
+        held, failed = (
+            [part for part, holds in self.checks.items() if bool(holds) == side] for side in (True, False)
+        )
+        return [f"Holds: {'; '.join(held)}.", f"Does not hold: {'; '.join(failed)}."]
 
 
 @dataclass(frozen=True)

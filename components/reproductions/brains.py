@@ -13,12 +13,12 @@ def present(study: CohortStudy) -> Findings:
     hits = {measure: found.identified(measure) for measure in found.scores}
     counts = {measure: int(each.sum()) for measure, each in hits.items()}
     thinned = {measure: bool(each[THINNED_SUBJECT - 1]) for measure, each in hits.items()}
-    claims = [
-        counts["matching"] == subjects,
-        counts["matching"] > counts["matching-3"],
-        counts["bisection"] < subjects,
-        thinned["matching"] and not thinned["edit"],
-    ]
+    checks = {
+        "matching identifies everyone": counts["matching"] == subjects,
+        "10 eigenvectors beat 3": counts["matching"] > counts["matching-3"],
+        "bisection misses some": counts["bisection"] < subjects,
+        "only matching knows the thinned rescan": thinned["matching"] and not thinned["edit"],
+    }
     verbs = {measure: "recognises" if hit else "misses" for measure, hit in thinned.items()}
     measurement = (
         f"Of {subjects} synthetic subjects, CDI matching identifies {counts['matching']} with y = 10 "
@@ -38,7 +38,7 @@ def present(study: CohortStudy) -> Findings:
     scores = pd.DataFrame({found.title(name): each.ravel() for name, each in found.scores.items()}, pairs)
     return Findings(
         measurement,
-        "agrees" if all(claims) else "partly agrees" if any(claims) else "differs",
+        checks,
         figures,
         {"Identification": rates, "Scores": scores.reset_index()},
         ("(d) The subject with the thinned rescan", pair_scene(study.thinned_pair, "matching-3")),

@@ -1,7 +1,6 @@
 """The CDI paper's figures on consensus and flocks."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import pandas as pd
 
@@ -16,10 +15,6 @@ TIE = 1e-3
 """Rates within this share of each other count as equal: it is the leeway in the paper's Algorithm 3."""
 
 
-def _agreement(*claims: Any) -> Any:
-    return "agrees" if all(claims) else "partly agrees" if any(claims) else "differs"
-
-
 def _all_graphs(graphs: Sequence[Trials]) -> pd.DataFrame:
     tables = {seed: trials.table() for seed, trials in enumerate(graphs)}
     return pd.concat(tables, names=["Seed"]).reset_index(level=0).reset_index(drop=True)
@@ -32,7 +27,7 @@ def _eigenvectors(graphs: Sequence[Trials]) -> Findings:
     return Findings(
         f"Over {len(graphs)} graphs, the rate as a share of the optimum for 1 to 6 eigenvectors is "
         f"{', '.join(f'{share:.2%}' for share in means)}.",
-        _agreement(*(middle > means[count] + TIE for count in (1, 2, 6))),
+        {f"3 to 5 eigenvectors beat {count}": middle > means[count] + TIE for count in (1, 2, 6)},
         {"The first graph": allocation_figures.trial_maps(graphs[0], 3, 0.13)},
         {"Means": means.reset_index(), "Every graph": runs},
     )
@@ -51,12 +46,12 @@ def _families(runs: pd.DataFrame) -> Findings:
         f"graphs with uneven k it has {last['CDI']:.2%}, k-means {last['k-means']:.2%} and "
         f"CoI {last['CoI']:.2%}. "
         f"It beats the numerical optimiser on {wins} of {len(ratios)} graphs.",
-        _agreement(
-            ratios.mean() > 0.97,
-            (uneven["CDI"] > uneven["CoI"] + TIE).all(),
-            last["CDI"] > last["k-means"] + TIE,
-            wins >= 0.1 * len(ratios),
-        ),
+        {
+            "CDI matches the optimiser": ratios.mean() > 0.97,
+            "it often beats it": wins >= 0.1 * len(ratios),
+            "with uneven k it beats CoI": (uneven["CDI"] > uneven["CoI"] + TIE).all(),
+            "on uneven k-NNR graphs it beats k-means": last["CDI"] > last["k-means"] + TIE,
+        },
         {
             f"Speed against {yardstick}": allocation_figures.families_figure(runs, yardstick)
             for yardstick in ("numerical", "optimal")
@@ -77,7 +72,10 @@ def _weights(graphs: Sequence[Trials]) -> Findings:
         f"{light[used]['CDI']:.1f} "
         f"at 0.2. There it has {shares['CDI']:.2%} of the optimum and k-means {shares['k-means']:.2%}; "
         f"CDI is ahead on {(lead > TIE).sum()} graphs and behind on {(lead < -TIE).sum()}.",
-        _agreement(light[used]["CDI"] > full[used]["CDI"], lead.mean() > TIE),
+        {
+            "more nodes must lead": light[used]["CDI"] > full[used]["CDI"],
+            "CDI is faster than k-means": lead.mean() > TIE,
+        },
         {"The first graph": allocation_figures.trial_maps(graphs[0], 2, 0.13)},
         {"Means": means.reset_index(), "Every graph": runs},
     )
@@ -94,12 +92,13 @@ def _starlings(result: tuple[Sequence[LedFlock], Sweep]) -> Findings:
         f"{means.index[-1]}, communities go from {first['Communities']:.1f} to "
         f"{last['Communities']:.1f}, and the "
         f"allocation's edge nearness from {first[edge]:.2f} to {last[edge]:.2f} (0.5 is average).",
-        _agreement(
-            law.exponent < 0,
-            abs(law.exponent / PAPER_LAW.exponent - 1) < 0.25,
-            last["Communities"] < first["Communities"],
-            last[edge] < first[edge],
-        ),
+        {
+            "the rate falls": law.exponent < 0,
+            "its exponent is within a quarter of the paper's": abs(law.exponent / PAPER_LAW.exponent - 1)
+            < 0.25,
+            "communities merge": last["Communities"] < first["Communities"],
+            "the leaders move to the centre": last[edge] < first[edge],
+        },
         {
             "The same birds": flock_figures.same_birds_figure(same_birds, 0.13),
             "Rate": flock_figures.sweep_rate_figure(sweep),

@@ -32,7 +32,7 @@ def present(study: CaseStudy) -> Findings:
         f"On simulated recordings, the alpha band's normalised association is {weak['Value']:.2f} with weak "
         f"coupling and {strong['Value']:.2f} with strong, against {weak['Null mean']:.2f} and "
         f"{strong['Null mean']:.2f} at random. Over {len(study.bands)} bands, {sum(checks)} of {len(checks)} "
-        "comparisons go the paper's way. This checks the method, not the clinical finding."
+        "comparisons go the paper's way. They were built to, so this is no test of the finding."
     )
     bands = sorted(study.bands, key=lambda band: band != "alpha")
     figures = {f"Simulated stand-ins, {band} band": sides_radar(study.bands[band]) for band in bands}
@@ -43,13 +43,7 @@ def present(study: CaseStudy) -> Findings:
         "Indices": indices.reset_index(level=0).reset_index(drop=True),
         "Steps": steps_table(study.recordings, "alpha"),
     }
-    agreed = sum(checks) / len(checks)
-    return Findings(
-        measurement,
-        "agrees" if agreed == 1 else "partly agrees" if agreed > 0.5 else "differs",
-        figures,
-        tables,
-    )
+    return Findings(measurement, {}, figures, tables)
 
 
 REPRODUCTIONS = [

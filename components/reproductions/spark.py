@@ -1,6 +1,5 @@
 """The SPARK paper's Figs. 1, 3, 4 and 6 to 8, and Tables 3 to 6."""
 
-from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -21,10 +20,6 @@ NEAR = 0.25
 """How far from 0 or 1 a mean cosine may be. Unrelated partitions of 50 nodes already average 0.11."""
 
 
-def _verdict(checks: Iterable[Any]) -> Any:
-    return "agrees" if all(checks) else "partly agrees" if any(checks) else "differs"
-
-
 def _span(values: Any, digits: int = 2) -> str:
     low, high = (f"{end:.{digits}f}" for end in (min(values), max(values)))
     return low if low == high else f"{low} to {high}"
@@ -36,7 +31,7 @@ def _figure_1(portraits: list[examples.Portrait]) -> Findings:
     pairs = ", ".join(f"{value:.2f} with {count}" for value, count in zip(values, crossing, strict=True))
     return Findings(
         f"The algebraic connectivity is {pairs} edges between the clusters.",
-        _verdict(np.diff(values) * np.diff(crossing) > 0),
+        {"it rises with the crossing edges": all(np.diff(values) * np.diff(crossing) > 0)},
         {"Three networks and their adjacency matrices": figures.portraits_figure(portraits)},
         {"Networks": pd.DataFrame({"Crossing edges": crossing, "Algebraic connectivity": values})},
     )
@@ -58,7 +53,7 @@ def _figure_3(portrait: examples.Portrait) -> Findings:
     gaps = np.abs(counted - expected)
     return Findings(
         f"The blocks hold {', '.join(map(str, counted))} edges, at most {gaps.max():.2f} from the formulas.",
-        _verdict(gaps <= 1),
+        {f"the edges {block} fit the formula": gap <= 1 for block, gap in zip(BLOCKS, gaps, strict=True)},
         {"The four blocks": figures.blocks_figure(portrait)},
         {"Blocks": pd.DataFrame({"Block": BLOCKS, "Edges": counted, "Formula": expected})},
     )
@@ -69,9 +64,11 @@ def _figure_4(table: pd.DataFrame) -> Findings:
     return Findings(
         f"Over the densities, the mean cosine is {_span(low)} at ρ = 0.45, {_span(middle)} at 0.6 and "
         f"{_span(high)} at 0.75.",
-        _verdict(
-            [low.max() < NEAR, high.min() > 1 - NEAR, low.max() < middle.min() <= middle.max() < high.min()]
-        ),
+        {
+            "unrelated at 0.45": low.max() < NEAR,
+            "overlapping at 0.6": low.max() < middle.min() <= middle.max() < high.min(),
+            "all but equal at 0.75": high.min() > 1 - NEAR,
+        },
         {"Recovery of the planted sides": figures.recovery_figure(table)},
         {"Cosine similarity": table},
     )
@@ -82,14 +79,14 @@ def _figure_6(networks: pd.DataFrame) -> Findings:
     means = networks.groupby(["population", "density"])[keys].mean()
     clustered, random = means.loc["0.75"], means.loc[examples.RANDOM]
     expected = np.where(np.array(keys) == "normalized_association", 1, -1)
-    held = (np.sign(clustered - random) == expected).to_numpy().ravel()
+    held = np.sign(clustered - random) == expected
     association = [_span(population["normalized_association"]) for population in (clustered, random)]
     return Findings(
-        f"At ρ = 0.75, {held.sum()} of {held.size} means (five indices, three densities) lie on the claimed "
-        f"side of the random ones. The normalised association is {association[0]} "
+        f"At ρ = 0.75, {held.sum(axis=None)} of {held.size} means (five indices, three densities) "
+        f"lie on the claimed side of the random ones. The normalised association is {association[0]} "
         f"against {association[1]}. The paper's relaxation time is drawn as what "
         "its toolbox computes, the inverse second eigenvalue.",
-        _verdict(held),
+        {f"the side of the {INDICES[key].title.lower()}": held[key].all() for key in keys},
         {
             f"Density {density:g}": figures.populations_figure(networks, density)
             for density in clustered.index
@@ -107,7 +104,10 @@ def _box_plots(key: str, sign: int, study: examples.Contrasts) -> Findings:
     return Findings(
         f"The mean contrast is {_span(weak, 3)} at ρ = 0.45 and {_span(strong, 3)} at 0.75. Tukey's test "
         f"sets ρ = 0.45 apart in {apart.sum()} of {apart.size} comparisons.",
-        _verdict([(sign * weak > np.abs(strong)).all(), apart.all()]),
+        {
+            "the contrast shrinks": (sign * weak > np.abs(strong)).all(),
+            "weak clusters stand apart": apart.all(),
+        },
         {
             f"Density {density:g}": figures.contrasts_figure(study, density, key)
             for density in summary["density"].unique()
@@ -122,7 +122,7 @@ def _anova(key: str, study: examples.Contrasts) -> Findings:
     return Findings(
         f"ρ has a significant effect in {significant.sum()} of {len(table)} cases, with F from "
         f"{_span(table['F'], 0)}. The largest p is {table['p'].max():.1g}.",
-        _verdict(significant.tolist()),
+        {"ρ has an effect in some cases": significant.any(), "it has one in all": significant.all()},
         tables={"One-way ANOVA": table},
     )
 
@@ -134,7 +134,7 @@ def _scores(result: Classification) -> Findings:
     return Findings(
         f"On the stand-in, accuracy is {whole['Accuracy']:.1%} on the whole table. In balanced folds it is "
         f"{folds['Accuracy']:.1%}, with precision {folds['Precision']:.1%} and F1 {folds['F1']:.1%}.",
-        "can't be checked",
+        {},
         {
             "Confusion matrix": figures.confusion_figure(result),
             "Sorted similarity graph": figures.sorted_matrix_figure(result),
@@ -148,7 +148,7 @@ def _entry(item: str, title: str, claim: str, compute: Any, present: Any, table:
     if not table:
         return Reproduction(name, "SPARK", item, title, claim, "generated", MODEL, compute, present)
     note = (
-        f"{tables.BUILT_IN_TABLES[table].source} The Studies page and the classify command take the paper's."
+        f"{tables.BUILT_IN_TABLES[table].source} SPARK experiments and the classify command take the paper's."
     )
     return Reproduction(name, "SPARK", item, title, claim, "stand-in", note, compute, present)
 

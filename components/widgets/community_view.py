@@ -1,4 +1,4 @@
-"""What Explore and Brain both show of a network's communities: tools, tables, selection and export."""
+"""What Explore and Connectome both show of a network's communities: tools, tables, selection and export."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -17,7 +17,7 @@ from analysis.communities.splitting import describe_way, needs_splitting, ways_t
 from analysis.communities.tables import community_table, node_frame
 from analysis.core.arrays import Bools, Ints
 from analysis.core.errors import UserError
-from analysis.core.text import counted
+from analysis.core.text import counted, listed
 from analysis.io import renaming_notes
 from analysis.workspace.exports import Export, write_with_measures
 from analysis.workspace.results import TaskResult
@@ -30,6 +30,7 @@ from components.scripting import network_command, task_python
 from components.widgets.callbacks import Panel, Source, as_source, callback, combined
 from components.widgets.community_settings import CommunitySettings
 from components.widgets.downloads import Download, download
+from components.widgets.finding import Finding
 from components.widgets.forms import options
 from components.widgets.forms import select as select_control
 from components.widgets.job import Job
@@ -114,6 +115,8 @@ class CommunityView:
         self.summary, self.inspector, self.offers = (
             Panel(f"{id}-{name}") for name in ("summary", "inspector", "split-offers")
         )
+        self.finding = Finding(f"{id}-finding")
+        callback(self.finding, job)(lambda result: _finding(result.value.communities))
         self.splits, self.export = Job[Any](f"{id}-splits"), Download(f"{id}-export")
         about = "Click a row to select it and fly to it. Hover on a heading for its meaning."
         self.community_table = TableCard(table_ids[0], "Communities", about)
@@ -174,22 +177,23 @@ class CommunityView:
         ids = {name: control.component_id for name, control in self.look.items()}
 
         def scale(name: str, label: str) -> dmc.Select:
-            return select_control(ids[name], "Scale", SCALES, chosen(view, name, SCALES), **aria(label=label))
+            return select_control(ids[name], label, SCALES, chosen(view, name, SCALES))
 
         sizes = {size: ""} if size else {}
-        look = [
-            select_control(ids["colour"], "Colour by", {colour: ""}, colour),
-            scale("colour_scale", "Scale of the colours"),
+        more = [
+            scale("colour_scale", "Colour scale"),
             select_control(ids["size"], "Size by", sizes, size, clearable=True, placeholder="Nothing"),
-            scale("size_scale", "Scale of the sizes"),
+            scale("size_scale", "Size scale"),
+            self._axes_tool(view),
         ]
         return [
             *self.settings.layout(view, **slider),
-            html.Div(look, className="look"),
-            section("Result", self.summary.holding(), self.splits.layout(), self.offers.holding()),
+            select_control(ids["colour"], "Colour by", {colour: ""}, colour),
+            folded("Scales, sizes and axes", *more),
+            section("Details", self.summary.holding(), self.splits.layout(), self.offers.holding()),
         ]
 
-    def axes_tool(self, view: View) -> dmc.MultiSelect:
+    def _axes_tool(self, view: View) -> dmc.MultiSelect:
         value = chosen_numbers(view, "axes")[:3]
         look: Any = {
             "label": "Axes to draw (2 or 3)",
@@ -231,12 +235,25 @@ class CommunityView:
         return [hint(words), html.Ul(links, className="notes")]
 
 
+def _finding(found: Communities) -> str:
+    if not found.count:
+        return "No node has an edge."
+    count = f"divides into {found.count:,} communities" if found.count > 1 else "is one community"
+    which = "the most influential one" if found.count > 1 else "it"
+    first = np.flatnonzero(found.is_leader & (found.community == 1)) if found.has_leaders else ()
+    names = [found.labels[node] for node in sorted(first, key=found.label_ranks.__getitem__)]
+    names = [f"node {name}" if name.isdecimal() else name for name in names]
+    if not names or len(names) == found.sizes[0] > 1:
+        return f"The network {count}, and nobody leads {which}: all {'its members ' if names else ''}tie."
+    verb = "leads" if len(names) == 1 else "jointly lead"
+    return f"The network {count}, and {listed(names, 3)} {verb} {which}."
+
+
 def summary_of(level: Level, *notes: str) -> list[Any]:
-    """How many communities there are, who leads, and which method ran."""
+    """Which method ran, on what, and what the user should know."""
     found = level.communities
     quality = "" if np.isnan(level.modularity) else f" Modularity {level.modularity:z.3f}."
     return [
-        html.P([html.Strong(counted(found.count, "community", "communities")), f". {found.leadership}"]),
         hint(found.description),
         hint(f"{level.summary}.{quality}"),
         notes_list([*found.notes, *notes]),

@@ -11,6 +11,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 
 from components.scene.camera import Camera
+from components.server.dashboard import all_pages
 
 PATIENCE = int(os.environ.get("EIGENSCOPE_PATIENCE", "90"))
 
@@ -51,6 +52,14 @@ class Visitor:
         self.driver.get(self.url + address)
         self.find("main h1")
         self.settle()
+
+    def go(self, title):
+        """Reach a page through the header, by its section."""
+        page = next(page for page in all_pages() if page.title == title)
+        self.click(*((".sections a", page.section) if page.section else (".brand",)))
+        if self.all(f".pages a[href='{page.path}']:not(:first-child)"):
+            self.click(".pages a", title)
+        until(lambda: self.run("return document.querySelector('main h1')?.textContent") == title, title)
 
     def settle(self):
         """Wait until no job is running and Dash has been idle for a moment."""

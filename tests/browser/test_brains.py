@@ -17,7 +17,7 @@ def keep_upload(visitor, summary, *paths, negative=None):
     address = until(lambda: "network=" in (url := visitor.driver.current_url) and url)
     if "/brain" not in address:
         visitor.sees("#explore-summary", summary)
-        visitor.click("nav a", "Brain")
+        visitor.go("Connectome")
     visitor.sees("#brain-summary", summary)
     visitor.settle()
 
@@ -91,7 +91,7 @@ def test_a_matrix_without_positions_is_painted_on_the_cortex(visitor, real_data)
     visitor.sees("#import-preview", "100 nodes")
     visitor.click("#import-accept")
     visitor.sees("#explore-summary", "100 nodes")
-    visitor.click("nav a", "Brain")
+    visitor.go("Connectome")
     visitor.sees("#brain-mapping", "Drop its atlas")
     visitor.upload("#brain-atlas-image-dropzone", real_data / "fmri/schaefer_100_fsa5.csv")
     visitor.sees("#import-preview", "An atlas of 100 regions")

@@ -89,8 +89,8 @@ def test_nobody_is_named_or_marked_where_influence_is_equal(visitor):
 
 def test_other_pages_leave_the_automatic_settings_alone(visitor):
     visitor.open("/explore?network=classic:karate")
-    for page in ("Flock", "Consensus", "Brain", "Explore"):
-        visitor.click("nav a", page)
+    for page in ("Flocks", "Consensus", "Connectome", "Communities"):
+        visitor.go(page)
         visitor.settle()
     visitor.sees("#explore-eigenvectors-label", "automatic")
     visitor.sees("#explore-summary", "Method: aligned")

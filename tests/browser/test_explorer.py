@@ -12,7 +12,7 @@ def selected(visitor, figure):
 
 
 def sees_the_radar(visitor, name):
-    visitor.click("nav a", "SPARK")
+    visitor.go("SPARK indices")
     until(lambda: visitor.trace("spark-radar", name, "x"))
     until(lambda: len(visitor.trace("spark-radar", "Random counterparts", "x")) > 3)
 
@@ -121,7 +121,7 @@ def test_bad_input_names_its_cause_and_loses_nothing(visitor, tmp_path):
     visitor.open("/networks")
     visitor.click("#generate")
     visitor.sees("#explore-summary", "1,200 nodes")
-    visitor.click("nav a", "Networks")
+    visitor.go("Data")
     visitor.type("#generate-flock-k", 5000)
     visitor.find("#generate-flock-nodes").click()
     visitor.click("#generate")
@@ -139,9 +139,9 @@ def test_a_large_flock_runs_while_the_page_stays_usable(visitor):
     visitor.sees("#explore-survey", "Cancelled")
     visitor.click("#explore-survey-retry")
     visitor.find("#explore-survey.running")
-    visitor.click("nav a", "Networks")
+    visitor.go("Data")
     visitor.sees("#examples", "Starling flock")
-    visitor.click("nav a", "Explore")
+    visitor.go("Communities")
     visitor.sees("#explore-summary", "100,000 nodes")
     visitor.settle()
     assert len(visitor.drawn("explore-positions")) == 100_000

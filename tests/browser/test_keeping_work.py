@@ -62,7 +62,7 @@ def test_labels_stay_text_through_exports_reports_and_projects(visitor, tmp_path
     visitor.click("#report")
     report = downloaded(visitor, "*.html")
 
-    visitor.click("nav a", "Networks")
+    visitor.go("Data")
     visitor.type("#library input", "Renamed")
     visitor.sees(".mantine-Notification-root", "Renamed")
     visitor.click("#project-save")
@@ -108,7 +108,7 @@ def test_a_killed_worker_and_a_server_killed_while_saving_lose_nothing(dash_br, 
     visitor.choose("#explore-network", "Kept")
     visitor.sees("#explore-summary", "100 nodes")
 
-    visitor.click("nav a", "Networks")
+    visitor.go("Data")
     visitor.click("[role=tab]", "Random")
     visitor.type("#generate-random-nodes", 1_000_000)
     visitor.click("#generate")

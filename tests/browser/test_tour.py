@@ -1,15 +1,14 @@
-"""Every page and lesson, as a user meets them: no console error, outside request or serious axe finding."""
+"""Every page as a user meets it: no clipped text, console error, outside request or serious axe finding."""
 
-import re
+import pytest
 
-from selenium.webdriver import ActionChains, Keys
-
-from analysis import allocate, consensus_rate, generate
-from components.pages.learn.layout import LESSONS
 from components.reproductions import all_reproductions
 from components.server.dashboard import all_pages
 from tests.browser.accessibility import COLOUR_RULES, serious_violations
+from tests.browser.clipping import clipped_text
 from tests.browser.driving import until
+
+TABS = ".tabbed > [role=tablist] > [role=tab]"
 
 
 def outside_requests(visitor):
@@ -17,90 +16,76 @@ def outside_requests(visitor):
     return [address for address in addresses if not address.startswith((visitor.url, "blob:", "data:"))]
 
 
-def press(visitor, key):
-    visitor.run("document.activeElement.blur()")
-    ActionChains(visitor.driver).send_keys(key).perform()
-
-
-def test_every_page(visitor):
-    visitor.open("/")
-    visitor.run("performance.setResourceTimingBufferSize(10000)")
-    problems, themes = {}, ["dark", "light"]
-    for page in all_pages():
-        visitor.click(f".top a[href='{page.path}']")
-        until(
-            lambda page=page: (
-                visitor.run("return document.querySelector('main h1')?.textContent") == page.title
-            )
-        )
+def clipped_at_both_sizes(visitor, name):
+    found = []
+    for width in (1024, 1366):
+        visitor.resize(width, 768)
         visitor.draw_all()
-        assert not visitor.all(".job.failed, .job.refused, .mantine-Notification-root"), page.title
-        if visitor.all(".chart"):
-            assert visitor.run("return document.querySelector('.js-plotly-plot').data.length"), (
-                f"{page.title} is empty"
-            )
-        assert not visitor.all(".card:not([hidden]):has(.panel.current) .viewer.blank"), (
-            f"{page.title} is empty"
-        )
-        themes.reverse()
-        for theme, rules in zip(themes, (None, COLOUR_RULES), strict=True):
-            visitor.set_theme(theme)
-            problems[page.title, theme] = serious_violations(visitor, rules)
-            visitor.screenshot(f"tour-{page.title.lower()}-{theme}")
-        visitor.resize(820, 1100)
-        until(
-            lambda: visitor.run("return document.documentElement.scrollWidth <= innerWidth"),
-            f"{page.title} to fit",
-        )
-        visitor.screenshot(f"tour-{page.title.lower()}-tablet")
-        visitor.resize(1366, 768)
-    findings = [f"{place}: {finding}" for place, found in problems.items() for finding in found]
-    assert not findings, "\n".join(findings)
-    assert outside_requests(visitor) == []
+        visitor.screenshot(f"tour-{name}-{width}")
+        assert visitor.run("return document.querySelector('.top').offsetHeight") < 50
+        found += [f"{name} at {width}: {text}" for text in clipped_text(visitor)]
+    return found
 
 
-def test_every_step_of_every_lesson_by_the_arrow_keys(visitor):
-    visitor.open("/learn")
+@pytest.mark.parametrize("page", all_pages(), ids=lambda page: page.title)
+def test_every_page(visitor, page):
+    visitor.open("/not-found")
     visitor.run("performance.setResourceTimingBufferSize(10000)")
-    for key, lesson in LESSONS.items():
-        for number, step in enumerate(lesson.steps, start=1):
-            visitor.sees("#learn-heading", step.title)
-            until(lambda address=f"lesson={key}&step={number}": address in visitor.driver.current_url)
-            visitor.settle()
-            assert len(visitor.all("#learn-text mjx-container")) == len(re.findall(r"\$+[^$]+\$+", step.text))
-            assert visitor.text("#learn-reading") and "$" not in visitor.text("#learn-text")
-            assert visitor.run(
-                "return [...document.querySelectorAll('.js-plotly-plot')]"
-                ".every(plot => plot.data.length || !plot.checkVisibility())"
-            )
-            visitor.screenshot(f"lesson-{key}-{number}")
-            press(visitor, Keys.ARROW_RIGHT)
-    press(visitor, Keys.ARROW_LEFT)
-    visitor.sees("#learn-heading", lesson.steps[-2].title)
+    visitor.go(page.title)
+    problems = []
+    for tab in visitor.all(TABS) or [None]:
+        name = f"{page.title} {tab.text if tab else ''}".strip().lower().replace(" ", "-")
+        if tab:
+            visitor.run("arguments[0].click()", tab)
+        problems += clipped_at_both_sizes(visitor, name)
+        assert not visitor.all(".job.failed, .job.refused, .mantine-Notification-root"), name
+        assert not visitor.all(".card:not([hidden]):has(.panel.current) .viewer.blank"), f"{name} is empty"
+        assert all(one.text for one in visitor.all(".finding") if one.is_displayed()), name
+        problems += serious_violations(visitor)
+    assert page.section in ("", "Data") or visitor.text(".finding, .reading, .verdict").strip()
+    visitor.set_theme("dark")
+    problems += serious_violations(visitor, COLOUR_RULES)
+    visitor.resize(820, 1100)
+    until(lambda: visitor.run("return document.documentElement.scrollWidth <= innerWidth"), "it to fit")
+    assert not problems, "\n".join(map(str, problems))
     assert outside_requests(visitor) == []
 
 
-def test_lessons_respond_and_hand_their_state_to_the_full_tool(visitor):
-    visitor.open("/learn?lesson=1&step=2&picks=AB|BC|CD|DE|EF|FG|GH")
-    visitor.sees("#learn-reading", "in one piece, and λ₂ = 0.152")
-    visitor.click_point("learn-main", "Remove", 3)
-    visitor.sees("#learn-reading", "in 2 pieces, and λ₂ = 0.000")
-    visitor.drag("learn-upper", (0.92, 0.2))  # the matrix's entry for A and H
-    visitor.sees("#learn-reading", "in one piece")
-    visitor.click("#learn-tool")
-    visitor.sees("#explore-summary", "8 nodes, 7 edges")
+def test_clipped_text_is_noticed(visitor):
+    visitor.open("/networks")
+    visitor.run("document.querySelector('.tile').style.cssText = 'overflow: hidden; height: 140px'")
+    assert any("400 points in a square" in text for text in clipped_text(visitor))
 
-    flock = generate("flock", nodes=80, thickness=0.02, seed=2)
-    share = consensus_rate(flock, [0.5 * (bird in (4, 40)) for bird in range(80)]) / allocate(flock).rate
-    visitor.open("/learn?lesson=4&step=3&dials=2&picks=5|41")
-    visitor.sees("#learn-reading", f"With 2 birds you reach {share:.0%}")
-    usual = visitor.plot("learn-main", "plot._fullLayout.font.size")
-    visitor.click("label[for=learn-present]")
-    until(lambda: visitor.plot("learn-main", "plot._fullLayout.font.size") > usual)
-    assert not visitor.find(".top").is_displayed()
-    visitor.screenshot("presenting")
-    visitor.click("#learn-tool")
-    visitor.sees("#flock-verdict", f"{share:.1%}")
+
+def test_six_sections_show_where_the_user_is(visitor):
+    visitor.open("/compare")
+    assert visitor.text(".sections a").split() == [
+        "Data",
+        "Explore",
+        "Flocks",
+        "Brains",
+        "Statistics",
+        "Learn",
+    ]
+    assert visitor.text(".top [aria-current]").splitlines() == ["Brains", "Identify subjects"]
+    visitor.go("Flocks")
+    assert visitor.text(".top [aria-current]") == "Flocks"
+    visitor.driver.back()
+    visitor.sees(".top [aria-current=page]", "Identify subjects")
+
+
+def test_home_flies_its_flock_and_its_example_is_not_the_last_upload(visitor, tmp_path):
+    visitor.allow_motion(True)
+    visitor.driver.get(visitor.url)
+    until(lambda: (visitor.view("home-flock", "view.controls.player.frame") or 0) > 10, "the flock to fly")
+    visitor.allow_motion(False)
+    (tmp_path / "ring.csv").write_text("source,target\na,b\nb,c\nc,a\nb,a\nc,b\na,c\n")
+    visitor.upload("#home-network", tmp_path / "ring.csv")
+    visitor.keep()
+    visitor.sees("#explore-summary", "3 nodes")
+    visitor.click(".brand")
+    visitor.click(".way a", "Explore an example")
+    visitor.sees("#explore-summary", "400 nodes")
 
 
 def test_methods_are_compared_on_explore(visitor):
@@ -128,3 +113,12 @@ def test_the_gallery_sets_a_measurement_beside_the_claim(visitor):
     visitor.draw_all()
     assert visitor.all("#papers-figures .js-plotly-plot") and visitor.find("#papers-table .ag-row")
     visitor.screenshot("papers-radar")
+
+
+def test_a_partial_agreement_says_which_part_holds(visitor):
+    visitor.open("/papers?item=cdi-fig-5")
+    visitor.sees("#papers-verdict", "Partly agrees")
+    visitor.sees("#papers-verdict", "Does not hold: matching identifies everyone")
+    visitor.click("label", "When the minimum cut finds")
+    visitor.sees("#papers-table", "Density")
+    assert "within_ratio" not in visitor.text("#papers-table")

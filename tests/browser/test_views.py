@@ -35,7 +35,7 @@ def files(visitor, pattern, count=1):
 def test_a_second_save_has_what_was_added_since_the_first(visitor, tmp_path):
     for count in (1, 2):
         keep(visitor, tmp_path, f"brain{count}", count)
-        visitor.click("nav a", "Networks")
+        visitor.go("Data")
         visitor.click("#project-save")
         saved = files(visitor, "*.eigenscope", count)
     assert [len(zipfile.ZipFile(path).namelist()) for path in saved] == [2, 3]
@@ -48,7 +48,7 @@ def test_the_link_beside_a_network_opens_it_as_it_was_left(visitor, tmp_path):
     until(lambda: "eigenvectors=5" in (address := visitor.driver.current_url) and "pagerank" in address)
     keep(visitor, tmp_path, "second", 1)
     assert visitor.find("#explore-colour").get_attribute("value") == "Community"
-    visitor.click("nav a", "Networks")
+    visitor.go("Data")
     visitor.click("#library .entry:last-child a", "Explore")
     visitor.sees("#explore-eigenvectors-label", "y = 5")
     assert visitor.find("#explore-colour").get_attribute("value") == "PageRank"
@@ -58,7 +58,7 @@ def test_the_link_beside_a_network_opens_it_as_it_was_left(visitor, tmp_path):
 def test_every_measure_is_a_colour_a_column_and_an_export(visitor, tmp_path, page, figure):
     network = keep(visitor, tmp_path, "brain")
     expected = node_table(network, find_communities(network))
-    visitor.click("nav a", page.title())
+    visitor.go("Connectome" if page == "brain" else "Communities")
     visitor.settle()
     for measure in ("Strength", "PageRank", "Participation"):
         visitor.choose(f"#{page}-colour", measure)
@@ -95,16 +95,16 @@ def test_find_works_twice_and_a_copied_address_has_the_selection(visitor):
 
 def test_nothing_about_one_network_carries_over_to_the_next(visitor, tmp_path):
     keep(visitor, tmp_path, "first")
-    visitor.click("nav a", "Brain")
+    visitor.go("Connectome")
     visitor.settle()
     visitor.choose("#brain-only", "Community 2")
     until(lambda: len(visitor.drawn("brain-3d")) == 10 and "only=2" in visitor.driver.current_url)
     keep(visitor, tmp_path, "second", 1)
-    visitor.click("nav a", "Brain")
+    visitor.go("Connectome")
     visitor.settle()
     assert len(visitor.drawn("brain-3d")) == 30
 
-    visitor.click("nav a", "Networks")
+    visitor.go("Data")
     visitor.upload("#network-dropzone", tmp_path / "first.npz")
     visitor.sees("#import-preview", "30 nodes")
     visitor.type("#import-name", "Not this one")
@@ -121,11 +121,11 @@ def test_a_group_that_lost_a_member_is_refused_and_not_run_without_it(visitor, t
         f"/spark?tab=groups&first=classic:karate|sketch:AB,BC|{own}&second=sketch:AB,CD|sketch:AB,BD"
     )
     visitor.sees("#spark-group-summary", "Too few to test")
-    visitor.click("nav a", "Networks")
+    visitor.go("Data")
     visitor.click("#library button", "Delete")
     until(lambda: alert_is_present()(visitor.driver)).accept()
     until(lambda: not visitor.all("#library input"))
-    visitor.click("nav a", "SPARK")
+    visitor.go("SPARK indices")
     visitor.sees("#spark-group-test", "deleted")
 
 

@@ -185,7 +185,7 @@ def test_the_affected_side_is_side_a():
 def test_fig_9_is_labelled_as_a_stand_in():
     entry = all_reproductions()["spark-fig-9"]
     findings = entry.present(entry.compute(True))
-    assert (entry.data, findings.agreement) == ("stand-in", "agrees")
+    assert (entry.data, findings.agreement) == ("stand-in", "can't be checked")
     assert all("Simulated" in title for title in findings.figures)
 
 

@@ -142,15 +142,14 @@ def layout(view: View) -> html.Div:
         html.Div(atlas, id=ATLAS_BOX, hidden=True),
         WARNINGS.holding(),
         *VIEW.result_tools(view),
-        OPACITY.layout(view),
         html.Div(CORE.layout(view), id=FOR_VOXELS[0]),
-        html.Div(ATLAS_LOOK.layout(view), id=FOR_ATLAS, hidden=True, className="two-up"),
-        _numbers(ONLY, "Isolate communities", "Choose", chosen_numbers(view, "only")),
-        _numbers(HIDDEN, "Hide communities", "Choose", chosen_numbers(view, "hidden")),
+        html.Div(ATLAS_LOOK.layout(view), id=FOR_ATLAS, hidden=True),
         folded(
-            "More settings",
+            "Cortex and communities shown",
+            OPACITY.layout(view),
             select(OUTLINE, "Outline", OUTLINES, outline, placeholder="Automatic", clearable=True),
-            VIEW.axes_tool(view),
+            _numbers(ONLY, "Isolate communities", "Choose", chosen_numbers(view, "only")),
+            _numbers(HIDDEN, "Hide communities", "Choose", chosen_numbers(view, "hidden")),
         ),
         VIEW.selection_tools(view),
         WHAT_IF.layout(),
@@ -158,11 +157,12 @@ def layout(view: View) -> html.Div:
         VIEW.export_tools(),
         REPEAT.layout(),
     ]
-    height = "max(300px, 100vh - var(--others, 356px))"  # assets/brain.css makes room for the cortex
+    height = "max(300px, 100vh - var(--others, 390px))"  # assets/brain.css makes room for the cortex
     slices = html.Div(SLICES.card(view, "208px"), id=FOR_VOXELS[1])
     return workbench(
         tools,
         MAPPING.layout(),
+        VIEW.finding.layout(),
         CORTEX.layout("clamp(220px, 22vw, 420px)", hidden=True),
         row(BRAIN.layout(height), SCATTER.layout(height), columns="3fr 2fr"),
         row(slices, VIEW.community_table.layout("208px"), columns="3fr 2fr"),

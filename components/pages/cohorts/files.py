@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 import pandas as pd
-from dash import Input, Output, State, html
+from dash import Input, Output, State
 from dash.exceptions import PreventUpdate
 
 from analysis.cohorts.measures import MeasureParameters
@@ -81,13 +81,10 @@ def list_quality(_: None, result: TaskResult[CohortRun]) -> pd.DataFrame:
 
 
 @callback(page.LIMITS, page.RUNNING)
-def say_limits(result: TaskResult[CohortRun]) -> list[Any]:
+def say_limits(result: TaskResult[CohortRun]) -> tuple[str, str]:
     run = result.value
-    limiting = f" Set by {listed(run.limiting, 3)}." if run.limiting else " No file holds the others back."
-    return [
-        html.Strong(f"Every file gives {run.amount}." if run.amount else "Each network is measured whole."),
-        limiting,
-    ]
+    limiting = f"Set by {listed(run.limiting, 3)}." if run.limiting else "No file holds the others back."
+    return f"Every file gives {run.amount}." if run.amount else "Each network is measured whole.", limiting
 
 
 @callback(page.FILES.edited, Input(page.EXCLUDE, "n_clicks"), page.RUNNING.held, on_load=False)

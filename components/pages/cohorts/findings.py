@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Output, ctx, html, no_update
+from dash import Output, ctx, no_update
 from dash.exceptions import PreventUpdate
 
 from analysis.cohorts.findings import Findings
@@ -92,18 +92,20 @@ class Shown:
 SHOWN = {level: combined(Shown.of, job, page.SHOWN) for level, job in page.TESTING.items()}
 
 
-def _verdict(result: TaskResult[Findings]) -> list[Any]:
+def _verdict(result: TaskResult[Findings]) -> tuple[str, str]:
     findings = result.value
-    example = " Simulated data." if result.task.sources[0] == page.EXAMPLE else ""
-    left_out = " ".join(findings.design.notes)
-    return [
-        html.P([html.Strong(f"{findings.verdict}."), f" {findings.explanation}"]),
-        hint(f"Tested {findings.design.description}.{example} {left_out}"),
+    example = ["Simulated data."] if result.task.sources[0] == page.EXAMPLE else []
+    details = [
+        findings.explanation,
+        f"Tested {findings.design.description}.",
+        *example,
+        *findings.design.notes,
     ]
+    return f"{findings.verdict}.", " ".join(details)
 
 
-def _tests(result: TaskResult[Findings]) -> pd.DataFrame:
-    tests = result.value.strongest_first()
+def _tests(result: TaskResult[Findings], unfolded: bool) -> pd.DataFrame:
+    tests = result.value.strongest_first(unfolded)
     tests = tests.assign(measure=tests["measure"].map({key: own.title for key, own in MEASURES.items()}))
     columns = [name for name in _HEADINGS if name in tests and (name != "band" or tests["band"].any())]
     table = tests[columns].rename(columns=_HEADINGS)
@@ -114,13 +116,13 @@ def _tests(result: TaskResult[Findings]) -> pd.DataFrame:
 for _level, _job in page.TESTING.items():
     callback(page.VERDICTS[_level], _job)(_verdict)
     callback(page.SUBJECTS[_level], SHOWN[_level])(lambda shown: subjects_figure(shown.findings, shown.row))
-    page.TESTS[_level].shows(combined(named_after_cohort, _job))(_tests)
+    page.TESTS[_level].shows(combined(named_after_cohort, _job), page.RESTATED.inputs)(_tests)
 
 
-@callback(page.EFFECTS, page.RADAR, SHOWN["network"], page.RADAR_KEYS)
-def draw_networks(shown: Shown, keys: list[str]) -> tuple[go.Figure, go.Figure]:
+@callback(page.EFFECTS, page.RADAR, SHOWN["network"], page.RADAR_KEYS, page.RESTATED.inputs)
+def draw_networks(shown: Shown, keys: list[str], unfolded: bool) -> tuple[go.Figure, go.Figure]:
     band = shown.findings.tests.loc[shown.row, "band"]
-    return measures_figure(shown.findings, shown.row), groups_radar(shown.findings, band, keys)
+    return measures_figure(shown.findings, shown.row, unfolded), groups_radar(shown.findings, band, keys)
 
 
 @callback(page.NOTES, page.TESTING["network"])

@@ -18,6 +18,7 @@ from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard, card
 from components.widgets.cohort_table import CohortTableCard
 from components.widgets.downloads import Download
+from components.widgets.finding import Finding
 from components.widgets.forms import Form, options, select
 from components.widgets.job import Job
 from components.widgets.network_view import NetworkView
@@ -26,6 +27,7 @@ from components.widgets.repeat import Repeat
 from components.widgets.routing import Page
 from components.widgets.tabbed import Tabbed
 from components.widgets.tables import TableCard
+from components.widgets.unfolding import Unfolding
 from components.widgets.uploads import FilePicker
 
 EXAMPLE = "simulated"
@@ -66,8 +68,9 @@ PERMUTING = Form("cohorts", Question, only=["permutations"])
 FETCHING = Job[Upload]("cohorts-fetching")
 RUNNING = Job[CohortRun]("cohorts-running")
 TESTING = {level: Job[Findings](f"cohorts-testing-{level}") for level in ("network", "node", "pair")}
-VERDICTS = {level: Panel(f"cohorts-verdict-{level}") for level in TESTING}
-NOTES, LIMITS, METHODS = Panel("cohorts-notes"), Panel("cohorts-limits"), Panel("cohorts-methods")
+VERDICTS = {level: Finding(f"cohorts-verdict-{level}") for level in TESTING}
+NOTES, LIMITS, METHODS = Panel("cohorts-notes"), Finding("cohorts-limits"), Panel("cohorts-methods")
+RESTATED = Unfolding("cohorts-restated")
 EXCLUDING = Panel("cohorts-excluding", RUNNING)
 TIDY, EVERYTHING = Download("cohorts-tidy"), Download("cohorts-everything")
 REPEAT = Repeat("cohorts-repeat")
@@ -198,6 +201,7 @@ def _tools(view: View) -> list[Any]:
             data=options({key: own.title for key, own in INDICES.items()}),
             value=keys,
         ),
+        RESTATED.layout(view),
         MEASURING.layout(view),
     ]
     fetch = [
@@ -240,10 +244,7 @@ def _tools(view: View) -> list[Any]:
 
 
 def layout(view: View) -> html.Div:
-    height = "max(380px, 100vh - 226px)"
-
-    def start(level: str) -> list[Any]:
-        return [VERDICTS[level].holding(className="finding", role="status")]
+    height = "max(380px, 100vh - 206px)"
 
     exclude = EXCLUDING.frame(html.Button("Exclude those that set a limit", id=EXCLUDE, className="action"))
     node_map = html.Div([BRAIN.layout(height, hidden=True), html.Div(NODES.layout(height), id=NODE_FRAME)])
@@ -256,24 +257,24 @@ def layout(view: View) -> html.Div:
     ]
     panels: dict[str, list[Any]] = {
         "network": [
-            *start("network"),
+            VERDICTS["network"].layout(),
             row(SUBJECTS["network"].layout(height), EFFECTS.layout(height), columns="2fr 3fr"),
             row(RADAR.layout("400px"), TESTS["network"].layout("400px"), columns="2fr 3fr"),
             card("Notes", NOTES.holding(className="card-body")),
         ],
         "node": [
-            *start("node"),
+            VERDICTS["node"].layout(),
             row(node_map, SUBJECTS["node"].layout(height), columns="3fr 2fr"),
             TESTS["node"].layout(),
         ],
         "pair": [
-            *start("pair"),
+            VERDICTS["pair"].layout(),
             row(PAIRS.layout(height), SUBJECTS["pair"].layout(height), columns="3fr 2fr"),
             TESTS["pair"].layout(),
         ],
         "files": [
             FILES.layout("max(200px, 50vh - 130px)"),
-            LIMITS.holding(className="finding"),
+            LIMITS.layout(),
             QUALITY.layout("max(200px, 50vh - 130px)", tools=[exclude]),
         ],
         "methods": [
@@ -303,6 +304,7 @@ PAGE.remembers(
     tab=TABS.open,
     partition=PARTITION,
     indices=RADAR_KEYS,
+    restated=RESTATED.inputs,
     **ASKED,
     **SHOWN,
     **MEASURING.inputs,

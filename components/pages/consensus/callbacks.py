@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, ctx, html
+from dash import Input, ctx
 from dash.exceptions import PreventUpdate
 
 from analysis.consensus.comparison import Comparison, compare_methods
@@ -50,11 +50,35 @@ def summarise(result: TaskResult[Comparison]) -> list[Any]:
         *(f"{METHODS[method]} was not run. {reason}" for method, reason in found.skipped.items()),
     ]
     return [
-        html.P([html.Strong(f"Optimal rate {best.rate:.6g}"), f". {best.leadership}"]),
+        hint(f"The optimal rate is {best.rate:.6g}."),
         hint(f"No allocation is faster than {best.upper_bound:.6g}{gap}."),
         hint(source.summary()),
         notes_list(notes),
     ]
+
+
+@callback(page.FINDINGS["methods"], page.COMPARING)
+def say_who_leads(result: Result[Comparison]) -> tuple[str, str]:
+    best, even = result.value.optimum, result.value.allocations.get("uniform")
+    if not best.has_leaders:
+        return "No choice of leaders brings consensus faster than equal shares.", best.leadership
+    gain = f", {best.rate / even.rate:.3g} times as fast as with equal shares" if even and even.rate else ""
+    return f"Consensus comes fastest under {counted(best.holders.size, 'leader')}{gain}.", best.leadership
+
+
+@callback(page.FINDINGS["eigenvectors"], page.VARYING)
+def say_range(result: Result[studies.Trials]) -> str:
+    shares = [trial.share for trial in result.value.trials]
+    ends = dict.fromkeys(f"{share:.1%}" for share in (min(shares), max(shares)))
+    return f"With 1 to 6 eigenvectors, CDI reaches {' to '.join(ends)} of the optimal rate."
+
+
+@callback(page.FINDINGS["weights"], page.WEIGHING)
+def say_who_copes(result: Result[studies.Trials]) -> str:
+    *_, own, rival = result.value.trials
+    return (
+        f"With light edges, CDI reaches {own.share:.1%} of the optimal rate, and k-means {rival.share:.1%}."
+    )
 
 
 page.METHOD_TABLE.shows(page.COMPARING)(lambda result: result.value.table())
@@ -85,15 +109,14 @@ def run_study(clicks: int | None, parameters: studies.FamilyParameters) -> Task[
     return Task(studies.by_family, parameters if clicks else studies.QUICK_FAMILIES)
 
 
-@callback(page.AGAINST_OPTIMAL, page.AGAINST_NUMERICAL, page.STUDY_SUMMARY, page.STUDYING)
+@callback(page.AGAINST_OPTIMAL, page.AGAINST_NUMERICAL, page.FINDINGS["families"], page.STUDYING)
 def draw_study(result: TaskResult[pd.DataFrame]) -> tuple[Any, ...]:
     runs, is_preview = result.value, result.given(studies.FamilyParameters) == studies.QUICK_FAMILIES
     own = runs.loc[runs["Method"] == METHODS["cdi"], "Against optimal"]
-    mean = html.Strong(f"CDI averages {own.mean():.2%} of the optimum")
-    summary = [
-        html.P([mean, f" on {counted(len(own), 'graph')}."]),
-        hint("This is a preview. The whole study takes some minutes.") if is_preview else None,
-    ]
+    summary = (
+        f"CDI averages {own.mean():.2%} of the optimal rate on {counted(len(own), 'graph')}.",
+        "This is a preview. The whole study takes some minutes." if is_preview else "",
+    )
     numerical = empty_figure("The numerical optimiser was not run.")
     if runs["Against numerical"].notna().any():
         numerical = figures.families_figure(runs, "numerical")

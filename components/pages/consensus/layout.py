@@ -11,6 +11,7 @@ from analysis.papers.allocations import FamilyParameters, Trials
 from components.scripting import network_command, paper_command
 from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard
+from components.widgets.finding import Finding
 from components.widgets.forms import Form, options, slider
 from components.widgets.job import Job
 from components.widgets.network_picker import NetworkPicker
@@ -25,7 +26,6 @@ EIGENVECTORS = "consensus-eigenvectors"
 CHOSEN = "consensus-chosen"
 SUMMARY = Panel("consensus-summary")
 RUN = "consensus-run"
-STUDY_SUMMARY = Panel("consensus-study-summary")
 
 VIEWS = Tabbed(
     "consensus-views",
@@ -36,6 +36,7 @@ VIEWS = Tabbed(
         "families": "Four families",
     },
 )
+FINDINGS = {tab: Finding(f"consensus-{tab}-finding") for tab in VIEWS.titles}
 STUDY = Form("consensus", FamilyParameters, live=False)
 COMPARING = Job[Comparison]("consensus-comparing")
 VARYING, WEIGHING = Job[Trials]("consensus-varying"), Job[Trials]("consensus-weighing")
@@ -145,39 +146,42 @@ def layout(view: View) -> html.Div:
                 value=chosen,
                 placeholder="All that are quick",
             ),
-            section("Result", SUMMARY.holding()),
+            section("Details", SUMMARY.holding()),
         ),
         VIEWS.only(
             view,
             ["families"],
             STUDY.layout(view),
             dmc.Button("Run the study", id=RUN),
-            section("Result", STUDY_SUMMARY.holding()),
         ),
         *(VIEWS.only(view, [tab], repeat.layout(), name="repeat") for tab, repeat in REPEATS.items()),
     ]
-    whole, half, chart = "max(360px, 100vh - 150px)", "max(200px, 50vh - 97px)", "210px"
+    whole, half, chart = "max(360px, 100vh - 184px)", "max(200px, 50vh - 114px)", "210px"
     views = VIEWS.layout(
         view,
         {
             "methods": [
                 COMPARING.layout(),
-                MAPS.layout("max(340px, 100vh - 398px)"),
+                FINDINGS["methods"].layout(),
+                MAPS.layout("max(320px, 100vh - 432px)"),
                 row(RATES.layout(chart), SECONDS.layout(chart), ERRORS.layout(chart), columns="7fr 5fr 8fr"),
                 row(METHOD_TABLE.layout("260px"), SHARE_TABLE.layout("260px")),
             ],
             "eigenvectors": [
                 VARYING.layout(),
+                FINDINGS["eigenvectors"].layout(),
                 BY_EIGENVECTORS.layout(whole),
                 EIGENVECTOR_TABLE.layout("205px"),
             ],
             "weights": [
                 WEIGHING.layout(),
+                FINDINGS["weights"].layout(),
                 BY_WEIGHT.layout(whole),
                 WEIGHT_TABLE.layout("150px"),
             ],
             "families": [
                 STUDYING.layout(),
+                FINDINGS["families"].layout(),
                 AGAINST_OPTIMAL.layout(half),
                 AGAINST_NUMERICAL.layout(half),
                 FAMILY_TABLE.layout("375px"),

@@ -7,10 +7,14 @@ import plotly.graph_objects as go
 from dash import Input, Output, State, html, no_update
 
 from analysis.communities.methods import CommunityParameters
+from analysis.core.text import listed, shortened
 from analysis.eeg.hemispheres import SideComparisons
+from analysis.eeg.networks import LONE_MATRIX
 from analysis.eeg.overview import band_names, communities_of, compare_outcomes, results_of, steps_table
 from analysis.eeg.sources import Outcome
+from analysis.spark.definitions import INDICES
 from analysis.spark.nulls import NullParameters
+from analysis.spark.separation import KEY, separation
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.charts.eeg_steps import epochs_figure, links_figure, order_figure, stability_figure
@@ -24,6 +28,7 @@ from components.scene.scene import Scene
 from components.widgets.callbacks import callback, named
 from components.widgets.forms import options
 from components.widgets.page import hint, notes_list
+from components.widgets.unfolding import Keys
 
 SIDE = (named("affected", Input(page.AFFECTED, "value")), Input(page.OPPOSITE, "value"))
 ARROWS = Input(page.ARROWS, "value")
@@ -62,7 +67,7 @@ def draw_scalps(_: None, opened: Recordings, side: str, opposite: list[str], arr
             found.name,
             found[opened.band],
             found.scalp,
-            "right" if found.name in right else "left",
+            None if side == "neither" else "right" if found.name in right else "left",
             reliability=found.reliability_in(opened.band),
         )
         for found in opened.on_scalps()
@@ -82,9 +87,28 @@ def compare(
 callback(page.RADAR, on("compare"), page.COMPARING)(lambda _, result: sides_radar(result.value))
 
 
-@page.INDICES.shows(on("compare"), page.COMPARING)
-def list_indices(_: None, result: TaskResult[SideComparisons]) -> pd.DataFrame:
-    table = result.value.table()
+callback(Output(page.OPPOSITE_TOOLS, "hidden"), Input(page.AFFECTED, "value"))(lambda side: side == "neither")
+
+
+@callback(page.FINDING, page.COMPARING)
+def say_separation(result: TaskResult[SideComparisons]) -> tuple[str, str]:
+    """The recordings with a finding go first."""
+    names: dict[str, list[str]] = {}
+    comparisons = result.value.comparisons
+    for name in sorted(comparisons, key=lambda name: comparisons[name].findings[KEY] != "Higher"):
+        names.setdefault(separation([comparisons[name]]), []).append(shortened(name, 30))
+    if not names:
+        return "There are no hemispheres to compare.", "The notes say why."
+    (words, first), *others = names.items()
+    which = f"In {len(first)} of {len(comparisons)} recordings, the" if others else "The"
+    band = "" if result.argument("band") == LONE_MATRIX else f"{result.argument('band').capitalize()} band. "
+    return f"{which} hemispheres {words}.", band + (f"{listed(first, 2)}." if others else "")
+
+
+@page.INDICES.shows(on("compare"), page.COMPARING, page.RESTATED)
+def list_indices(_: None, result: TaskResult[SideComparisons], shown: Keys) -> pd.DataFrame:
+    table, findings = result.value.table(), [one.findings for one in result.value.comparisons.values()]
+    table = table[table["Index"].isin([INDICES[key].title for key in (shown(findings) if findings else ())])]
     table.insert(2, "Band", result.argument("band"))
     return table
 

@@ -15,6 +15,7 @@ from analysis.eeg.sources import Outcome
 from components.charts.scalp import USUAL_ARROWS
 from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard, card
+from components.widgets.finding import Finding
 from components.widgets.forms import Form, options, select, slider
 from components.widgets.job import Job
 from components.widgets.network_view import NetworkView
@@ -34,6 +35,7 @@ from components.widgets.repeat import Repeat
 from components.widgets.routing import Page
 from components.widgets.tabbed import Tabbed
 from components.widgets.tables import TableCard
+from components.widgets.unfolding import Unfolding
 from components.widgets.uploads import FilePicker
 
 BAND = "eeg-band"
@@ -42,6 +44,9 @@ OPPOSITE = "eeg-opposite"
 ARROWS = "eeg-arrows"
 RECORDING = "eeg-recording"
 QUESTIONS = "eeg-questions"
+OPPOSITE_TOOLS = "eeg-opposite-tools"
+AFFECTED_SIDES = {"neither": "Neither", **SIDES}
+FINDING, RESTATED = Finding("eeg-finding"), Unfolding("eeg-restated")
 NOTES = Panel("eeg-notes")
 COMMUNITY_NOTES = Panel("eeg-community-notes")
 KEEP = {"": "eeg-keep", "/explore": "eeg-to-explore", "/spark": "eeg-to-spark"}
@@ -79,14 +84,14 @@ SCALPS = FigureCard(
     "eeg-scalps",
     "Scalp",
     "The head from above, nose up. An arrow goes from the channel that drives to the one that is driven, "
-    f"and is thicker for a larger weight. The affected side is shaded.\n\n{_PDC}\n\nOnly the strongest "
+    f"and is thicker for a larger weight. Any affected side is shaded.\n\n{_PDC}\n\nOnly the strongest "
     "arrows are drawn. The indices use every link.",
 )
 RADAR = FigureCard(
     "eeg-radar",
     "Hemispheres against chance",
     "The five indices of the SPARK paper's Fig. 9, each on its own scale. Side A is the affected "
-    "hemisphere and B the other. Hover on an axis's name for its meaning and formula.\n\nA dotted line is "
+    "hemisphere, or else the left. Hover on an axis's name for its meaning and formula.\n\nA dotted line is "
     "the mean of that recording's null networks, and its band holds 95% of them. Near electrodes are linked "
     "in any head, so by default the nulls shuffle the weights only among pairs that are equally far apart.",
 )
@@ -110,7 +115,7 @@ INDICES = TableCard(
     "Indices",
     "Each index for the split into hemispheres, beside that of the null networks.",
     {
-        "Side A": "The affected hemisphere.",
+        "Side A": "The affected hemisphere, or else the left.",
         "z": "(Value − null mean) / null standard deviation.",
         "Corrected p": "How often a null network is as extreme, corrected for the number of indices.",
     },
@@ -173,6 +178,13 @@ def _tools(view: View) -> list[Any]:
         dmc.Button(text, id=id, variant="default", size="compact-xs", flex="auto")
         for text, id in zip(("Keep", "Explore", "SPARK"), KEEP.values(), strict=True)
     ]
+    others = dmc.MultiSelect(
+        id=OPPOSITE,
+        label="Affected on the other side",
+        placeholder="No recording",
+        data=options(dict.fromkeys(opposite, "")),
+        value=opposite,
+    )
     arrows = chosen_number(view, "arrows", USUAL_ARROWS, 0, MOST_ARROWS)
     return [
         FILES.layout(
@@ -183,22 +195,16 @@ def _tools(view: View) -> list[Any]:
         dmc.Group(
             [
                 select(BAND, "Band", {band: band}, band),
-                select(AFFECTED, "Affected side", SIDES, chosen(view, "affected", SIDES)),
+                select(AFFECTED, "Affected side", AFFECTED_SIDES, chosen(view, "affected", AFFECTED_SIDES)),
             ],
             grow=True,
             gap="xs",
         ),
-        dmc.MultiSelect(
-            id=OPPOSITE,
-            label="Affected on the other side",
-            placeholder="No recording",
-            data=options(dict.fromkeys(opposite, "")),
-            value=opposite,
-        ),
+        html.Div(others, id=OPPOSITE_TOOLS, hidden=True),
         slider(ARROWS, "Arrows drawn", 0, MOST_ARROWS, arrows, (0, 100, 200, 300), step=10),
         MATCH.layout(view),
         SETTINGS.layout(view),
-        folded("Indices and null networks", NULLS.layout(view)),
+        folded("Indices and null networks", NULLS.layout(view), RESTATED.layout(view)),
         section(
             "One recording",
             select(RECORDING, None, {recording: ""}, recording or None, **aria(label="Recording to inspect")),
@@ -210,8 +216,8 @@ def _tools(view: View) -> list[Any]:
 
 
 def layout(view: View) -> html.Div:
-    tall, half = "max(380px, 100vh - 150px)", "max(230px, 50vh - 96px)"
-    main = "max(340px, 100vh - 322px)"
+    tall, half = "max(380px, 100vh - 184px)", "max(230px, 50vh - 113px)"
+    main = "max(340px, 100vh - 356px)"
     notes = NOTES.holding(className="card-body eeg-notes", tabIndex=0)
     division = html.Div([METHOD.layout(view), COMMUNITY_NOTES.holding()], className="section card-body")
     panels: dict[str, list[Any]] = {
@@ -235,6 +241,7 @@ def layout(view: View) -> html.Div:
         OPENING.layout(),
         COMPARING.layout(),
         html.Div(id=QUESTIONS, className="section eeg-questions"),
+        FINDING.layout(),
         VIEWS.layout(view, panels),
     )
 
@@ -249,6 +256,7 @@ PAGE.remembers(
     opposite=Input(OPPOSITE, "value"),
     recording=Input(RECORDING, "value"),
     tab=VIEWS.open,
+    restated=RESTATED.inputs,
     arrows=Input(ARROWS, "value"),
     **SETTINGS.inputs,
     **MATCH.inputs,

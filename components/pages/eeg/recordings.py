@@ -70,7 +70,7 @@ class Recordings:
         return [
             result.name
             for id, result in self.results.items()
-            if (side == "right") != (id in (opposite or ()))
+            if side != "neither" and (side == "right") != (id in (opposite or ()))
         ]
 
 

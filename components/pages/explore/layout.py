@@ -166,16 +166,16 @@ def layout(view: View) -> html.Div:
     tools = [
         NETWORK.layout(view),
         *VIEW.result_tools(view, updatemode="drag"),
-        VIEW.axes_tool(view),
         VIEW.selection_tools(view),
         WHAT_IF.layout(),
         VIEW.export_tools(),
         REPEAT.layout(),
     ]
-    height = "max(320px, 100vh - 290px)"
+    height = "max(320px, 100vh - 324px)"
     return workbench(
         tools,
         SURVEY.layout(),
+        VIEW.finding.layout(),
         CHANGES.layout(),
         row(EIGENVECTOR_SPACE.layout(height), NETWORK_SPACE.layout(height)),
         STRIP.layout("145px"),

@@ -3,14 +3,22 @@
 from dash import html
 from pandas import DataFrame
 
-from analysis.motion.attacks import ALARM_SECONDS, SECONDS_AFTER, AttackParameters, attacks_over_k, trade_off
+from analysis.motion.attacks import (
+    ALARM_SECONDS,
+    LED,
+    SECONDS_AFTER,
+    AttackParameters,
+    attacks_over_k,
+    trade_off,
+)
 from analysis.workspace.tasks import Task
 from components.charts.flights import attacks_figure
 from components.pages.flock import flight
 from components.pages.flock.tabs import VIEWS
-from components.widgets.callbacks import Panel, callback
+from components.widgets.callbacks import callback
 from components.widgets.cards import FigureCard
 from components.widgets.deferred import Deferred
+from components.widgets.finding import Finding
 from components.widgets.forms import Form
 from components.widgets.job import Job
 from components.widgets.repeat import Repeat
@@ -18,7 +26,7 @@ from components.widgets.tables import TableCard
 
 EXTENT = Form("flock-attacks", AttackParameters)
 ATTACKING = Job[DataFrame]("flock-attacking")
-FINDING = Panel("flock-attacks-finding")
+FINDING = Finding("flock-attacks-finding")
 FIGURE = FigureCard(
     "flock-attacks",
     "Why seven?",
@@ -33,12 +41,21 @@ REPEAT = Repeat("flock-repeat-attacks", ATTACKING)
 VIEWS.runs("attacks", ATTACKING, flight.SETTINGS.plus(nodes=100, k=1), EXTENT)(
     lambda *parameters: Task(attacks_over_k, *parameters)
 )
-callback(FINDING, FIGURE, ATTACKING)(lambda runs: (html.P(trade_off(runs.value)), attacks_figure(runs.value)))
+
+
+def _finding(runs: DataFrame) -> tuple[str, str]:
+    turns = runs[[LED["optimal"], LED["random"]]].mean()
+    return "Optimal leaders turn a flock by {:.0f}° on average, and random ones by {:.0f}°.".format(
+        *turns
+    ), trade_off(runs)
+
+
+callback(FINDING, FIGURE, ATTACKING)(lambda runs: (_finding(runs.value), attacks_figure(runs.value)))
 TABLE.shows(ATTACKING)(lambda result: result.value)
 
 
 def _content() -> html.Div:
-    finding, figure = FINDING.holding(className="finding"), FIGURE.layout("max(340px, 100vh - 220px)")
+    finding, figure = FINDING.layout(), FIGURE.layout("max(340px, 100vh - 226px)")
     return html.Div(
         [ATTACKING.layout(), finding, figure, TABLE.layout(), REPEAT.layout()], className="content"
     )

@@ -17,6 +17,7 @@ from components.pages.flock.tabs import FILE, VIEWS, WATCHING
 from components.scripting import network_command, paper_command
 from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard
+from components.widgets.finding import Finding
 from components.widgets.forms import Form, slider
 from components.widgets.job import Job
 from components.widgets.network_view import NetworkView
@@ -29,7 +30,7 @@ EIGENVECTORS = "flock-eigenvectors"
 SUMMARY = Panel("flock-summary")
 BIRDS = "flock-birds"
 SEVERAL = "flock-several"
-VERDICT = Panel("flock-verdict")
+FINDINGS = {tab: Finding(f"flock-{tab}-finding") for tab in ("flock", "startle", "five", "sweep", "tracks")}
 CENTRED = "flock-centred"
 TRACKS_SUMMARY = Panel("flock-tracks-summary")
 OPEN = {"/explore": "flock-open-explore", "/consensus": "flock-open-consensus"}
@@ -156,7 +157,7 @@ def _tools(view: View) -> list[html.Div | html.Details]:
             METHOD.layout(view),
             slider(EIGENVECTORS, "Eigenvectors y", 1, MAX_EIGENVECTORS, eigenvectors, (1, 3, 6, 10, 15, 20)),
         ),
-        VIEWS.only(view, ["flock"], section("Result", SUMMARY.holding())),
+        VIEWS.only(view, ["flock"], section("Details", SUMMARY.holding())),
         VIEWS.only(
             view,
             ["startle"],
@@ -169,7 +170,6 @@ def _tools(view: View) -> list[html.Div | html.Details]:
             ),
             dmc.Switch(id=SEVERAL, label="A click adds to my pick", checked=False),
             hint("Click a bird, lasso several, or type their numbers."),
-            section("Result", VERDICT.holding(className="section")),
         ),
         VIEWS.only(view, ["sweep"], section("Sweep", EXTENT.layout(view))),
         VIEWS.only(view, ["flight"], *flight.tools(view)),
@@ -193,7 +193,7 @@ def _tools(view: View) -> list[html.Div | html.Details]:
             ["tracks"],
             PLAYING.layout(view, prefix="tracks_", folded_as="Frames and eigenvectors"),
             dmc.Switch(id=CENTRED, label="Follow the group", checked=view.get("centred") != "False"),
-            section("Result", TRACKS_SUMMARY.holding()),
+            section("Details", TRACKS_SUMMARY.holding()),
         ),
         VIEWS.only(view, ["flock", "startle"], _links("flock")),
         VIEWS.only(view, ["tracks"], FRAME_LINKS.frame(_links("tracks")), name="links"),
@@ -202,24 +202,35 @@ def _tools(view: View) -> list[html.Div | html.Details]:
 
 
 def layout(view: View) -> html.Div:
-    whole, half = "max(360px, 100vh - 150px)", "max(170px, 50vh - 97px)"
+    whole, half = "max(360px, 100vh - 184px)", "max(170px, 50vh - 114px)"
     stacked = html.Div([SWEEP_COMMUNITIES.layout(half), SWEEP_EDGE.layout(half)], className="content")
     views = VIEWS.layout(
         view,
         {
-            "flock": [LEADING.layout(), row(FLOCK.layout(whole), SHARES.layout(whole), columns="1fr 290px")],
+            "flock": [
+                LEADING.layout(),
+                FINDINGS["flock"].layout(),
+                row(FLOCK.layout(whole), SHARES.layout(whole), columns="minmax(0, 1fr) 280px"),
+            ],
             "startle": [
                 STARTLING.layout(),
-                STARTLE.layout("max(330px, 100vh - 316px)"),
+                FINDINGS["startle"].layout(),
+                STARTLE.layout("max(330px, 100vh - 350px)"),
                 TURN.layout("120px"),
             ],
-            "five": [VARYING.layout(), FIVE.layout(whole)],
-            "sweep": [SWEEPING.layout(), row(SWEEP_RATE.layout(whole), stacked), SWEEP_TABLE.layout()],
+            "five": [VARYING.layout(), FINDINGS["five"].layout(), FIVE.layout(whole)],
+            "sweep": [
+                SWEEPING.layout(),
+                FINDINGS["sweep"].layout(),
+                row(SWEEP_RATE.layout(whole), stacked),
+                SWEEP_TABLE.layout(),
+            ],
             "flight": [flight.CONTENT.layout()],
             "attacks": [attacks.CONTENT.layout()],
             "leadership": [leadership.CONTENT.layout()],
             "tracks": [
                 FOLLOWING.layout(),
+                FINDINGS["tracks"].layout(),
                 row(
                     TRACKS.layout(whole, moment=chosen_number(view, "frame", 1, 1, 10**9)),
                     LEADERS.layout(whole),

@@ -26,6 +26,7 @@ from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard, card
 from components.widgets.deferred import Deferred
 from components.widgets.downloads import Download, download
+from components.widgets.finding import Finding
 from components.widgets.forms import Form, options, select
 from components.widgets.job import Job
 from components.widgets.page import View, aria, hint, link, notes_list, row, section
@@ -42,7 +43,7 @@ OBSERVING = Job[ObservedLeadership]("flock-observing")
 COMPARING = Job[pd.DataFrame]("flock-comparing", _UNALIGNED)
 SLIDING = Job[Windows]("flock-sliding")
 TURNING = Job[list[Turn]]("flock-turning")
-FINDING, NOTES, BEST = Panel("flock-lead-finding"), Panel("flock-lead-notes"), Panel("flock-lead-best")
+FINDING, NOTES, BEST = Finding("flock-lead-finding"), Panel("flock-lead-notes"), Panel("flock-lead-best")
 OPENING = Panel("flock-lead-opening", OBSERVING)
 SAVING = Download("flock-lead-save")
 REPEAT = Repeat("flock-repeat-leadership")
@@ -107,7 +108,7 @@ def _content() -> html.Div:
     more = [NOTES.holding(), dmc.Group(taking, align="start", gap=8), REPEAT.layout()]
     parts = [
         OBSERVING.layout(),
-        FINDING.holding(className="finding", role="status"),
+        FINDING.layout(),
         LEAD.layout(height),
         COMPARING.layout(),
         RULES.layout("320px", below=BEST.holding(className="card-body")),
@@ -127,8 +128,7 @@ def find_leads(tracks: Task[Tracks], stretch: DelayParameters, rule: TrackParame
 @callback(FINDING, NOTES, LEAD, OBSERVING)
 def draw_lead(result: Result[ObservedLeadership]) -> tuple[Any, ...]:
     found = result.value
-    finding = [html.P(html.Strong(found.observed.verdict)), html.P(found.comparison)]
-    return finding, notes_list(found.notes), lead_figure(found)
+    return (found.observed.verdict, found.comparison), notes_list(found.notes), lead_figure(found)
 
 
 ANIMALS.shows(OBSERVING)(lambda result: result.value.table())

@@ -5,14 +5,14 @@ from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, html
+from dash import Input, Output
 
 from analysis.consensus.comparison import Leadership, leadership
 from analysis.consensus.methods import ConsensusParameters
 from analysis.core.result import Result
 from analysis.core.text import counted
 from analysis.generators.examples import recipe
-from analysis.papers.flocks import Sweep, measured_thickness, same_birds, sweep
+from analysis.papers.flocks import LedFlock, Sweep, measured_thickness, same_birds, sweep
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.charts import flocks
@@ -42,21 +42,22 @@ page.FLOCK.shows(page.LEADING.early)(
 )
 
 
-@callback(page.SUMMARY, page.LEADING)
-def describe_flock(result: TaskResult[Leadership]) -> list[Any]:
+@callback(page.FINDINGS["flock"], page.SUMMARY, page.LEADING)
+def describe_flock(result: TaskResult[Leadership]) -> tuple[str, list[Any]]:
     found, flock = result.value, result.network
     assert flock.positions is not None
     allocation, optimum = found.allocation, found.optimum
-    verdict = f"No allocation is faster than {optimum.upper_bound:.6g}."
+    speed = "as fast as any can"
     if allocation.method != "optimal":
-        verdict = f"That is {allocation.rate / optimum.rate:.2%} of the certified optimum."
+        speed = f"at {allocation.rate / optimum.rate:.2%} of the fastest rate"
     communities = counted(found.communities.count, "community", "communities")
-    rate = html.Strong(f"Rate {allocation.rate:.6g}")
-    return [
-        html.P([rate, f", from {counted(allocation.holders.size, 'bird')}. {verdict}"]),
+    details = [
+        hint(f"Rate {allocation.rate:.6g}. No allocation is faster than {optimum.upper_bound:.6g}."),
         hint(f"{communities}. Measured thickness {measured_thickness(flock.positions):.2f}."),
         notes_list(list(dict.fromkeys([*allocation.notes, *optimum.notes]))),
     ]
+    leaders = f"{allocation.holders.size:,} of its {flock.node_count:,} birds"
+    return f"Led by {leaders}, this flock turns {speed}.", details
 
 
 @page.SHARES.shows(page.LEADING)
@@ -70,6 +71,25 @@ VIEWS.runs("five", page.VARYING, ANY_K, METHOD)(lambda *parameters: Task(same_bi
 callback(page.FIVE, page.VARYING)(lambda result: flocks.same_birds_figure(result.value))
 VIEWS.runs("sweep", page.SWEEPING, ANY_K, METHOD, page.EXTENT)(lambda *parameters: Task(sweep, *parameters))
 page.SWEEP_TABLE.shows(page.SWEEPING)(lambda result: result.value.runs)
+
+
+@callback(page.FINDINGS["five"], page.VARYING)
+def say_ends(result: Result[list[LedFlock]]) -> str:
+    first, last = result.value[0], result.value[-1]
+    return (
+        f"From k = {first.parameters.k} to {last.parameters.k}, the rate goes from "
+        f"{first.allocation.rate:.2g} to {last.allocation.rate:.2g}, and the communities from "
+        f"{first.leaders.size:,} to {last.leaders.size:,}."
+    )
+
+
+@callback(page.FINDINGS["sweep"], page.SWEEPING)
+def say_law(result: Result[Sweep]) -> tuple[str, str]:
+    if not (law := result.value.law):
+        return "Too few of these flocks turn for a law to be fitted.", ""
+    trend = "slower" if law.exponent < 0 else "faster"
+    fit = f"The rate fits {law}, with R² = {law.r_squared:.2f}."
+    return f"On the whole, a flock that watches more neighbours turns {trend}.", fit
 
 
 @callback(page.SWEEP_RATE, page.SWEEP_COMMUNITIES, page.SWEEP_EDGE, page.SWEEPING)

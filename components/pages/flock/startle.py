@@ -2,7 +2,7 @@
 
 import re
 
-from dash import ClientsideFunction, Input, Output, State, clientside_callback, html
+from dash import ClientsideFunction, Input, Output, State, clientside_callback
 
 from analysis.consensus.comparison import Startle, startle
 from analysis.core.errors import UserError
@@ -18,7 +18,6 @@ from components.pages.flock.tabs import VIEWS
 from components.scene.flocks import startle_scene
 from components.scene.scene import Scene
 from components.widgets.callbacks import callback, combined
-from components.widgets.page import hint
 
 MOST_STARTLED = 600
 
@@ -60,28 +59,21 @@ def draw_startle(result: TaskResult[Startle]) -> Scene:
     )
 
 
-callback(page.TURN, page.VERDICT, page.STARTLING)(
+callback(page.TURN, page.FINDINGS["startle"], page.STARTLING)(
     lambda result: (turn_figure(result.value), _verdict(result.value))
 )
 
 
-def _verdict(found: Startle) -> list[html.P]:
-    who = f"Bird {found.picked[0] + 1}" if found.picked.size == 1 else f"Your {found.picked.size} birds"
-    share = found.own.rate / found.best.rate
-    reach = " reaches " if found.picked.size == 1 else " reach "
-    lines = [html.P([who, reach, html.Strong(f"{100 * share:.3g}% of the optimal rate"), "."])]
+def _verdict(found: Startle) -> tuple[str, str]:
+    who = (
+        f"Bird {found.picked[0] + 1} turns"
+        if found.picked.size == 1
+        else f"Your {found.picked.size} birds turn"
+    )
+    sentence = f"{who} the flock at {100 * found.own.rate / found.best.rate:.3g}% of the optimal rate."
     if found.own.unled:
-        groups = counted(found.own.unled, "closed group watches", "closed groups watch")
-        lines.append(
-            hint(f"{groups} nobody outside, and none of your birds is inside. Those birds never turn.")
-        )
+        groups = counted(found.own.unled, "closed group has", "closed groups have")
+        return sentence, f"{groups} none of your birds, and will never turn."
     own, best = (found.time_to(turn, 0.9) for turn in (found.own, found.best))
-    if best:
-        yours = f"at t = {own:,.0f}" if own else f"not by t = {found.times[-1]:,.0f}"
-        lines.append(
-            hint(
-                f"The flock makes 90% of the turn {yours} with your pick, and at t = "
-                f"{best:,.0f} with the optimum."
-            )
-        )
-    return lines
+    yours = f"at t = {own:,.0f}" if own else f"after t = {found.times[-1]:,.0f}"
+    return sentence, f"90% of the turn comes {yours}, against {best:,.0f}." if best else ""

@@ -3,7 +3,7 @@
 from typing import Any
 
 import plotly.graph_objects as go
-from dash import Input, Output, html
+from dash import Input, Output
 
 from analysis.core.result import Result
 from analysis.io.tracks.tracks import Tracks
@@ -16,7 +16,7 @@ from components.pages.flock.tabs import FILE, RECORDING, VIEWS, WATCHING
 from components.scene.flocks import recording_scene
 from components.scene.scene import Scene
 from components.widgets.callbacks import callback
-from components.widgets.page import folded, notes_list
+from components.widgets.page import folded, hint, notes_list
 
 
 @VIEWS.runs("tracks", page.FOLLOWING, RECORDING, page.PLAYING.plus(**WATCHING.inputs))
@@ -34,16 +34,16 @@ def draw_tracks(result: TaskResult[FollowedTracks], centred: bool, frame: int) -
     return recording_scene(result.value.tracks.name, result.value, frame, centred=centred)
 
 
-@callback(page.LEADERS, page.TRACKS_SUMMARY, page.FOLLOWING)
-def draw_leaders(result: Result[FollowedTracks]) -> tuple[go.Figure, list[Any]]:
+@callback(page.LEADERS, page.FINDINGS["tracks"], page.TRACKS_SUMMARY, page.FOLLOWING)
+def draw_leaders(result: Result[FollowedTracks]) -> tuple[go.Figure, str, list[Any]]:
     recording = result.value
     read = recording.tracks.notes
     summary = [
-        html.P([html.Strong(recording.tracks.summary()), f". {recording.leadership}"]),
+        hint(f"{recording.tracks.summary()}."),
         notes_list(recording.notes),
         folded("How it was read", notes_list(read)) if read else None,
     ]
-    return leaders_figure(recording), summary
+    return leaders_figure(recording), recording.leadership, summary
 
 
 page.FRAMES.shows(page.FOLLOWING)(lambda result: result.value.table())

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, html
+from dash import Input, Output
 
 from analysis.brain.cohort import Identification, identify
 from analysis.brain.measures import CompareParameters
@@ -61,6 +61,7 @@ callback(Output(page.MEASURE, "value"), page.RATES.clicked, on_load=False)(lambd
 
 
 @callback(
+    page.FINDING,
     page.SUMMARY,
     Output(page.MEASURE, "data"),
     Output(page.MEASURE, "placeholder"),
@@ -69,12 +70,14 @@ callback(Output(page.MEASURE, "value"), page.RATES.clicked, on_load=False)(lambd
 )
 def describe_result(result: Result[Identification], cohort: Cohort) -> tuple[Any, ...]:
     found = result.value
-    hits = html.Strong(f"{found.identified(found.lead).sum()} of {len(found.subjects)} subjects")
-    summary = [
-        html.P([f"{found.title(found.lead)}, identifies ", hits, "."]),
+    hits = f"{found.identified(found.lead).sum()} of {len(found.subjects)} subjects"
+    finding = f"{hits} are identified by their own rescan.", f"By {found.title(found.lead)}."
+    return (
+        finding,
         notes_list([*found.notes, *pair_up(cohort.table).notes]),
-    ]
-    return summary, options(page.measure_choices(found.parameters)), found.title(found.lead)
+        options(page.measure_choices(found.parameters)),
+        found.title(found.lead),
+    )
 
 
 @callback(page.REPEAT, page.IDENTIFYING)

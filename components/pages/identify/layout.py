@@ -11,11 +11,12 @@ from analysis.workspace.cohorts import PHANTOMS, phantom_cohort
 from components.widgets.callbacks import Panel
 from components.widgets.cards import FigureCard
 from components.widgets.cohort_table import CohortTableCard
+from components.widgets.finding import Finding
 from components.widgets.forms import Form, select
 from components.widgets.job import Job
 from components.widgets.network_view import NetworkView
 from components.widgets.opacity import OpacitySlider
-from components.widgets.page import View, chosen, row, section, workbench
+from components.widgets.page import View, chosen, folded, row, section, workbench
 from components.widgets.repeat import Repeat
 from components.widgets.routing import Page
 from components.widgets.tables import TableCard
@@ -25,6 +26,7 @@ MEASURE = "compare-measure"
 FIRST, SECOND = "compare-first", "compare-second"
 DRAWN = "compare-drawn"
 SCANS_DRAWN = {"both": "Both scans", "first": "The first scan", "second": "The second scan"}
+FINDING = Finding("compare-finding")
 SUMMARY = Panel("compare-summary")
 PAIR_SCORES = Panel("compare-pair-scores")
 
@@ -117,9 +119,9 @@ def layout(view: View) -> html.Div:
             placeholder="Automatic",
             clearable=True,
         ),
+        FORM.layout(settings),
+        section("Two scans", *scans, folded("Overlay", drawn, OPACITY.layout(view)), PAIR_SCORES.holding()),
         SUMMARY.holding(),
-        html.Div(FORM.layout(settings), className="two-up"),
-        section("Two scans", *scans, drawn, OPACITY.layout(view), PAIR_SCORES.holding()),
         REPEAT.layout(),
     ]
     height = "max(300px, 100vh - {}px)"
@@ -128,7 +130,8 @@ def layout(view: View) -> html.Div:
         *FILES.status(),
         IDENTIFYING.layout(),
         PAIRING.layout(),
-        row(HEAT_MAP.layout(height.format(356)), OVERLAY.layout(height.format(356))),
+        FINDING.layout(),
+        row(HEAT_MAP.layout(height.format(390)), OVERLAY.layout(height.format(390))),
         row(RATES.layout("206px"), OVERLAPS.layout("206px")),
         FILES.layout(),
     )

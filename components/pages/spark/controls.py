@@ -17,8 +17,9 @@ from components.widgets.forms import Form, options
 from components.widgets.network_picker import NetworkPicker
 from components.widgets.page import View, chosen_list, folded, hint
 from components.widgets.tabbed import Tabbed
+from components.widgets.unfolding import Unfolding
 
-HEIGHT = "max(380px, 100vh - 142px)"
+HEIGHT = "max(380px, 100vh - 176px)"
 
 TABS = Tabbed(
     "spark-tabs",
@@ -62,7 +63,15 @@ MEMBERS = {name: Input(f"spark-{name}", "value") for name in ("first", "second")
 KEYS = Input("spark-indices", "value")
 WALK = Form("spark", SparkParameters)
 NULLS = Form("spark", NullChoices)
-REMEMBERED = {"network": NETWORK.remembered, "tab": TABS.open, "indices": KEYS, **WALK.inputs, **NULLS.inputs}
+RESTATED = Unfolding("spark-restated")
+REMEMBERED = {
+    "network": NETWORK.remembered,
+    "tab": TABS.open,
+    "indices": KEYS,
+    "restated": RESTATED.inputs,
+    **WALK.inputs,
+    **NULLS.inputs,
+}
 
 _PRESETS = {"spark-fig-6": ("Fig. 6", PRESETS["fig-6"]), "spark-fig-9": ("Fig. 9", PRESETS["fig-9"])}
 
@@ -76,7 +85,7 @@ def index_tools(view: View) -> list[Any]:
     picker = dmc.MultiSelect(id=KEYS.component_id, label="Indices to draw", data=options(titles), value=keys)
     return [
         html.Div([html.Span("Indices as in", className="hint"), *buttons], className="presets"),
-        folded("Choose other indices", picker),
+        folded("Choose other indices", picker, RESTATED.layout(view)),
     ]
 
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from dash import html
 
 from analysis.core.text import counted, listed
 from analysis.spark.definitions import INDICES
 from analysis.spark.profiles import CutStudy, study_cut
+from analysis.spark.restated import RESTATES
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.charts.spark_walks import fiedler_figure
@@ -18,12 +18,14 @@ from components.pages.spark.partition import RULE, indices_command
 from components.scene.walks import partition_scene
 from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard
+from components.widgets.finding import Finding
 from components.widgets.job import Job
 from components.widgets.network_view import NetworkView
-from components.widgets.page import hint, notes_list, row
+from components.widgets.page import notes_list, row
 from components.widgets.repeat import Repeat
 from components.widgets.tables import TableCard
 
+FINDING = Finding("spark-cut-finding")
 SUMMARY = Panel("spark-cut-summary")
 CUT = Job[CutStudy]("spark-cut")
 REPEAT = Repeat("spark-cut-repeat", CUT, indices_command)
@@ -59,7 +61,7 @@ def content() -> list[Any]:
     return [
         CUT.layout(),
         row(PICTURE.layout(HEIGHT), VECTOR.layout(HEIGHT)),
-        row(CONTRASTS.layout("490px"), NODES.layout("490px")),
+        row(CONTRASTS.layout("435px"), NODES.layout("435px")),
     ]
 
 
@@ -69,27 +71,31 @@ TABS.runs("cut", CUT, NETWORK, RULE, WALK)(lambda *arguments: Task(study_cut, *a
 PICTURE.shows(CUT)(lambda result: partition_scene(result.value))
 
 
-@callback(VECTOR, SUMMARY, CUT)
-def draw(result: TaskResult[CutStudy]) -> tuple[go.Figure, list[Any]]:
+@callback(VECTOR, FINDING, SUMMARY, CUT)
+def draw(result: TaskResult[CutStudy]) -> tuple[go.Figure, tuple[str, str], Any]:
     study = result.value
-    comparison, labels = study.comparison, study.divided.network.labels
-    summary = [hint("This is the minimum cut itself. Choose another partition to compare the two.")]
+    found, labels = study.comparison, study.divided.network.labels
+    finding = (
+        f"The minimum cut parts {counted(found.minimum_in_a.sum(), 'node')} from the other "
+        f"{(~found.minimum_in_a).sum():,}.",
+        "Choose another partition to compare the two.",
+    )
     if study.divided.in_a is not None:
-        names = [labels[node] for node in comparison.differing]
-        differ = (
-            f"They differ on {counted(len(names), 'node')}: {listed(names)}."
+        names = [labels[node] for node in found.differing]
+        relation = (
+            f"differs from the minimum cut on {counted(len(names), 'node')}"
             if names
-            else "They are the same."
+            else "is the minimum cut"
         )
-        cosine = html.Strong(f"Cosine similarity {comparison.cosine:.3f}")
-        summary = [html.P([cosine, " with the minimum cut, where 1 is equal and 0 unrelated."]), hint(differ)]
-    return fiedler_figure(study), [*summary, notes_list(study.notes)]
+        which = f"{listed(names, 3)}. " if names else ""
+        finding = f"This partition {relation}.", f"{which}Cosine similarity {found.cosine:.3f}."
+    return fiedler_figure(study), finding, notes_list(study.notes)
 
 
 @CONTRASTS.shows(CUT)
 def list_contrasts(result: TaskResult[CutStudy]) -> pd.DataFrame:
     found = result.value.comparison
-    keys = [key for key in INDICES if key in found.given]
+    keys = [key for key in INDICES if key in found.given and key not in RESTATES]
     values = [(found.given[key], found.minimum[key], found.contrast(key)) for key in keys]
     table = pd.DataFrame(
         values, [INDICES[key].title for key in keys], ["Given", "Minimum cut", "Contrast"], float

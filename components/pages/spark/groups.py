@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from dash import html
 
 from analysis.cohorts.groups import compare_cohort
 from analysis.spark.definitions import INDICES
 from analysis.spark.profiles import GroupStudy, compare_groups
+from analysis.spark.restated import distinct_keys
 from analysis.spark.significance import LEVEL
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
@@ -19,18 +19,22 @@ from components.pages.spark import members
 from components.pages.spark.controls import (
     HEIGHT,
     KEYS,
+    RESTATED,
     TABS,
     WALK,
 )
 from components.pages.spark.partition import RULE
 from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard
+from components.widgets.finding import Finding
 from components.widgets.job import Job
 from components.widgets.page import notes_list, row
 from components.widgets.repeat import Repeat
 from components.widgets.tables import TableCard
+from components.widgets.unfolding import Keys
 
 REMEMBERED = members.REMEMBERED
+FINDING = Finding("spark-group-finding")
 SUMMARY = Panel("spark-group-summary")
 TEST = Job[GroupStudy]("spark-group-test")
 REPEAT = Repeat("spark-group-repeat", TEST)
@@ -62,7 +66,7 @@ def content() -> list[Any]:
     return [
         TEST.layout(),
         row(RADAR.layout(HEIGHT), POINTS.layout(HEIGHT)),
-        TABLE.layout("600px"),
+        TABLE.layout("490px"),
         VALUES.layout(),
         *members.table(),
     ]
@@ -73,40 +77,35 @@ def test(groups: list[Any], *settings: Any) -> Task[GroupStudy]:
     return Task(compare_cohort if len(groups) == 1 else compare_groups, *groups, *settings)
 
 
-@callback(RADAR, POINTS, SUMMARY, TEST, KEYS)
-def draw(result: TaskResult[GroupStudy], keys: list[str]) -> tuple[go.Figure, go.Figure, list[Any]]:
+@callback(RADAR, POINTS, FINDING, SUMMARY, TEST, KEYS)
+def draw(result: TaskResult[GroupStudy], keys: list[str]) -> tuple[go.Figure, go.Figure, Any, Any]:
     study = result.value
     found = study.test
     lines = [
         sample_line(f"Group {number} ({len(rows)} networks)", rows, colour, 0.5)
         for number, rows, colour in zip((1, 2), (found.first, found.second), GROUP_COLOURS, strict=True)
     ]
-    corrected = found.statistics["Corrected p"].dropna()
+    corrected = found.statistics["Corrected p"]
+    corrected = corrected[distinct_keys([corrected <= LEVEL])].dropna()
     how = (
         f"all {found.relabellings:,} labellings"
         if found.exact
         else f"{found.relabellings - 1:,} permutations"
     )
-    verdict: list[Any] = [
-        html.Strong(f"{(corrected <= LEVEL).sum()} of {corrected.size} indices differ"),
-        f" after correction, over {how}.",
-    ]
+    count = (corrected <= LEVEL).sum()
+    finding = f"The groups differ on {count} of {corrected.size} indices.", f"After correction, over {how}."
+    if not count:
+        finding = f"No evidence that the groups differ on any of {corrected.size} indices.", finding[1]
     if found.smallest_p > LEVEL:
-        verdict = [
-            html.Strong("Too few to test."),
-            f" With so few networks, p can't fall below {found.smallest_p:.2g}.",
-        ]
-    summary = [
-        html.P(verdict),
-        members.example_note(result),
-    ]
+        finding = "Too few to test.", f"With so few networks, p can't fall below {found.smallest_p:.2g}."
     points = group_figure(found, keys, study.names, study.paired)
-    return radar_figure(lines, keys), points, [*summary, notes_list(study.notes)]
+    return radar_figure(lines, keys), points, finding, [members.example_note(result), notes_list(study.notes)]
 
 
-@TABLE.shows(TEST)
-def list_tests(result: TaskResult[GroupStudy]) -> pd.DataFrame:
+@TABLE.shows(TEST, RESTATED)
+def list_tests(result: TaskResult[GroupStudy], shown: Keys) -> pd.DataFrame:
     statistics = result.value.test.statistics
+    statistics = statistics.loc[shown([statistics["Corrected p"] <= LEVEL])]
     table = statistics.rename(index=lambda key: INDICES[key].title).reset_index(names="Index")
     table.attrs["marked"] = table.index[table["Corrected p"] <= LEVEL].tolist()
     return table

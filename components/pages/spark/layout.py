@@ -5,7 +5,7 @@ from dash import html
 from components.pages.spark import controls, cuts, groups, matrices, partition, radar, thresholds, walk
 from components.pages.spark.controls import TABS
 from components.widgets.community_settings import SETTINGS
-from components.widgets.page import View, section, workbench
+from components.widgets.page import View, workbench
 from components.widgets.routing import Page
 
 VIEWS = {
@@ -35,14 +35,19 @@ def layout(view: View) -> html.Div:
             TABS.only(
                 view,
                 [tab],
-                section("Result", module.SUMMARY.holding()),
+                module.SUMMARY.holding(className="section"),
                 module.REPEAT.layout(),
                 name="results",
             )
             for tab, module in VIEWS.items()
         ),
     ]
-    return workbench(tools, TABS.layout(view, {tab: module.content() for tab, module in VIEWS.items()}))
+    return workbench(
+        tools,
+        TABS.layout(
+            view, {tab: [module.FINDING.layout(), *module.content()] for tab, module in VIEWS.items()}
+        ),
+    )
 
 
 PAGE = Page(

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, html
+from dash import Input
 
 from analysis.spark.matrices import LARGEST_WHOLE, MATRICES, Spectrum
 from analysis.spark.walks import study_matrix, write_matrix
@@ -14,9 +14,11 @@ from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Action, Task
 from components.charts.spark_walks import eigenvalue_figure, laplacian_figure
 from components.pages.spark.controls import HEIGHT, NETWORK, TABS, WALK
+from components.scene.colouring import number_text
 from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard
 from components.widgets.downloads import Download, download
+from components.widgets.finding import Finding
 from components.widgets.forms import select
 from components.widgets.job import Job
 from components.widgets.page import View, chosen, hint, notes_list, row
@@ -25,6 +27,7 @@ from components.widgets.tables import TableCard
 
 KIND = Input("spark-laplacian", "value")
 REMEMBERED = {"laplacian": KIND}
+FINDING = Finding("spark-matrix-finding")
 SUMMARY = Panel("spark-matrix-summary")
 SPECTRUM = Job[Spectrum]("spark-spectrum")
 SAVING = Download("spark-matrix-save")
@@ -64,14 +67,19 @@ def save(result: TaskResult[Spectrum]) -> Action[Export]:
     return download(result.title("matrix"), ending, write_matrix, result.task)
 
 
-@callback(MATRIX, EIGENVALUES, SUMMARY, SPECTRUM)
-def draw(result: TaskResult[Spectrum]) -> tuple[go.Figure, go.Figure, list[Any]]:
+@callback(MATRIX, EIGENVALUES, FINDING, SUMMARY, SPECTRUM)
+def draw(result: TaskResult[Spectrum]) -> tuple[go.Figure, go.Figure, Any, Any]:
     spectrum = result.value
     matrix, notes = MATRICES[spectrum.kind], list(spectrum.notes)
     if spectrum.matrix.size > LARGEST_WHOLE:
         notes.append("The download is an .npz: the matrix is its sparse part plus left @ right.T.")
-    summary = [html.P(html.Strong(matrix.formula)), hint(matrix.meaning), notes_list(notes)]
-    return laplacian_figure(spectrum), eigenvalue_figure(spectrum), summary
+    values, finding = spectrum.eigenvalues, "This matrix is too large for its eigenvalues to be listed."
+    if values.size:
+        part, sizes = ("moduli", np.abs(values)) if values.imag.any() else ("values", values.real)
+        low, high = (number_text(end, 3) for end in np.round([sizes.min(), sizes.max()], 10))
+        finding = f"The {values.size:,} eigenvalues drawn have {part} from {low} to {high}."
+    summary = [hint(matrix.meaning), notes_list(notes)]
+    return laplacian_figure(spectrum), eigenvalue_figure(spectrum), (finding, matrix.formula), summary
 
 
 @TABLE.shows(SPECTRUM)

@@ -7,10 +7,12 @@ import plotly.graph_objects as go
 from dash import Input
 
 from analysis.core.result import Result
+from analysis.core.text import shortened
 from analysis.spark.definitions import INDICES
 from analysis.spark.null_studies import Profile, profile_networks
 from analysis.spark.nulls import NULL_MODELS
 from analysis.spark.profiles import Sides, SparkParameters
+from analysis.spark.separation import separation
 from analysis.spark.significance import LEVEL
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
@@ -22,6 +24,7 @@ from components.pages.spark.controls import (
     KEYS,
     NETWORK,
     NULLS,
+    RESTATED,
     TABS,
     WALK,
     NullChoices,
@@ -30,14 +33,17 @@ from components.pages.spark.controls import (
 from components.pages.spark.partition import RULE, indices_command
 from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard
+from components.widgets.finding import Finding
 from components.widgets.job import Job
 from components.widgets.network_picker import networks_picker
 from components.widgets.page import View, chosen_list, hint, notes_list, row
 from components.widgets.repeat import Repeat
 from components.widgets.tables import TableCard
+from components.widgets.unfolding import Keys
 
 OTHERS = Input("spark-others", "value")
 REMEMBERED = {"others": OTHERS}
+FINDING = Finding("spark-radar-finding")
 SUMMARY = Panel("spark-notes")
 PATTERNS = {"random": "dot", "rewired": "dash", "distance": "dot"}
 PROFILES = Job[list[Profile]]("spark-comparison")
@@ -79,7 +85,7 @@ def content() -> list[Any]:
     return [
         PROFILES.layout(),
         row(RADAR.layout(HEIGHT), SCORES.layout(HEIGHT), columns="3fr 2fr"),
-        TABLE.layout("600px"),
+        TABLE.layout("490px"),
     ]
 
 
@@ -116,7 +122,23 @@ def draw_radar(result: TaskResult[list[Profile]], keys: list[str]) -> go.Figure:
     return radar_figure(lines, keys)
 
 
-callback(SCORES, PROFILES)(lambda result: z_figure(result.value[0].nulls))
+def _keys(profiles: list[Profile], shown: Keys) -> list[str]:
+    findings = [comparison.findings for profile in profiles for comparison in profile.nulls.values()]
+    return shown(findings or [pd.Series("", list(INDICES))])
+
+
+callback(SCORES, PROFILES, RESTATED)(
+    lambda result, shown: z_figure(result.value[0].nulls, _keys(result.value, shown))
+)
+
+
+@callback(FINDING, PROFILES.early)
+def say_separation(result: TaskResult[list[Profile]]) -> tuple[str, str]:
+    first = result.value[0]
+    sides = f"The sides of {shortened(result.sources[0], 30)}" if len(result.value) > 1 else "The two sides"
+    value = first.observed["normalized_association"]
+    detail = "" if value is None else f"Normalised association {value:.2f}, where 2 is wholly apart."
+    return f"{sides} {separation(first.nulls.values())}.", detail
 
 
 @callback(SUMMARY, PROFILES.early)
@@ -133,9 +155,9 @@ def describe(result: TaskResult[list[Profile]]) -> list[Any]:
     return [sizes, null_hint(computed), notes_list(notes)]
 
 
-@TABLE.shows(PROFILES.early)
-def list_indices(result: TaskResult[list[Profile]]) -> pd.DataFrame:
-    profiles, parts = _profiles(result), []
+@TABLE.shows(PROFILES.early, RESTATED)
+def list_indices(result: TaskResult[list[Profile]], shown: Keys) -> pd.DataFrame:
+    profiles, parts, keys = _profiles(result), [], _keys(result.value, shown)
     for name, profile in profiles.items():
         named = {"Network": name} if len(profiles) > 1 else {}
         heads = pd.DataFrame(
@@ -147,7 +169,7 @@ def list_indices(result: TaskResult[list[Profile]]) -> pd.DataFrame:
             .assign(Finding=comparison.findings)
             for model, comparison in profile.nulls.items()
         ] or [heads.assign(Value=profile.observed.as_row())]
-    table = pd.concat(parts, ignore_index=True)
+    table = pd.concat([part.loc[keys] for part in parts], ignore_index=True)
     if "Corrected p" in table:
         table.attrs["marked"] = table.index[table["Corrected p"] <= LEVEL].tolist()
     return table

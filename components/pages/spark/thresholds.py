@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 from dash import Input, html
 
@@ -12,20 +14,33 @@ from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.charts.spark_statistics import GROUP_COLOURS, NULL_COLOURS, sweep_figure
 from components.pages.spark import members
-from components.pages.spark.controls import HEIGHT, KEYS, NETWORK, NULLS, TABS, WALK, NullChoices, null_hint
+from components.pages.spark.controls import (
+    HEIGHT,
+    KEYS,
+    NETWORK,
+    NULLS,
+    RESTATED,
+    TABS,
+    WALK,
+    NullChoices,
+    null_hint,
+)
 from components.pages.spark.partition import RULE
 from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard
+from components.widgets.finding import Finding
 from components.widgets.forms import Form, select
 from components.widgets.job import Job
 from components.widgets.page import View, chosen, folded, notes_list
 from components.widgets.repeat import Repeat
 from components.widgets.tables import TableCard
+from components.widgets.unfolding import Keys
 
 SUBJECTS = {"network": "This network with chance", "groups": "Group 1 with group 2"}
 SUBJECT = Input("spark-sweep-subject", "value")
 RANGE = Form("spark-sweep", ThresholdParameters)
 REMEMBERED = {"sweep": SUBJECT, **RANGE.inputs}
+FINDING = Finding("spark-sweep-finding")
 SUMMARY = Panel("spark-sweep-summary")
 SWEEP = Job[ThresholdSweep]("spark-sweep")
 REPEAT = Repeat("spark-sweep-repeat", SWEEP)
@@ -58,7 +73,7 @@ def tools(view: View) -> list[Any]:
 
 
 def content() -> list[Any]:
-    return [SWEEP.layout(), CURVES.layout(HEIGHT), VERDICTS.layout("600px"), VALUES.layout()]
+    return [SWEEP.layout(), CURVES.layout(HEIGHT), VERDICTS.layout("490px"), VALUES.layout()]
 
 
 @TABS.runs(
@@ -74,8 +89,8 @@ def sweep(
     return Task(sweep_against_nulls, network, *settings, nulls.models[0], nulls.nulls)
 
 
-@callback(CURVES, SUMMARY, SWEEP, KEYS)
-def draw(result: TaskResult[ThresholdSweep], keys: list[str]) -> tuple[go.Figure, list[Any]]:
+@callback(CURVES, FINDING, SUMMARY, SWEEP, KEYS)
+def draw(result: TaskResult[ThresholdSweep], keys: list[str]) -> tuple[go.Figure, str, list[Any]]:
     found = result.value
     findings = found.verdicts().loc[keys].groupby("Finding")["Index"].agg(", ".join)
     summary = [html.P([html.Strong(finding), f": {names}."]) for finding, names in findings.items()]
@@ -83,8 +98,18 @@ def draw(result: TaskResult[ThresholdSweep], keys: list[str]) -> tuple[go.Figure
     if model := found.model:
         note = null_hint(found.samples[1].shape[1])
         lines, colours[1] = [result.sources[0], NULL_MODELS[model]], NULL_COLOURS[model]
-    return sweep_figure(found, keys, lines, colours), [*summary, note, notes_list(found.notes)]
+    steady = np.count_nonzero(
+        found.verdicts().loc[keys, ["Higher at", "Lower at"]].max(axis=1) == len(found.densities)
+    )
+    differ = f"{'differs' if steady == 1 else 'differ'} {'from chance' if model else 'between the groups'}"
+    finding = f"Of the {len(keys)} indices drawn, {steady} {differ} at every threshold."
+    return sweep_figure(found, keys, lines, colours), finding, [*summary, note, notes_list(found.notes)]
 
 
-VERDICTS.shows(SWEEP)(lambda result: result.value.verdicts())
+@VERDICTS.shows(SWEEP, RESTATED)
+def list_verdicts(result: TaskResult[ThresholdSweep], shown: Keys) -> pd.DataFrame:
+    verdicts = result.value.verdicts()
+    return verdicts.loc[shown([verdicts["Finding"]])]
+
+
 VALUES.shows(SWEEP)(lambda result: result.value.table())

@@ -5,7 +5,7 @@ from typing import Any
 import dash_mantine_components as dmc
 import pandas as pd
 import plotly.graph_objects as go
-from dash import Input, Output, ctx, html
+from dash import Input, Output, ctx
 from dash.exceptions import PreventUpdate
 
 from analysis.core.text import counted
@@ -18,6 +18,7 @@ from components.pages.spark.controls import NETWORK, TABS, WALK
 from components.scene.walks import stationary_scene, walker_scene
 from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard
+from components.widgets.finding import Finding
 from components.widgets.job import Job
 from components.widgets.network_view import NetworkView
 from components.widgets.page import View, hint, row
@@ -26,6 +27,7 @@ from components.widgets.tables import TableCard
 
 START = Input("spark-start", "value")
 REMEMBERED = {"start": START}
+FINDING = Finding("spark-walk-finding")
 SUMMARY = Panel("spark-walk-summary")
 STUDY = Job[WalkStudy]("spark-walk")
 SPREAD = Job[Spread]("spark-spread")
@@ -70,11 +72,11 @@ def tools(view: View) -> list[Any]:
 
 
 def content() -> list[Any]:
-    walker = WALKER.layout("max(340px, 100vh - 338px)")
+    walker = WALKER.layout("max(340px, 100vh - 372px)")
     return [
         STUDY.layout(),
         SPREAD.layout(),
-        row(walker, STATIONARY.layout("max(340px, 100vh - 338px)")),
+        row(walker, STATIONARY.layout("max(340px, 100vh - 372px)")),
         row(DISTANCE.layout("260px"), TABLE.layout("260px"), columns="2fr 1fr"),
     ]
 
@@ -107,14 +109,13 @@ WALKER.shows(SPREAD)(lambda result: walker_scene(*_walked(result)))
 STATIONARY.shows(STUDY)(lambda result: stationary_scene(result.value))
 
 
-@callback(DISTANCE, SUMMARY, SPREAD)
-def describe(result: TaskResult[Spread]) -> tuple[go.Figure, list[Any]]:
+@callback(DISTANCE, FINDING, SUMMARY, SPREAD)
+def describe(result: TaskResult[Spread]) -> tuple[go.Figure, str, list[Any]]:
     study, spread = _walked(result)
     mixed = (
         f"From node {study.network.labels[spread.start]}, the walker is within {MIXED:g} of stationary after"
     )
     summary = [
-        html.P(html.Strong(f"Relaxation time: {study.relaxation_time:.3g} steps.")),
         hint(f"{mixed} {counted(spread.mixing_time, 'step')}."),
     ]
     if (tied := study.most_visited.size) > 1:
@@ -122,7 +123,8 @@ def describe(result: TaskResult[Spread]) -> tuple[go.Figure, list[Any]]:
         summary.append(
             hint("All nodes are visited equally." if everyone else f"{tied:,} nodes tie as the most visited.")
         )
-    return distance_figure(study, spread), summary
+    finding = f"A walker takes about {study.relaxation_time:.3g} steps to forget where it started."
+    return distance_figure(study, spread), finding, summary
 
 
 @TABLE.shows(STUDY)

@@ -21,9 +21,10 @@ from components.pages.studies.synthetic import TABS
 from components.scripting import changed, command_line, file_argument
 from components.widgets.callbacks import Panel, callback
 from components.widgets.cards import FigureCard
+from components.widgets.finding import Finding
 from components.widgets.forms import Form, options, select
 from components.widgets.job import Job
-from components.widgets.page import View, chosen_list, folded, hint, notes_list, row, section
+from components.widgets.page import View, chosen_list, folded, hint, notes_list, row
 from components.widgets.repeat import Repeat
 from components.widgets.tables import TableCard
 from components.widgets.uploads import FilePicker
@@ -45,6 +46,7 @@ REMEMBERED = {
     "classifier_alpha": CUTTING.inputs["alpha"],
 }
 COLUMN_TOOLS, SUMMARY = "studies-column-tools", Panel("studies-summary")
+FINDING = Finding("studies-example-3-finding")
 COLUMNS = Job[list[str]]("studies-columns")
 CLASSIFYING = Job[Classification]("studies-example-3")
 MATRIX = FigureCard(
@@ -102,18 +104,19 @@ def tools(view: View) -> list[Any]:
         ),
         html.Div(html.Div(columns, className="section"), id=COLUMN_TOOLS, hidden=True),
         CUTTING.layout(own),
-        section("Result", SUMMARY.holding()),
+        SUMMARY.holding(className="section"),
         REPEAT.layout(),
     ]
 
 
 def content() -> list[Any]:
     beside = html.Div(
-        [CONFUSION.layout("max(200px, 100vh - 342px)"), SCORES.layout("156px")], className="content"
+        [CONFUSION.layout("max(200px, 100vh - 376px)"), SCORES.layout("156px")], className="content"
     )
     return [
         CLASSIFYING.layout(),
-        row(MATRIX.layout("max(400px, 100vh - 142px)"), beside, columns="4fr 5fr"),
+        FINDING.layout(),
+        row(MATRIX.layout("max(400px, 100vh - 176px)"), beside, columns="4fr 5fr"),
         ROWS.layout(),
     ]
 
@@ -161,18 +164,19 @@ def classify(table: str, label: str | None, ignore: list[str], *settings: Any) -
     return Task(classify_table, path or table, _reading(answers, label), ignore, *settings, reads=[table])
 
 
-@callback(MATRIX, CONFUSION, SUMMARY, CLASSIFYING)
-def draw(classified: Result[Classification]) -> tuple[go.Figure, go.Figure, list[Any]]:
+@callback(MATRIX, CONFUSION, FINDING, SUMMARY, CLASSIFYING)
+def draw(classified: Result[Classification]) -> tuple[go.Figure, go.Figure, tuple[str, str], list[Any]]:
     result = classified.value
-    scores = result.scores.as_dict()
-    size = f" on {counted(result.actual.size, 'row')}, with {counted(len(result.table.features), 'feature')}."
-    larger = max(result.actual.mean(), 1 - result.actual.mean())
-    summary = [
-        html.P([html.Strong(f"Accuracy {scores['accuracy']:.2%}"), size]),
-        hint(f"Always guessing the larger class would give {larger:.1%}."),
-        notes_list(result.notes),
-    ]
-    return sorted_matrix_figure(result), confusion_figure(result), summary
+    accuracy, larger = (
+        result.scores.as_dict()["accuracy"],
+        max(result.actual.mean(), 1 - result.actual.mean()),
+    )
+    finding = (
+        f"The cut puts {accuracy:.2%} of {counted(result.actual.size, 'row')} with their own class.",
+        f"Always guessing the larger class would give {larger:.1%}.",
+    )
+    summary = [hint(f"{counted(len(result.table.features), 'feature')}."), notes_list(result.notes)]
+    return sorted_matrix_figure(result), confusion_figure(result), finding, summary
 
 
 SCORES.shows(CLASSIFYING)(lambda result: result.value.score_table())

@@ -17,10 +17,12 @@ from analysis.papers.spark_examples import StudyParameters
 from analysis.spark.definitions import INDICES, PRESETS
 from analysis.spark.significance import LEVEL
 from analysis.workspace.tasks import Task
+from components.charts.headings import with_headings
 from components.charts.spark_studies import contrasts_figure, populations_figure, recovery_figure
 from components.scripting import paper_command
 from components.widgets.callbacks import callback, named
 from components.widgets.cards import FigureCard
+from components.widgets.finding import Finding
 from components.widgets.forms import Form, options, select
 from components.widgets.job import Job
 from components.widgets.page import View, chosen, hint, row
@@ -28,7 +30,7 @@ from components.widgets.repeat import Repeat
 from components.widgets.tabbed import Tabbed
 from components.widgets.tables import TableCard
 
-HEIGHT = "max(380px, 100vh - 142px)"
+HEIGHT = "max(380px, 100vh - 176px)"
 TABS = Tabbed(
     "studies-tabs",
     {
@@ -48,22 +50,7 @@ STUDIES: dict[str, tuple[Callable[..., Any], str]] = {
     "example-1": (examples.example_1, "spark-fig-6"),
     "example-2": (examples.example_2, "spark-fig-7"),
 }
-HEADINGS = {
-    "density": "Density",
-    "within_ratio": "ρ",
-    "population": "ρ",
-    "within_imbalance": "Within",
-    "between_imbalance": "Between",
-    "index": "Index",
-    "mean": "Mean",
-    "sd": "SD",
-    "networks": "Networks",
-    "df_between": "df between",
-    "df_within": "df within",
-    "first": "First ρ",
-    "second": "Second ρ",
-    "difference": "Difference",
-}
+FOUND = 0.9
 CONTRASTED = {key: INDICES[key].title for key in examples.CONTRASTED}
 
 
@@ -76,6 +63,7 @@ FULL = "studies-full"
 SETTINGS = COMMON.inputs | RATIOS.inputs | IMBALANCE.inputs
 REMEMBERED = SETTINGS | {"shown": DENSITY, "index": INDEX}
 JOBS = {tab: Job[Any](f"studies-{tab}") for tab in STUDIES}
+FINDINGS = {tab: Finding(f"studies-{tab}-finding") for tab in STUDIES}
 REPEATS = {
     tab: Repeat(
         f"studies-{tab}-repeat", JOBS[tab], partial(lambda name, _: paper_command(name), reproduction)
@@ -151,7 +139,7 @@ def contents() -> dict[str, list[Any]]:
         "example-1": [row(POPULATIONS.layout(HEIGHT), POPULATION_TABLE.layout(HEIGHT), columns="6fr 5fr")],
         "example-2": [BOXES.layout(HEIGHT), ANOVA.layout("150px"), TUKEY.layout("375px")],
     }
-    return {tab: [JOBS[tab].layout(), *own] for tab, own in cards.items()}
+    return {tab: [JOBS[tab].layout(), FINDINGS[tab].layout(), *own] for tab, own in cards.items()}
 
 
 def _register(tab: str, study: Callable[..., Any]) -> None:
@@ -192,18 +180,35 @@ def _at(table: pd.DataFrame, shown: str) -> float:
     return found[0]
 
 
-def _presented(table: pd.DataFrame) -> pd.DataFrame:
-    """Settings become text, so that 0.2 does not read as 0.2000."""
-    settings = table.columns.intersection([*examples.CASE, "within_ratio", "first", "second"])
-    table = table.assign(**{name: table[name].map("{:g}".format) for name in settings})
-    if "index" in table:
-        table["index"] = table["index"].map(lambda key: INDICES[key].title)
-    table.attrs["marked"] = table.index[table["p"] <= LEVEL].tolist() if "p" in table else []
-    return table.rename(columns=HEADINGS)
+@callback(FINDINGS["fig-4"], JOBS["fig-4"])
+def say_recovery(result: Result[pd.DataFrame]) -> tuple[str, str]:
+    worst = result.value.groupby("within_ratio")["mean"].min()
+    clear = worst.index[worst[::-1].cummin()[::-1] >= FOUND]
+    meaning = f"That is, a mean cosine of {FOUND} at every density."
+    if not clear.size:
+        return "At some density, the minimum cut never finds the clusters.", meaning
+    return f"The minimum cut finds the clusters once {clear[0]:.0%} of the edges lie inside them.", meaning
+
+
+@callback(FINDINGS["example-1"], JOBS["example-1"], SHOWN)
+def say_association(result: Result[pd.DataFrame], shown: str) -> str:
+    networks = result.value[result.value["density"] == _at(result.value, shown)]
+    means = networks.groupby("population")["normalized_association"].mean()
+    clustered = means.drop(examples.RANDOM)
+    return (
+        f"At ρ = {clustered.index[-1]}, the normalised association is {clustered.iloc[-1]:.2f}, against "
+        f"{means[examples.RANDOM]:.2f} at random."
+    )
+
+
+@callback(FINDINGS["example-2"], JOBS["example-2"], SHOWN, CHOSEN)
+def say_effect(result: Result[examples.Contrasts], shown: str, key: str) -> str:
+    p = _tests(result.value.anova, shown, key)["p"]
+    return f"The contrast depends on ρ in {(p <= LEVEL).sum()} of the {p.size} cases of imbalance."
 
 
 callback(RECOVERY, JOBS["fig-4"])(lambda result: recovery_figure(result.value))
-RECOVERY_TABLE.shows(JOBS["fig-4"])(lambda result: _presented(result.value))
+RECOVERY_TABLE.shows(JOBS["fig-4"])(lambda result: with_headings(result.value))
 
 
 @callback(POPULATIONS, JOBS["example-1"], SHOWN)
@@ -216,7 +221,7 @@ def draw_populations(result: Result[Any], shown: str) -> go.Figure:
 def list_populations(result: Result[Any], shown: str) -> pd.DataFrame:
     table = examples.population_summary(result.value, (*PRESETS["fig-6"], "relaxation_time"))
     table = table[table["density"] == _at(table, shown)].sort_values("index", kind="stable")
-    return _presented(table[["index", "population", "mean", "sd"]])
+    return with_headings(table[["index", "population", "mean", "sd"]])
 
 
 @callback(BOXES, JOBS["example-2"], SHOWN, CHOSEN)
@@ -226,7 +231,7 @@ def draw_contrasts(result: Result[Any], shown: str, key: str) -> go.Figure:
 
 
 def _tests(table: pd.DataFrame, shown: str, key: str) -> pd.DataFrame:
-    return _presented(table[(table["density"] == _at(table, shown)) & (table["index"] == key)])
+    return with_headings(table[(table["density"] == _at(table, shown)) & (table["index"] == key)])
 
 
 ANOVA.shows(JOBS["example-2"], SHOWN, CHOSEN)(lambda result, *choices: _tests(result.value.anova, *choices))
