@@ -14,6 +14,7 @@ from analysis.core.text import counted, listed
 from analysis.eeg.annotations import annotated_spans
 from analysis.eeg.channels import Channels
 from analysis.eeg.cleaning import Cleaning
+from analysis.eeg.filters import are_trials, filtered
 from analysis.eeg.options import ConnectivityParameters
 from analysis.eeg.rank import rounding_variance
 from analysis.eeg.spectrum import held_range
@@ -23,7 +24,6 @@ FATES = ("kept", "outlier", "flat or missing", "marked bad", "not needed")
 FLAT_SECONDS = 0.2
 _FEWEST_FLAT_SAMPLES = 10
 _FEWEST_EPOCH_SAMPLES = 8
-_VALUES_AT_ONCE = 5_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,16 +130,13 @@ def clean_epochs(recording: Recording, channels: Channels, parameters: Connectiv
 
     pieces = np.searchsorted(cuts, starts, side="right") - 1
     used, pieces = np.unique(pieces, return_inverse=True)
-    filtered = [
-        _filtered(
-            signals[alive, cuts[at] - span.start : cuts[at + 1] - span.start],
-            recording.rate,
-            rate,
-            parameters.low,
-        )
-        for at in used
+    spans = [slice(cuts[at] - span.start, cuts[at + 1] - span.start) for at in used]
+    is_trial = are_trials([own.stop - own.start for own in spans], recording.rate, parameters.low)
+    parts = [
+        filtered(signals[alive, own], recording.rate, rate, parameters.low, is_trial=is_trial)
+        for own in spans
     ]
-    joints = np.cumsum([0, *(piece.shape[1] for piece in filtered)])
+    joints = np.cumsum([0, *(part.shape[1] for part in parts)])
     offsets = np.round((starts - np.array(cuts)[used[pieces]]) * rate / recording.rate).astype(int)
     firsts = np.minimum(joints[pieces] + offsets, joints[pieces + 1] - size)
     samples = firsts[:, None] + np.arange(size)
@@ -150,7 +147,7 @@ def clean_epochs(recording: Recording, channels: Channels, parameters: Connectiv
     marked = _any_within(marks, bounds)
     flat = dead[alive & np.isin(cleaning.rows, cleaning.eeg)].any(axis=0)
     signals, cleaning_notes = cleaning.applied(
-        np.hstack(filtered), rows, samples[~(flat | marked)].ravel(), rate, parameters
+        np.hstack(parts), rows, samples[~(flat | marked)].ravel(), rate, parameters
     )
     signals = signals[[rows.index(row) for row in chosen]]
     screening = _screened(signals.T[samples], starts / recording.rate, [flat, marked], parameters)
@@ -257,25 +254,6 @@ def _mend(signal: Floats, rate: float) -> Bools:
 def _any_within(flags: Bools, bounds: Ints) -> Bools:
     before = np.searchsorted(np.flatnonzero(flags), bounds)
     return np.asarray(before[1] > before[0])
-
-
-def _filtered(signals: Floats, rate: float, new_rate: float, low: float) -> Floats:
-    """Resampling is the low-pass filter. A stop band below Nyquist would take many more lags to fit."""
-    from mne.filter import resample
-    from scipy.signal import butter, sosfiltfilt
-
-    parts = []
-    for part in np.array_split(signals, min(len(signals), 1 + signals.size // _VALUES_AT_ONCE)):
-        part = part - part.mean(axis=1, keepdims=True)
-        if low:
-            padding = min(part.shape[1] - 1, round(3 * rate / low))
-            part = sosfiltfilt(
-                butter(2, low, "highpass", fs=rate, output="sos"), part, padtype="even", padlen=padding
-            )
-        parts.append(
-            part if new_rate == rate else resample(part, new_rate, rate, npad="auto", verbose="error")
-        )
-    return np.vstack(parts)
 
 
 def _screened(

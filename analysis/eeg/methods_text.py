@@ -46,7 +46,8 @@ def _signals(parameters: ConnectivityParameters) -> list[str]:
     part = f" from {parameters.start:g} s" if parameters.start else ""
     part += f" up to {parameters.stop:g} s" if parameters.stop else ""
     filtered = (
-        f"high-pass filtered at {parameters.low:g} Hz (second-order Butterworth, forwards and backwards)"
+        f"high-pass filtered at {parameters.low:g} Hz (second-order Butterworth, forwards and backwards, "
+        "after subtracting a penalised spline from any short trials)"
         if parameters.low
         else "centred, without a high-pass filter,"
     )

@@ -9,6 +9,7 @@ from scipy.signal import resample
 from analysis import Recording, UserError, eeg_connectivity
 from analysis.anatomy.montage import head_positions
 from analysis.eeg import pipeline
+from analysis.eeg.filters import filtered
 from analysis.eeg.mvar import simulate
 from analysis.eeg.simulated import coupled_hemispheres
 from tests.eeg import hard_recordings as hard
@@ -85,6 +86,27 @@ def test_the_five_links_are_found_through_it_all(trouble):
     assert (
         eeg_connectivity(Recording.from_array(signals, 250, NAMES))["alpha"].adjacency.toarray()[TRUE].all()
     )
+
+
+def in_trials(signals, seconds, **options):
+    """At 250 Hz, with a second left out after each trial."""
+    signals = signals.reshape(len(signals), -1, 250 * (seconds + 1))[:, :, :-250].reshape(len(signals), -1)
+    breaks = list(range(250 * seconds, signals.shape[1], 250 * seconds))
+    recording = Recording.from_array(signals, 250, hard.CHANNELS[: len(signals)], breaks=breaks)
+    return eeg_connectivity(recording, **options)
+
+
+@pytest.mark.parametrize(("seconds", "low"), [(1, 1), (4, 1), (1, 0.1)])
+def test_a_slow_wave_that_trials_share_makes_no_links(seconds, low):
+    signals = troubles.sweating(hard.independent(0, 250, 300)[:12], 250, np.random.default_rng(1))
+    assert max(link_counts(in_trials(signals, seconds, low=low))) <= 1
+
+
+@pytest.mark.parametrize("frequency", [0.2, 2, 10])
+def test_a_trial_keeps_what_the_butterworth_filter_keeps(frequency):
+    wave = np.sin(2 * np.pi * frequency * np.arange(5000) / 250)[None]
+    kept = filtered(wave, 250, 250, 1, is_trial=True)[:, 1500:3500]
+    np.testing.assert_allclose(kept, wave[:, 1500:3500] / (1 + frequency**-4), atol=0.01)
 
 
 @lru_cache
