@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 OLD_NAMES = {"T3": "T7", "T4": "T8", "T5": "P7", "T6": "P8"}
+EARS = {"A1": (-1.24, 0.0), "A2": (1.24, 0.0), "M1": (-1.17, -0.42), "M2": (1.17, -0.42)}
+"""The electrodes on the ears and mastoids, with their places on a flat map of the scalp."""
 OTHER_SIGNALS = re.compile(
     r"eog|ecg|ekg|emg|^(resp|status|trig|stim|marker|event|photic|gsr|acc|gyr|sp?a?o2|pulse)"
     r"|^exg(?!.?channel)",  # BioSemi's EXG1 is an extra lead, and OpenBCI's EXG Channel 1 is the EEG
@@ -15,7 +17,6 @@ _SPELLINGS = {
     for row in _ROWS.split()
     for place in ("z", *(f"{number}{half}" for number in range(1, 11) for half in ("", "h")))
 }
-_EARS = {"A1", "A2", "M1", "M2"}
 
 
 def electrode_named(name: str) -> str | None:
@@ -40,7 +41,7 @@ def channel_electrodes(names: Sequence[str]) -> list[tuple[str, ...]]:
     if are_numbered(names):
         return [()] * len(names)
     pairs = [(electrode_named(name), _SPELLINGS.get(_words(name)[1])) for name in names]
-    seconds = [second for first, second in pairs if first and second and second not in _EARS]
+    seconds = [second for first, second in pairs if first and second and second not in EARS]
     is_shared = len(set(seconds)) == 1 and (len(seconds) > 1 or seconds[0].endswith("z"))
     bipolar = set() if is_shared else set(seconds)
     return [

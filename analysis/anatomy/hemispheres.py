@@ -16,7 +16,7 @@ from analysis.core.text import counted, listed
 LEFT, RIGHT, NEITHER = "left", "right", ""
 MIDLINE_MM = 5
 LARGEST_BRAIN_MM = 150
-_SIDE_WORDS = dict.fromkeys(("l", "lh", "left"), LEFT) | dict.fromkeys(("r", "rh", "right"), RIGHT)
+SIDE_WORDS = dict.fromkeys(("l", "lh", "left"), LEFT) | dict.fromkeys(("r", "rh", "right"), RIGHT)
 _ATTRIBUTE_NAMES = ("hemisphere", "hemi", "side", "laterality")
 # The extent of a head in MNI millimetres, with room for electrodes on the scalp.
 _HEAD = np.array([[-100, -135, -90], [100, 105, 115]])
@@ -77,8 +77,12 @@ def mirror_nodes(labels: Sequence[str]) -> Ints | None:
 
 
 def _without_side(label: str) -> str:
-    spaced = re.sub(r"^(Left|Right|lh|rh)(?=[A-Z])", "", label).casefold()
-    return " ".join(word for word in re.findall(r"[^\W\d_]+|\d+", spaced) if word not in _SIDE_WORDS)
+    return " ".join(word for word in re.findall(r"[^\W\d_]+|\d+", _spaced(label)) if word not in SIDE_WORDS)
+
+
+def _spaced(text: str) -> str:
+    """In lower case, with the side of LeftAmygdala as a word of its own."""
+    return re.sub(r"^(Left|Right|lh|rh)(?=[A-Z])", r"\1 ", text).casefold()
 
 
 def side_warnings(network: Network) -> list[str]:
@@ -124,12 +128,13 @@ def _channel_side(electrodes: Sequence[str]) -> str | None:
 
 
 def word_side(text: str) -> str | None:
-    spaced = re.sub(r"^(Left|Right|lh|rh)(?=[A-Z])", r"\1 ", text).casefold()
+    """The side that a name such as Insula_L or ctx-rh-insula states, if it states just one."""
+    spaced = _spaced(text)
     words = re.findall(r"[^\W\d_]+", spaced)
     # A lone letter tells only at an end (numbers apart, as in SFG_L_7_1), or joined on as in ctx_L_insula.
     whole = [word for word in words if len(word) > 1]
     for telling in (whole, words[:1] + words[-1:], re.findall(r"(?<=[_.-])[lr](?=[_.-])", spaced)):
-        if sides := {_SIDE_WORDS[word] for word in telling if word in _SIDE_WORDS}:
+        if sides := {SIDE_WORDS[word] for word in telling if word in SIDE_WORDS}:
             return sides.pop() if len(sides) == 1 else None
     return None
 

@@ -6,10 +6,9 @@ from importlib import resources
 
 import numpy as np
 
-from analysis.anatomy.electrodes import OLD_NAMES
+from analysis.anatomy.electrodes import EARS, OLD_NAMES
 from analysis.core.arrays import Floats, Ints
 
-EARS = {"A1": (-1.24, 0.0), "A2": (1.24, 0.0), "M1": (-1.17, -0.42), "M2": (1.17, -0.42)}
 _OUTLINE_ANGLE = np.radians(82)
 
 
@@ -33,6 +32,10 @@ def _flat_electrodes() -> dict[str, tuple[float, float]]:
         place = np.arctan2(np.hypot(x, y), z) / _OUTLINE_ANGLE * np.exp(1j * np.arctan2(y, x))
         flat[name] = (place.real, place.imag)
     return flat | EARS
+
+
+def is_scalp_electrode(label: str) -> bool:
+    return label in electrodes() and label not in EARS
 
 
 def head_positions(labels: Sequence[str]) -> Floats:

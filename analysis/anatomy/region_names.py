@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from analysis.anatomy.hemispheres import SIDE_WORDS
 from analysis.core.network import Network
 from analysis.core.node_table import Column
 
 _SCHAEFER = re.compile(r"(?:7|17)Networks_[LR]H_([A-Za-z]+)_")
-_FILLERS = {"l", "lh", "left", "r", "rh", "right", "ctx", "roi", "and"}
+_FILLERS = {*SIDE_WORDS, "ctx", "roi", "and"}
 
 
 def node_names(network: Network) -> Iterator[Sequence[str]]:

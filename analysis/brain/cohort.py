@@ -19,11 +19,12 @@ from analysis.brain.measures import (
     measure_title,
     subspace_similarity,
 )
-from analysis.brain.scans import Scan, ScanLike
+from analysis.brain.scans import Scan, ScanLike, identical_names
 from analysis.brain.summaries import OpenSummary, Part, Summary, read_arrays, summarise
 from analysis.core.arrays import Bools, Floats
 from analysis.core.cache import Cache, keys_in
 from analysis.core.errors import UserError
+from analysis.core.network import numbered
 from analysis.core.parallel import parallel_map
 from analysis.core.progress import report
 from analysis.core.text import counted, listed
@@ -84,15 +85,14 @@ class Identification:
 
     @property
     def notes(self) -> list[str]:
-        notes = [SYNTHETIC] * self.is_synthetic
+        notes = [SYNTHETIC] if self.is_synthetic else []
         if few := [name for name in ("matching", "matching-3") if self.has_few_communities(name)]:
             axes = {"matching": self.parameters.eigenvectors, "matching-3": 3}
             typical = {str(axes[name]): f"{self.typical_cores[name]:g}" for name in few}
             notes.append(
                 f"At y = {' and '.join(typical)}, CDI finds too few communities (typically "
                 f"{' and '.join(typical.values())}) for matching to mean much."
-                + " Go by subspace similarity."
-                * ("matching" in few)
+                + (" Go by subspace similarity." if "matching" in few else "")
             )
         if len(self.subjects) == 1:
             notes.append("With one subject there is nobody to mistake them for, so only the scores matter.")
@@ -128,6 +128,10 @@ def identify(
             f"There {'is' if len(first) == 1 else 'are'} {counted(len(first), 'first scan')} and "
             f"{counted(len(second), 'second scan')}. Each subject needs one of each, in the same order."
         )
+    if len(subjects) not in (0, len(first)):
+        raise UserError(
+            f"{counted(len(first), 'pair')} of scans can't have {counted(len(subjects), 'name')}."
+        )
     if unknown := sorted(set(measures) - set(MEASURES)):
         raise UserError(f"There is no measure “{unknown[0]}”. Choose from {', '.join(MEASURES)}.")
     scans = [Scan.of(scan) for scan in (*first, *second)]
@@ -153,8 +157,10 @@ def identify(
         }
         cache.trim()  # not after a pair, which may be opened while its cohort is running
     scores = {measure: np.array([row[measure][places] for row in kept]) for measure in wanted}
-    names = tuple(subjects) or tuple(str(number) for number in range(1, len(first) + 1))
-    return Identification(names, parameters, scores, cores, is_synthetic, (*notes, *_repeats(summaries)))
+    names = tuple(subjects) or tuple(numbered(len(first)))
+    identical = identical_names((summary.name, summary.identity) for summary in summaries)
+    notes += [f"These scans are identical: {listed(same)}." for same in identical]
+    return Identification(names, parameters, scores, cores, is_synthetic, tuple(notes))
 
 
 @contextmanager
@@ -217,13 +223,6 @@ def _check_alike(one: Mapping[str, Any], other: Mapping[str, Any], names: str) -
         ]
     share = shared / min(one["keys"].size, other["keys"].size)
     return [f"{names} have only {share:.0%} of their nodes in common. {advice}"] if share < 0.25 else []
-
-
-def _repeats(summaries: Sequence[Summary]) -> list[str]:
-    names: dict[str, list[str]] = {}
-    for summary in summaries:
-        names.setdefault(summary.identity, []).append(summary.name)
-    return [f"These scans are identical: {listed(same)}." for same in names.values() if len(same) > 1][:5]
 
 
 def _keep_scores(task: tuple[str, Summary, Sequence[Summary], Sequence[str]]) -> None:

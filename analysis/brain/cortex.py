@@ -13,7 +13,7 @@ from analysis.anatomy.region_names import bare_name, node_names, yeo_networks
 from analysis.anatomy.surfaces import HEMISPHERE_VERTICES, fits_mni
 from analysis.core.arrays import Floats, Ints
 from analysis.core.errors import UserError
-from analysis.core.network import Network
+from analysis.core.network import Network, numbered
 from analysis.core.progress import report
 from analysis.core.text import counted, listed
 from analysis.io.atlases import Atlas, read_atlas
@@ -74,7 +74,7 @@ def regions_by_number(network: Network, numbers: Ints, title: str) -> tuple[Ints
     if (values := network.attributes.get(ATLAS_VALUE)) is not None and np.isin(values, numbers).all():
         return np.searchsorted(numbers, values), f"by the column “{ATLAS_VALUE}”"
     # Nodes that are only counted, as a matrix's rows are, would be found in any larger atlas.
-    is_counted = set(network.labels) == {str(node + 1) for node in range(network.node_count)}
+    is_counted = set(network.labels) == set(numbered(network.node_count))
     if set(network.labels) <= place.keys() and (not is_counted or numbers.size == network.node_count):
         return np.array([place[label] for label in network.labels]), "by number"
     _check_size(network, numbers, title)

@@ -44,18 +44,10 @@ class Match:
         "Community" is the number that gives a pair its colour, and 0 where there is no pair.
         """
         one, other = self.cores
-        pairs = best_pairs(self.overlap)
-        rows: list[tuple[object, ...]] = [
-            (
-                one.numbers[i],
-                one.numbers[i],
-                other.numbers[j],
-                self.overlap[i, j],
-                one.sizes[i],
-                other.sizes[j],
-            )
-            for i, j in pairs
-        ]
+        pairs, rows = best_pairs(self.overlap), list[tuple[object, ...]]()
+        for i, j in pairs:
+            number = one.numbers[i]
+            rows.append((number, number, other.numbers[j], self.overlap[i, j], one.sizes[i], other.sizes[j]))
         for i in sorted(set(range(one.numbers.size)) - {i for i, _ in pairs}):
             rows.append((0, one.numbers[i], None, self.overlap[i].max(initial=0), one.sizes[i], None))
         for j in sorted(set(range(other.numbers.size)) - {j for _, j in pairs}):

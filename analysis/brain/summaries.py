@@ -18,7 +18,7 @@ from analysis.communities.cdi import communities_on
 from analysis.core.arrays import Floats, Sparse
 from analysis.core.cache import Cache
 from analysis.core.errors import UserError
-from analysis.core.network import Network
+from analysis.core.network import Network, numbered
 from analysis.core.notes import MEANING_ASSUMED, code_of
 from analysis.core.versions import digest
 from analysis.spectra.axes import eigenvector_axes
@@ -124,8 +124,8 @@ def _keys(network: Network, name: str) -> tuple[Keys, Floats]:
         keys = voxel_keys(np.floor(network.positions / sides + 0.26).astype(np.int64))
         if np.unique(keys).size == keys.size:
             return keys, sides
-    numbered = all(label == str(row) for row, label in enumerate(network.labels, start=1))
-    if numbered and network.node_count > MOST_REGIONS_BY_ROW and has_3d_positions(network):
+    is_numbered = network.labels == tuple(numbered(network.node_count))
+    if is_numbered and network.node_count > MOST_REGIONS_BY_ROW and has_3d_positions(network):
         raise UserError(
             f"The {network.node_count:,} nodes of {name} have no names, and are not on an upright grid of "
             "voxels, so they can't be aligned with another scan's. Give them labels in a node file."

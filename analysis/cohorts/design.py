@@ -138,9 +138,8 @@ def design_of(table: CohortTable, question: Question) -> Design:
         files, measured = files[files[CONDITION] == wanted], f"in condition {wanted}"
 
     kind: Kind = "groups" if levels else "score"
-    if levels and set(files[SUBJECT][tested[files.index] == 0]) & set(
-        files[SUBJECT][tested[files.index] == 1]
-    ):
+    at_first, at_second = (set(files[SUBJECT][tested[files.index] == place]) for place in (0, 1))
+    if levels and at_first & at_second:
         kind, subjects = "paired", paired_subjects(files, tested == 0, tested == 1, " and ".join(levels))
     elif condition == CHANGE:
         first, second = _two_conditions(table)
@@ -150,11 +149,8 @@ def design_of(table: CohortTable, question: Question) -> Design:
         measured += f", in {column} too" if subjects.rows(tested).any() else ""
     else:
         subjects = averaged_subjects(files)
-        measured = (
-            f"for the mean over the conditions {listed(subjects.conditions)}"
-            if len(subjects.conditions) > 1
-            else measured
-        )
+        if len(subjects.conditions) > 1:
+            measured = f"for the mean over the conditions {listed(subjects.conditions)}"
     notes += subjects.notes
     if len(subjects) < 2:
         raise UserError(

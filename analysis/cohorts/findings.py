@@ -71,10 +71,10 @@ class Findings:
         found, is_score = len(self.significant), self.design.kind == "score"
         if not found:
             return f"No evidence of a {'relation' if is_score else 'difference'}"
-        verb = (("goes", "go") if is_score else ("differs", "differ"))[found > 1]
-        return f"{found:,} of {counted(self.tested, _NOUNS[self.level])} {verb}" + (
-            " with the score" if is_score else ""
-        )
+        share = f"{found:,} of {counted(self.tested, _NOUNS[self.level])}"
+        if is_score:
+            return f"{share} {'goes' if found == 1 else 'go'} with the score"
+        return f"{share} {'differs' if found == 1 else 'differ'}"
 
     @property
     def explanation(self) -> str:

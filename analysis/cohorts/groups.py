@@ -54,7 +54,7 @@ def cohort_groups(
                 network = bands[band].with_details(name=sound[row].name)
                 group.append(_mirrored(network) if affected[network.name] == RIGHT else network)
     first, second = map(design.level_name, (0, 1))
-    notes = [f"Group 1 is {first}, and group 2 is {second}" + ((band and f", in {band}") or "") + "."]
+    notes = [f"Group 1 is {first}, and group 2 is {second}" + (f", in {band}." if band else ".")]
     if failed := [member.name for member in members if member not in sound]:
         notes.append(f"Left out, as the Cohorts page explains: {listed(failed)}.")
     if RIGHT in affected.values():

@@ -113,8 +113,9 @@ def _of_recordings(members: Sequence[Member], parameters: ConnectivityParameters
             "Channels": len(own.channels) or None,
             "Upper edge (Hz)": own.upper_edge,
             "Epochs": own.epochs,
+            "Clean epochs": own.clean_epochs,
+            "Own order": own.order,
         }
-        facts |= {"Clean epochs": own.clean_epochs, "Own order": own.order}
         has = {"upper edge": own.upper_edge, "clean epochs": own.clean_epochs}
         limits = [name for name, least in lowest.items() if least is not None and has[name] == least]
         qualities.append(
@@ -147,9 +148,8 @@ def _survey(origin: Scan) -> _Survey:
     if labels and "time_points" in reading:  # a region without a signal is not a region without links
         labels = tuple(np.array(labels)[np.diff(network.adjacency.indptr) > 0].tolist())
     kind = f"directed ({network.meaning})" if network.directed else "undirected"
-    kind += (
-        f", from the {reading['correlation']} correlation of time series" if "time_points" in reading else ""
-    )
+    if "time_points" in reading:
+        kind += f", from the {reading['correlation']} correlation of time series"
     assumed = tuple(note for note in network.notes if code_of(note) == MEANING_ASSUMED)
     is_numbered = network.labels == tuple(numbered(network.node_count))
     return _Survey(network.node_count, labels, is_numbered, kind, reading, assumed)
@@ -161,6 +161,7 @@ def _of_networks(members: Sequence[Member], cache: Cache) -> Matching:
     if not (sound := [own for own in found if isinstance(own, _Survey)]):
         return Matching(Common(), [Quality(problem=own) for own in found if isinstance(own, UserError)], [])
     everywhere = set(sound[0].labels).intersection(*(own.labels for own in sound))
+    anywhere = dict.fromkeys(label for own in sound for label in own.labels)
     sizes = [own.nodes for own in sound]
     are_alike = len(everywhere) >= max(2, _SHARED_NODES * np.median(sizes))
     are_alike &= len(set(sizes)) == 1 or not any(own.is_numbered for own in sound)
@@ -171,14 +172,9 @@ def _of_networks(members: Sequence[Member], cache: Cache) -> Matching:
         notes.append(
             "The networks don't have the same nodes, so each is measured whole and no node is tested."
         )
-        notes += (
-            ["The networks differ in size, which alone changes most indices."] if len(set(sizes)) > 1 else []
-        )
-    elif dropped := [
-        label
-        for label in dict.fromkeys(one for own in sound for one in own.labels)
-        if label not in everywhere
-    ]:
+        if len(set(sizes)) > 1:
+            notes.append("The networks differ in size, which alone changes most indices.")
+    elif dropped := [label for label in anywhere if label not in everywhere]:
         notes.append(f"Left out {counted(len(dropped), 'node')} that some files lack: {listed(dropped, 8)}.")
     if shortest := _lowest(lengths):
         notes.append(

@@ -65,11 +65,9 @@ def measure(network: Network, sides: Sides, affected: str, parameters: MeasurePa
     if affected and sides.kind == "hemispheres":
         sides = replace(sides, side_a=affected)
     divided = divide(network, sides, parameters)
-    whole = (
-        network
-        if parameters.density is None
-        else thresholded(network, parameters.density, parameters.seed)[0]
-    )
+    whole = network
+    if parameters.density is not None:
+        whole = thresholded(network, parameters.density, parameters.seed)[0]
     whole = whole.with_matrix(whole.adjacency.sign()) if parameters.binary else whole
     size = whole.node_count
     influence, quality = np.full(size, np.nan), np.nan

@@ -1,17 +1,15 @@
 """A cohort's files, and mapping over them so that an interrupted run picks up where it stopped."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from analysis.brain.scans import Scan
+from analysis.brain.scans import Scan, file_digest
 from analysis.cohorts.simulated import SimulatedScan
 from analysis.core.cache import Cache, keys_in
 from analysis.core.errors import UserError
-from analysis.core.files import FileVersion
 from analysis.core.parallel import parallel_map
 from analysis.core.progress import report
 from analysis.core.versions import code_version, digest
@@ -19,6 +17,7 @@ from analysis.eeg.sources import Source
 from analysis.io.recordings.parts import parts_of_recordings
 
 MANY_RECORDINGS = 16
+"""From this many, other processes start at once, and load MNE while this one does."""
 Origin: TypeAlias = Scan | Source | SimulatedScan
 """What gives a file's networks. A `Source` is read as the EEG page would read it."""
 
@@ -58,18 +57,6 @@ def members_of(origins: dict[str, Origin]) -> list[Member]:
     return members
 
 
-def file_digest(path: Path) -> str:
-    if not path.is_file():
-        raise UserError(f"There is no file {path}.")
-    return _digest_of(FileVersion.of(path))
-
-
-@lru_cache(4096)
-def _digest_of(version: FileVersion) -> str:
-    with version.path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 @dataclass(frozen=True)
 class Step:
     """One call for one member: ``function(subject, *settings)``, where `subject` stands for the member."""
@@ -98,8 +85,8 @@ def run_steps(steps: Sequence[Step], cache: Cache, message: str) -> list[Any]:
     """Each one's result, or the `UserError` that it raised. A result is kept as soon as it is made."""
     left = [place for place, step in enumerate(steps) if step.key not in cache]
     message += f" ({len(steps) - len(left):,} done before)" if 0 < len(left) < len(steps) else ""
-    is_slow = sum(isinstance(steps[place].member.origin, Source) for place in left) >= MANY_RECORDINGS
     undone = [steps[place] for place in left]
+    is_slow = len(undone) >= MANY_RECORDINGS and isinstance(undone[0].member.origin, Source)
     made = parallel_map(partial(_outcome, cache), undone, message, is_slow=is_slow) if left else []
     found = dict(zip(left, made, strict=True))
     return [found[place] if place in found else _outcome(cache, step) for place, step in enumerate(steps)]

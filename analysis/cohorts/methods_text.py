@@ -129,9 +129,9 @@ def _measures(run: CohortRun) -> list[str]:
             "Eigenvector alignment (Clark et al. 2020) was the angle between two nodes' coordinates on the "
             f"{parameters.alignment_axes} leading eigenvectors of the adjacency matrix, without direction."
         )
-    return sentences + (
-        ["Nodes were mirrored for subjects whose right side was affected."] if run.is_mirrored else []
-    )
+    if run.is_mirrored:
+        sentences.append("Nodes were mirrored for subjects whose right side was affected.")
+    return sentences
 
 
 def _statistics(run: CohortRun, findings: Findings) -> list[str]:

@@ -12,9 +12,10 @@ from scipy import sparse
 
 from analysis.anatomy.hemispheres import RIGHT, find_hemispheres, mirror_nodes
 from analysis.brain.cohort import cache_in
+from analysis.brain.scans import file_digest, identical_names
 from analysis.cohorts.matching import Common, Matching, Quality, match_members, networks_of
 from analysis.cohorts.measures import NETWORK_MEASURES, NODE_MEASURES, MeasureParameters, Measures, measure
-from analysis.cohorts.members import Member, Origin, Step, file_digest, members_of, run_steps
+from analysis.cohorts.members import Member, Origin, Step, members_of, run_steps
 from analysis.cohorts.table import INCLUDED, CohortTable
 from analysis.communities.methods import CommunityParameters
 from analysis.communities.result import Method
@@ -138,6 +139,8 @@ def run_cohort(
     has_right = any(affected[file] == RIGHT for file in used.files)
     is_mirrored = has_nodes and has_right and mirror_nodes(example.labels) is not None
     notes += _side_notes([affected[file] for file in used.files], sides, is_mirrored=is_mirrored)
+    identical = identical_names((one.name, one.content) for one in sound)
+    copies = [f"These files are identical: {listed(same)}." for same in identical]
     return CohortRun(
         used,
         bands,
@@ -151,7 +154,7 @@ def run_cohort(
         sides,
         parameters,
         is_mirrored,
-        (*_problem_notes(qualities), *_copies(sound), *matching.notes, *notes),
+        (*_problem_notes(qualities), *copies, *matching.notes, *notes),
     )
 
 
@@ -211,10 +214,9 @@ def _settled(sides: Sides, example: Network) -> tuple[Sides, list[str]]:
             if sides.kind == "hemispheres":
                 raise
             sides = replace(sides, kind="fiedler")
-    is_fitted = sides.kind in ("fiedler", "community")
-    return sides, [
-        "Each network is divided by its own structure, so side A need not be the same nodes."
-    ] if is_fitted else []
+    if sides.kind in ("fiedler", "community"):
+        return sides, ["Each network is divided by its own structure, so side A need not be the same nodes."]
+    return sides, []
 
 
 def _with_usual_bands(outcomes: Mapping[str, _Measured | UserError]) -> dict[str, _Measured | UserError]:
@@ -242,16 +244,9 @@ def _reason(name: str, quality: Quality) -> str:
 def _problem_notes(qualities: Mapping[str, Quality]) -> list[str]:
     failed = [name for name, own in qualities.items() if own.problem]
     notes = [f"Left out {name}. {_reason(name, qualities[name])}" for name in failed[:3]]
-    return notes + (
-        [f"Also left out: {listed(failed[3:])}. The quality table says why."] if failed[3:] else []
-    )
-
-
-def _copies(members: Sequence[Member]) -> list[str]:
-    names: dict[str, list[str]] = {}
-    for member in members:
-        names.setdefault(member.content, []).append(member.name)
-    return [f"These files are identical: {listed(same)}." for same in names.values() if len(same) > 1][:5]
+    if failed[3:]:
+        notes.append(f"Also left out: {listed(failed[3:])}. The quality table says why.")
+    return notes
 
 
 def _side_notes(affected: Sequence[str], sides: Sides, *, is_mirrored: bool) -> list[str]:

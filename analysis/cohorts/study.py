@@ -1,7 +1,7 @@
 """A cohort from its files to its findings, in one call."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +23,6 @@ from analysis.io.tables.reading import read_table
 from analysis.io.tables.table import Table
 from analysis.spark.profiles import Sides
 from analysis.spark.side_names import sides_named
-
-_SETTINGS = (Question, MeasureParameters, ConnectivityParameters, FileOptions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +47,7 @@ class CohortStudy:
 
     def ask(self, **question: Any) -> "CohortStudy":
         """Another question, by the fields of `Question`. Nothing is measured again."""
-        return answer(self.run, Question(**_joined(question)))
+        return answer(self.run, Question.from_keywords(_joined(question)))
 
     def methods(self) -> str:
         """A paragraph for a paper, and its references."""
@@ -65,7 +63,7 @@ def study_cohort(
     table: Path | str | pd.DataFrame | None = None,
     *,
     partition: Sides | str | None = None,
-    exclude: Sequence[str] = (),
+    exclude: Sequence[str] | str = (),
     nodes_file: Path | str | None = None,
     cache: Path | str | None = None,
     **options: Any,
@@ -79,10 +77,9 @@ def study_cohort(
 
     The result's `tests` has a row for each band and measure, and its ``run.tidy()`` has every value.
     """
-    if unknown := set(options) - {one.name for kind in _SETTINGS for one in fields(kind)}:
-        raise UserError(f"There is no option “{min(unknown)}”.")
     options = _joined(options)
-    question, reading = Question.from_mapping(options), FileOptions.from_mapping(options)
+    question = Question.from_keywords(options, MeasureParameters, ConnectivityParameters, FileOptions)
+    reading = FileOptions.from_mapping(options)
     measuring, eeg = MeasureParameters.from_mapping(options), ConnectivityParameters.from_mapping(options)
     sides = sides_named(partition) if isinstance(partition, str) else partition or AUTOMATIC
     named = [Path(one).resolve() for one in (table, nodes_file, sides.file) if isinstance(one, Path | str)]
@@ -115,16 +112,12 @@ def _participants(table: Path | str | pd.DataFrame, reading: FileOptions) -> Tab
     return Table.of_columns("the table", texts)
 
 
-def _without(table: CohortTable, names: Sequence[str]) -> CohortTable:
+def _without(table: CohortTable, names: Sequence[str] | str) -> CohortTable:
     edits: dict[str, dict[str, str]] = {}
-    for name in names:
-        pairs = zip(table.files, table[SUBJECT], strict=True)
-        wanted = Path(name).name.casefold()
-        if not (
-            files := [
-                file for file, own in pairs if wanted in (file.casefold(), plain_stem(file), own.casefold())
-            ]
-        ):
+    for name in [names] if isinstance(names, str) else names:
+        pairs, wanted = zip(table.files, table[SUBJECT], strict=True), Path(name).name.casefold()
+        files = [file for file, own in pairs if wanted in (file.casefold(), plain_stem(file), own.casefold())]
+        if not files:
             raise UserError(f"There is no file or subject “{name}” to exclude.")
         edits |= {file: {INCLUDED: NO} for file in files}
     return table.edited(edits)

@@ -86,10 +86,8 @@ class CohortTable:
 
     def in_order(self) -> "CohortTable":
         """By subject and condition, so that no result depends on the order in which the files came."""
-        subjects, conditions = (
-            map(names.natural_order, self[SUBJECT]),
-            map(names.level_order, self[CONDITION]),
-        )
+        subjects = map(names.natural_order, self[SUBJECT])
+        conditions = map(names.level_order, self[CONDITION])
         keys = list(zip(subjects, conditions, self.files, strict=True))
         return self._with_rows(sorted(range(len(keys)), key=keys.__getitem__))
 
@@ -193,9 +191,10 @@ def _named_by(
     table: Table, joined: Join, files: Sequence[str], guessed: Mapping[str, tuple[str, ...]]
 ) -> dict[str, tuple[str, ...]]:
     """Subjects and conditions, once a table has shown which part of a name is the subject."""
-    if all(map(names.stated_subject, files)) and not joined.rests:
+    are_stated = all(map(names.stated_subject, files))
+    if are_stated and not joined.rests:
         return {}
-    ids, are_stated = table.text(joined.column), all(map(names.stated_subject, files))
+    ids = table.text(joined.column)
     found = dict(zip(joined.rests, names.conditions_in(list(joined.rests.values())), strict=True))
     subjects, conditions = [], []
     for file, subject, condition in zip(files, guessed[SUBJECT], guessed[CONDITION], strict=True):

@@ -49,12 +49,14 @@ def parse_bands(text: str) -> list[Band]:
     return bands
 
 
-def bands_within(bands: Sequence[Band], low: float, high: float) -> tuple[list[Band], list[str]]:
-    """The bands cut to the frequencies that the data holds, and notes on those that changed."""
+def bands_within(
+    bands: Sequence[Band], low: float, high: float, least_share: float = 0
+) -> tuple[list[Band], list[str]]:
+    """The bands cut to the frequencies that the data holds, and notes. Each keeps `least_share`, or goes."""
     kept, notes, held = [], [], f"the data holds {low:g} to {high:g} Hz"
     for band in bands:
         cut = replace(band, low=max(band.low, low), high=min(band.high, high))
-        if cut.low > cut.high:
+        if cut.high - cut.low < least_share * (band.high - band.low):
             notes.append(f"There is no {band.name} network ({band.span}): {held}.")
             continue
         if cut != band:
@@ -65,16 +67,6 @@ def bands_within(bands: Sequence[Band], low: float, high: float) -> tuple[list[B
             f"No band can be computed: {held}. Check the sampling rate, the filter and the bands."
         )
     return kept, notes
-
-
-def bands_held(bands: Sequence[Band], low: float, high: float) -> tuple[list[Band], list[str]]:
-    """As `bands_within`, for a filter's edges. The stub that its slope leaves of a band is not that band."""
-    stubs = [
-        band for band in bands if 0 <= min(band.high, high) - max(band.low, low) < (band.high - band.low) / 2
-    ]
-    kept, notes = bands_within([band for band in bands if band not in stubs], low, high)
-    held = f"the data holds {low:g} to {high:g} Hz"
-    return kept, [*notes, *(f"There is no {band.name} network ({band.span}): {held}." for band in stubs)]
 
 
 def bands_text(bands: Iterable[Band]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from analysis.anatomy.electrodes import OTHER_SIGNALS, are_numbered, channel_electrodes, electrode_named
-from analysis.anatomy.montage import EARS, cap_order, electrodes
+from analysis.anatomy.montage import cap_order, electrodes, is_scalp_electrode
 from analysis.core.errors import UserError
 from analysis.core.network import numbered
 from analysis.core.text import counted, listed
@@ -107,7 +107,7 @@ def choose_channels(
     usable = usable_rows(names, unusable)
     row_of = {labels[row]: row for row in usable}
     papers = [row_of[name] for name in SPARK_CHANNELS if name in row_of]
-    on_scalp = [row for row in usable if labels[row] in electrodes() and labels[row] not in EARS]
+    on_scalp = [row for row in usable if is_scalp_electrode(labels[row])]
     choice = (wanted or "").strip().casefold()
     has = f"The recording has {len(papers) or 'none'} of the SPARK paper's 24 channels"
     if choice == "spark" or (not choice and len(papers) >= _ENOUGH_OF_SPARK):

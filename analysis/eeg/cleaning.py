@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.anatomy.montage import EARS, electrodes
+from analysis.anatomy.montage import is_scalp_electrode
 from analysis.core.arrays import Floats, Ints
 from analysis.core.errors import UserError
 from analysis.core.text import counted, listed
@@ -29,7 +29,7 @@ class Cleaning:
     def of(cls, recording: Recording, channels: Channels, parameters: ConnectivityParameters) -> "Cleaning":
         names = recording.channels
         labels, usable = standard_labels(names)[0], usable_rows(names, recording.unusable)
-        on_scalp = [row for row in usable if labels[row] in electrodes() and labels[row] not in EARS]
+        on_scalp = [row for row in usable if is_scalp_electrode(labels[row])]
         every = on_scalp if len(on_scalp) >= 2 else usable
         if is_average(parameters.reference):
             reference = every or list(channels.rows)

@@ -100,9 +100,8 @@ def _in_arrays(file: OpenFile, content: ArrayFile, asked: Decisions[FileOptions]
         return None
     trials, rate = signals[name], stated_rate(content, name)
     if name in content.arrays and (array := np.squeeze(trials[0])).ndim == 2:
-        if (
-            layout := _layout(file, asked, array.shape, may_be_links=len(content.arrays) == 1)
-        ) not in _SIGNALS:
+        layout = _layout(file, asked, array.shape, may_be_links=len(content.arrays) == 1)
+        if layout not in _SIGNALS:
             return None
         values = array if layout == "series" else array.T
         return read_array_columns(

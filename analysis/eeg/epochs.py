@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -21,6 +20,7 @@ from analysis.eeg.spectrum import held_range
 from analysis.io.recordings.recording import Recording
 
 FATES = ("kept", "outlier", "flat or missing", "marked bad", "not needed")
+KEPT, OUTLIER, FLAT, MARKED, SPARE = range(len(FATES))
 FLAT_SECONDS = 0.2
 _FEWEST_FLAT_SAMPLES = 10
 _FEWEST_EPOCH_SAMPLES = 8
@@ -38,12 +38,12 @@ class Screening:
 
     @property
     def kept(self) -> int:
-        return int(np.count_nonzero(self.fates == 0))
+        return int(np.count_nonzero(self.fates == KEPT))
 
     @property
     def clean(self) -> int:
         """Those that were kept, and those past the number that was asked for."""
-        return self.kept + int(np.count_nonzero(self.fates == 4))
+        return self.kept + int(np.count_nonzero(self.fates == SPARE))
 
     def summary(self) -> str:
         counts = np.bincount(self.fates, minlength=len(FATES))
@@ -97,7 +97,7 @@ class Epochs:
                 f"{self.screening.summary()}."
             )
         fates = self.screening.fates.copy()
-        fates[np.flatnonzero(fates == 0)[count:]] = 4
+        fates[np.flatnonzero(fates == KEPT)[count:]] = SPARE
         return replace(self, firsts=self.firsts[:count], screening=replace(self.screening, fates=fates))
 
 
@@ -150,13 +150,13 @@ def clean_epochs(recording: Recording, channels: Channels, parameters: Connectiv
         np.hstack(parts), rows, samples[~(flat | marked)].ravel(), rate, parameters
     )
     signals = signals[[rows.index(row) for row in chosen]]
-    screening = _screened(signals.T[samples], starts / recording.rate, [flat, marked], parameters)
+    screening = _screened(signals.T[samples], starts / recording.rate, flat, marked, parameters)
     if not screening.kept:
         raise UserError(f"No epoch is left: {screening.summary()}.{outlier_advice(screening)}")
     return Epochs(
         signals,
         joints[1:-1],
-        firsts[screening.fates == 0],
+        firsts[screening.fates == KEPT],
         size,
         tuple(cleaning.labels[row] for row in chosen),
         rate,
@@ -237,7 +237,7 @@ def _with_signal(channels: Channels, alive: list[int], cleaning: Cleaning, notes
 
 
 def outlier_advice(screening: Screening) -> str:
-    if np.count_nonzero(screening.fates == 1) <= screening.clean:
+    if np.count_nonzero(screening.fates == OUTLIER) <= screening.clean:
         return ""
     return f" Most epochs peak above {screening.limit:g} {screening.unit}. Raise that limit."
 
@@ -257,9 +257,8 @@ def _any_within(flags: Bools, bounds: Ints) -> Bools:
 
 
 def _screened(
-    epochs: Floats, starts: Floats, ruled_out: Sequence[Bools], parameters: ConnectivityParameters
+    epochs: Floats, starts: Floats, flat: Bools, marked: Bools, parameters: ConnectivityParameters
 ) -> Screening:
-    flat, marked = ruled_out
     peaks = np.abs(epochs).max(axis=1)
     if parameters.microvolts is None:
         usable = ~(flat | marked)
@@ -267,5 +266,5 @@ def _screened(
         peaks = peaks / np.quantile(peaks[usable] if usable.any() else peaks, 0.25, axis=0)
     limit = parameters.microvolts or parameters.outlier_ratio
     worst = peaks.max(axis=1)
-    fates = np.select([marked, flat, worst > limit], [3, 2, 1])
+    fates = np.select([marked, flat, worst > limit], [MARKED, FLAT, OUTLIER], KEPT)
     return Screening(starts, fates, worst, limit, "µV" if parameters.microvolts else "× the quiet peak")

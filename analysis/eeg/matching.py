@@ -125,14 +125,9 @@ def _offered(survey: Survey) -> list[str]:
 
 def _odd_one(surveys: dict[int, Survey]) -> tuple[int, UserError] | None:
     """If they share no pair of channels or no band, the one that is least like the others."""
-    for what, fewest, offers in (
-        ("two channels", 2, {place: _offered(own) for place, own in surveys.items()}),
-        (
-            "a band",
-            1,
-            {place: [band.name for band in own.bands] for place, own in surveys.items() if own.rate},
-        ),
-    ):
+    channels = {place: _offered(own) for place, own in surveys.items()}
+    bands = {place: [band.name for band in own.bands] for place, own in surveys.items() if own.rate}
+    for what, fewest, offers in (("two channels", 2, channels), ("a band", 1, bands)):
         counts = Counter(name for own in offers.values() for name in own)
         if offers and sum(count == len(offers) for count in counts.values()) < fewest:
             likeness = {place: sum(counts[name] - 1 for name in own) for place, own in offers.items()}
@@ -205,9 +200,8 @@ def _notes(alone: Collection[Survey], shared: Survey, pinned: ConnectivityParame
         common += [f"frequencies up to {pinned.high:g} Hz", counted(pinned.epochs or 0, "clean epoch")]
         common += [f"model order {pinned.order}"] if pinned.has_model else []
     notes = [f"All have the same {', '.join(common[:-1])}{' and ' if common[1:] else ''}{common[-1]}."]
-    if lost := [
-        *dict.fromkeys(label for own in alone for label in own.channels if label not in shared.channels)
-    ]:
+    offered = dict.fromkeys(label for own in alone for label in own.channels)
+    if lost := [label for label in offered if label not in shared.channels]:
         notes.append(f"Left out, as not every one can give them: {listed(lost, 12)}.")
     held = {band.name for band in shared.bands}
     if bands := [*dict.fromkeys(band.name for own in alone for band in own.bands if band.name not in held)]:

@@ -80,11 +80,8 @@ def _as_written(file: OpenFile, asked: Decisions[FileOptions]) -> tuple[Network,
     asked.options = replace(options, direction="directed", transpose=False, slice=1, meaning=None)
     try:
         network = open_network([file]).network
-        return (
-            network,
-            "slice" in asked.decided,
-            network.meaning == "drives" and "meaning" not in asked.assumed,
-        )
+        drives = network.meaning == "drives" and "meaning" not in asked.assumed
+        return network, "slice" in asked.decided, drives
     finally:
         asked.options = options
         for name in ("direction", "transpose", "slice", "meaning"):  # `rows` and `slices` stand for these

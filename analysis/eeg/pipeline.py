@@ -11,7 +11,7 @@ from analysis.core.errors import UserError
 from analysis.core.progress import report
 from analysis.core.text import counted
 from analysis.eeg import mvar, pdc, wpli
-from analysis.eeg.bands import Band, bands_held, bands_within, parse_bands
+from analysis.eeg.bands import Band, bands_within, parse_bands
 from analysis.eeg.channels import choose_channels
 from analysis.eeg.epochs import Epochs, clean_epochs, outlier_advice
 from analysis.eeg.networks import Connectivity, Steps
@@ -49,7 +49,8 @@ def prepare(recording: Recording, parameters: ConnectivityParameters) -> Prepare
     report(f"Filtering {recording.name}")
     epochs = clean_epochs(recording, channels, parameters)
     if epochs.edges != asked:
-        bands, more = bands_held(bands, *epochs.edges)
+        # The stub that a filter's slope leaves of a band is not that band.
+        bands, more = bands_within(bands, *epochs.edges, least_share=0.5)
         notes += more
     notes = [*recording.notes, *channels.notes, *epochs.notes, *notes]
     labels, shares = epochs.labels, None

@@ -70,10 +70,8 @@ def resharing(signals: Floats, kept: list[int]) -> Floats | None:
     """
     if len(kept) == signals.shape[1]:
         return None
-    covariance, others = (
-        np.cov(signals, rowvar=False),
-        [row for row in range(signals.shape[1]) if row not in kept],
-    )
+    covariance = np.cov(signals, rowvar=False)
+    others = [row for row in range(signals.shape[1]) if row not in kept]
     sums = np.linalg.solve(covariance[np.ix_(kept, kept)], covariance[np.ix_(kept, others)]).T
     deviations = np.sqrt(covariance.diagonal())
     sums = (sums * deviations[kept] / deviations[others, None])[(sums**2).sum(axis=1) > _SPREAD]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -90,8 +90,8 @@ def eeg_connectivity(recording: Recording | Path | str, **options: Any) -> Conne
     'drives'
     """
     options = {key: own for key, own in options.items() if key not in _USED}  # so that an origin repeats it
-    about_file = FileOptions(**{entry.name: options.pop(entry.name, None) for entry in fields(FileOptions)})
-    return connectivity_of(recording, ConnectivityParameters(**options), Decisions(about_file))
+    parameters = ConnectivityParameters.from_keywords(options, FileOptions)
+    return connectivity_of(recording, parameters, Decisions(FileOptions.from_mapping(options)))
 
 
 def connectivity_of(

@@ -58,10 +58,8 @@ def _checked(source: Source, parameters: ConnectivityParameters) -> tuple[Survey
 
 def _surveyed(recording: Recording, prepared: Prepared, parameters: ConnectivityParameters) -> Survey:
     names, epochs = recording.channels, prepared.epochs
-    labels, chosen = (
-        standard_labels(names)[0],
-        choose_channels(names, parameters.channels, recording.unusable),
-    )
+    labels = standard_labels(names)[0]
+    chosen = choose_channels(names, parameters.channels, recording.unusable)
     return Survey(
         epochs.labels,
         prepared.dependent,

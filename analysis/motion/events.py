@@ -25,9 +25,9 @@ class Event:
     def applied(self, birds: Birds) -> Birds:
         if self.kind == "falcon":
             return birds.attacked()
-        return (
-            birds.with_k(self.numbers[0]) if self.kind == "k" else birds.startled(np.array(self.numbers) - 1)
-        )
+        if self.kind == "k":
+            return birds.with_k(self.numbers[0])
+        return birds.startled(np.array(self.numbers) - 1)
 
 
 def parse_events(text: str, birds: int, seconds: float) -> list[Event]:
@@ -39,10 +39,8 @@ def parse_events(text: str, birds: int, seconds: float) -> list[Event]:
         if not (found := _EVENT.fullmatch(part)):
             raise UserError(f"“{part[:40]}” is no event. Write them like “2 falcon; 5 k 12; 8 startle 3,4”.")
         time, kind, words = float(found[1].replace(",", ".")), found[2].lower(), re.findall(r"\d+", found[3])
-        numbers, most = (
-            sorted({int(word[:9]) for word in words}),
-            min(MOST_K, birds - 1) if kind == "k" else birds,
-        )
+        numbers = sorted({int(word[:9]) for word in words})
+        most = min(MOST_K, birds - 1) if kind == "k" else birds
         if kind == "falcon" and numbers:
             raise UserError(f"“{part[:40]}” has more than a time and a falcon. Put “;” between events.")
         if kind != "falcon" and not (numbers and numbers[0] >= 1 and numbers[-1] <= most):

@@ -201,9 +201,8 @@ class Birds:
         own, links = self.parameters, self.links
         offsets = self.positions.take(links.indices, axis=0) - self.positions.take(entry_rows(links), axis=0)
         distances = np.sqrt(np.einsum("ij,ij->i", offsets, offsets)).clip(1e-9)
-        forces = own.cohesion * (distances / FAR).clip(max=1) - own.separation * (1 - distances / NEAR).clip(
-            0
-        )
+        forces = own.cohesion * (distances / FAR).clip(max=1)
+        forces -= own.separation * (1 - distances / NEAR).clip(0)
         by_bird = (forces / distances, np.arange(links.nnz), links.indptr)
         return sparse.csr_array(by_bird, shape=(own.nodes, links.nnz)) @ offsets
 

@@ -1,6 +1,6 @@
 """Who was seen to lead, beside who was placed to."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 
 import numpy as np
@@ -204,7 +204,7 @@ class ObservedLeadership:
     @property
     def comparison(self) -> str:
         """Influence and its rival, in a sentence."""
-        ours, rival, partial = vars(self.agreement).values()
+        ours, rival, partial = astuple(self.agreement)
         if np.isnan(rival):
             return f"It takes {LEAST_ANIMALS} animals with a lead to compare it with influence."
         if np.isnan(ours):

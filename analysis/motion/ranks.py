@@ -1,6 +1,6 @@
 """How well predicted influence, and its rival, put the animals in the order of their observed lead."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from analysis.communities.rising import TIE
 from analysis.core.arrays import Floats
 
 LEAST_ANIMALS = 4
+COLUMNS = ("Influence ρ", "Front ρ", "Influence ρ, front held fixed")
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,4 @@ class Agreement:
         return cls(float(ours), float(rival), float(partial))
 
     def columns(self) -> dict[str, float]:
-        return dict(zip(COLUMNS, vars(self).values(), strict=True))
-
-
-COLUMNS = ("Influence ρ", "Front ρ", "Influence ρ, front held fixed")
+        return dict(zip(COLUMNS, astuple(self), strict=True))

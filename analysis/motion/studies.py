@@ -115,11 +115,12 @@ def best_rule(rules: pd.DataFrame) -> str:
     if rules[ours].isna().all():
         return "No rule tells these animals apart."
     best = rules.loc[rules[ours].idxmax()]
-    name = {
-        RULES["nearest"]: f"k = {best['k']:.0f}" if pd.notna(best["k"]) else "",
-        RULES["delaunay"]: "Delaunay",
-    }
-    rule = name.get(best["Rule"], f"a radius of {best['Radius']:g}")
+    if best["Rule"] == RULES["nearest"]:
+        rule = f"k = {best['k']:.0f}"
+    elif best["Rule"] == RULES["radius"]:
+        rule = f"a radius of {best['Radius']:g}"
+    else:
+        rule = "Delaunay"
     blind = f" with a blind angle of {best['Blind angle']:g}°" if best["Blind angle"] else ""
     return (
         f"Of {len(rules)} rules, {rule}{blind} agrees best, at ρ = {best[ours]:z.2f}. Front position has "

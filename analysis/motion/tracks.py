@@ -209,9 +209,9 @@ def _lead(
     return found.community, found.influence, np.isin(np.arange(count), found.marked_leaders)
 
 
-def simulated_tracks(birds: int = 80, seed: int = 0) -> Tracks:
+def simulated_tracks() -> Tracks:
     """An example, at 15 frames a second: a flock whose optimal leaders turn it left, and later right."""
-    flock, places = Birds.taking_off(FlightParameters(nodes=birds, seed=seed)), []
+    flock, places = Birds.taking_off(FlightParameters(nodes=80, seed=0)), []
     for step in range(9 * STEPS_A_SECOND):
         if side := {STEPS_A_SECOND: 1, 5 * STEPS_A_SECOND: -1}.get(step):
             flock = flock.led(flock.lookout_shares("optimal"), side)

@@ -129,6 +129,13 @@ def test_the_command_names_what_is_wrong(files):
     assert "There is no file" in refusal("identify", *files)
 
 
+def test_the_python_call_names_what_is_wrong():
+    with pytest.raises(UserError, match="3 pairs of scans can't have 2 names"):
+        identify(cohort(1), cohort(2), subjects=["a", "b"])
+    with pytest.raises(UserError, match="no setting “voxels”"):
+        Scan.from_file("a.trk", voxels=1)
+
+
 def test_kki2009(real_data, tmp_path):
     first, second = (sorted(real_data.glob(f"brain/kki2009/*ses-{scan}*")) for scan in (1, 2))
     found = command_json("identify", "--first", *first, "--second", *second, "--cache", tmp_path)

@@ -100,6 +100,17 @@ def test_refusals_come_before_the_work_and_spare_the_inputs(tmp_path):
     assert "would overwrite" in refusal("cohort", *files, "--table", "tests.csv", "--out", ".")
 
 
+def test_a_mistyped_option_is_refused_and_one_name_can_be_excluded():
+    files = [save(f"sub-{number}.csv", weights(number)) for number in range(1, 13)]
+    people = pd.DataFrame({"file": files, "group": ["control", "patient"] * 6})
+    study = analysis.study_cohort(files, people, exclude="12")
+    assert set(files) - set(study.run.table.files) == {"sub-12.csv"}
+    with pytest.raises(UserError, match="no setting “tests”"):
+        analysis.study_cohort(files, people, tests="group")
+    with pytest.raises(UserError, match="no setting “covariate”"):
+        study.ask(covariate="age")
+
+
 def test_nodes_are_matched_by_name_and_a_bad_file_holds_up_no_other(tmp_path):
     files = matrices()
     before = analysis.study_cohort(files, "people.csv").run
@@ -237,8 +248,6 @@ def test_rest_does_not_differ_from_its_own_first_minute(real_data, tmp_path):
     assert (study.findings.design.kind, len(study.findings.design.subjects)) == ("paired", 12)
     assert study.findings.significant.empty and study.at("node").significant.empty
     assert all("minute" in file for file in study.run.limiting)
-    with pytest.raises(UserError, match="no option “tests”"):
-        analysis.study_cohort(tmp_path, tests="group")
 
 
 def test_sparks_groups_give_the_cohorts_own_answer(simulated):

@@ -6,32 +6,9 @@ import mne
 import numpy as np
 from scipy.signal import lfilter
 
-CHANNELS = [
-    "AF7",
-    "AF8",
-    "F5",
-    "F1",
-    "F2",
-    "F6",
-    "FT7",
-    "FC3",
-    "FC4",
-    "FT8",
-    "C5",
-    "C1",
-    "C2",
-    "C6",
-    "TP7",
-    "CP3",
-    "CP4",
-    "TP8",
-    "P5",
-    "P1",
-    "P2",
-    "P6",
-    "PO7",
-    "PO8",
-]
+from analysis.eeg.channels import SPARK_CHANNELS
+
+CHANNELS = list(SPARK_CHANNELS)
 
 
 def independent(seed=0, rate=250, seconds=120):

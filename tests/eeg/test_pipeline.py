@@ -107,6 +107,7 @@ def test_unknown_names_give_a_network_and_say_why_there_is_no_radar():
         (SIGNALS, {"channels": "C3"}, "2 to 128"),
         (SIGNALS, {"bands": "high 60-80"}, "No band can be computed"),
         (SIGNALS, {"bands": "alpha 12-8"}, "lower edge first"),
+        (SIGNALS, {"band": "alpha"}, "no setting “band”"),
         (SIGNALS, {"start": 90}, "ends at 60.0 s"),
     ],
 )

@@ -91,8 +91,6 @@ class _Writer:
             is_behind = one.kind == "side" and place[2] < -0.85 * np.linalg.norm(np.asarray(one.place))
             if one.text and one.kind in kinds and not is_behind:
                 away = (place - (place if one.away_from is None else self.view.at(one.away_from)))[:2]
-                usual, others = (
-                    (away / max(*np.abs(away), 1e-6)).tolist(),
-                    ASIDE if one.kind == "title" else (),
-                )
+                usual = (away / max(*np.abs(away), 1e-6)).tolist()
+                others = ASIDE if one.kind == "title" else ()
                 self.write(one.text, one.kind, place[:2], 2, [usual, *others])
