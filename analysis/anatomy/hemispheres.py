@@ -23,9 +23,11 @@ _HEAD = np.array([[-100, -135, -90], [100, 105, 115]])
 
 
 def hemisphere_groups(network: Network) -> NDArray[Any]:
-    """One of "left", "right" and "" (neither) for each node, as an array of strings.
+    """The side of the head that each node of `network` is on.
 
-    They come from labels, channel names, an attribute or MNI coordinates. A network with none is refused.
+    Returns an array with one of "left", "right" and "" (neither) for each node. Sides come from the first of
+    these that gives both: labels with a side, EEG channel names, an attribute such as hemisphere, and MNI
+    coordinates. A network with none is refused.
 
     >>> hemisphere_groups(Network.from_edges([0, 1], [1, 2], labels=["C3", "Cz", "C4"])).tolist()
     ['left', '', 'right']

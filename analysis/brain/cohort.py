@@ -47,9 +47,13 @@ _PARTS: Mapping[str, Part] = {
 
 @dataclass(frozen=True, eq=False)
 class Identification:
-    """`scores[measure][i, j]` compares subject i's first scan with subject j's second.
+    """How alike every first scan is to every second one.
 
-    `typical_cores` is the median number of community cores in a scan, for each matching measure.
+    `scores` has an n × n array for each measure, in which entry [i, j] compares the first scan of `subjects`
+    i with the second of j. Higher is more alike, but for the distances "edit" and "frobenius".
+    `typical_cores` is the median number of community cores in a scan, for each matching measure. `parameters`
+    are the settings, `is_synthetic` says whether any scan is a phantom, and `scan_notes` are the part of
+    `notes` that is about the scans.
     """
 
     subjects: tuple[str, ...]
@@ -60,20 +64,22 @@ class Identification:
     scan_notes: tuple[str, ...] = ()
 
     def title(self, measure: str) -> str:
+        """The `measure`'s name for people."""
         return measure_title(measure, self.parameters)
 
     def best(self, measure: str) -> Bools:
-        """The best score of each row, and any that tie with it."""
+        """An n × n array that marks each row's best score under `measure`, and any that tie with it."""
         likeness = self.scores[measure] * (-1 if MEASURES[measure].is_distance else 1)
         top = likeness.max(axis=1, keepdims=True)
         return likeness >= top - TIE * np.abs(top)
 
     def identified(self, measure: str) -> Bools:
-        """For each subject, whether their own second scan alone scores best. A tie is no identification."""
+        """For each subject, whether their own second scan alone scores best under `measure`."""
         best = self.best(measure)
         return best.diagonal() & (best.sum(axis=1) == 1)
 
     def has_few_communities(self, measure: str) -> bool:
+        """Whether the median scan has under three cores, so that this matching `measure` means little."""
         return self.typical_cores.get(measure, np.inf) < FEWEST_USEFUL_COMMUNITIES
 
     @property
@@ -85,6 +91,7 @@ class Identification:
 
     @property
     def notes(self) -> list[str]:
+        """What to know before trusting the scores."""
         notes = [SYNTHETIC] if self.is_synthetic else []
         if few := [name for name in ("matching", "matching-3") if self.has_few_communities(name)]:
             axes = {"matching": self.parameters.eigenvectors, "matching-3": 3}
@@ -99,7 +106,7 @@ class Identification:
         return [*notes, *self.scan_notes]
 
     def table(self) -> pd.DataFrame:
-        """One row a measure, the leading one first."""
+        """One row a measure, the leading one first: how many were identified or tied, and who was missed."""
         measures = list(dict.fromkeys([self.lead, *self.scores]))
         rows = []
         for measure in measures:
@@ -118,10 +125,14 @@ def identify(
     folder: Path | str | None = None,
     measures: Collection[str] = tuple(MEASURES),
 ) -> Identification:
-    """Compare every first scan with every second one. The lists pair up in order, and hold files or networks.
+    """Tell subjects apart, by comparing every first scan with every second one.
 
-    `subjects` names the n pairs. The result's `scores` has an n × n array, first scan × second scan, for each
-    of `measures`. Summaries and scores are kept in `folder`, where a later call finds them.
+    `first` and `second` have one scan for each of n subjects, in the same order. A scan is a path, a
+    `Network` or a `Scan`. `parameters` set the axes and the cores. `subjects` names the n pairs, which are
+    otherwise numbered. `measures` are any of "matching", "matching-3", "subspace", "bisection", "edit" and
+    "frobenius". Summaries and scores are kept in `folder`, where a later call finds them.
+
+    Returns an `Identification`, with an n × n array of scores for each measure.
     """
     if len(first) != len(second) or not first:
         raise UserError(

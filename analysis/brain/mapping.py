@@ -174,9 +174,13 @@ def _strongest(network: Network) -> Sparse:
 
 
 def community_image(network: Network, community: Ints, atlas: Path | str | None = None) -> LabelImage:
-    """Each node's community in its voxel, in its region of `atlas`, or else in a ball round its position.
+    """A NIfTI label image of a brain's communities.
 
-    `community` has one whole number a node, 0 for none. The image's `to_bytes` gives a NIfTI file.
+    `community` has one whole number for each node of `network`, and 0 for none. A voxel graph's node fills
+    its voxel. Another node fills its region of `atlas`, the path of a NIfTI label image, or without one a
+    ball of 5 mm radius round its position.
+
+    Returns a `LabelImage`, whose `to_bytes` gives the file.
     """
     if grid := grid_of(network):
         assert network.positions is not None

@@ -29,7 +29,11 @@ class CoreParameters(Parameters):
 
 @dataclass(frozen=True)
 class CompareParameters(CoreParameters):
-    """The settings of `compare_scans` and `identify`."""
+    """The settings of `compare_scans` and `identify`.
+
+    A node is in its community's core if its entry on some axis is above `threshold` in absolute value. The
+    axes are the first `eigenvectors` of `matrix`: "adjacency", "laplacian" or "normalized".
+    """
 
     eigenvectors: int = parameter(
         10, "Eigenvectors", "For CDI matching and subspace similarity.", low=1, high=MAX_EIGENVECTORS

@@ -20,7 +20,12 @@ _DEFAULTS = CompareParameters()
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    """The cores of two scans under one matching measure, with their nodes' positions."""
+    """The community cores of two scans under one matching measure.
+
+    `cores` has each scan's core nodes and their communities, and `positions` those nodes' places, node × 3 in
+    millimetres. `overlap` has a row for each core of the first scan and a column for each of the second, from
+    0 to 1.
+    """
 
     cores: tuple[Cores, Cores]
     positions: tuple[Floats, Floats]
@@ -28,10 +33,11 @@ class Match:
 
     @property
     def counts(self) -> list[int]:
+        """The most one-to-one pairs of cores that overlap by more than 50, 60, 70, 80 and 90%."""
         return matches_by_threshold(self.overlap)
 
     def colours(self, scan: int) -> Ints:
-        """For each core node of scan 0 or 1, the first scan's community in its matched pair, or 0."""
+        """For each core node of `scan` 0 or 1, the first scan's community in its matched pair, or 0."""
         cores = self.cores[scan]
         colour = np.zeros(cores.numbers.size, dtype=np.int64)
         for pair in best_pairs(self.overlap):
@@ -57,7 +63,12 @@ class Match:
 
 @dataclass(frozen=True, eq=False)
 class ScanPair:
-    """`anatomy` is None where the scans have no positions, and `voxel_side` is 0 for atlas graphs."""
+    """Two scans, with their `names`, compared under `parameters`.
+
+    `scores` has a number for each measure of `identify`, and `matches` a `Match` for "matching", "matching-3"
+    and "bisection". `anatomy` is the surface to draw them in, or None if they have no positions. `voxel_side`
+    is in millimetres, and 0 for atlas graphs. `is_synthetic` says whether either is a phantom.
+    """
 
     names: tuple[str, str]
     parameters: CompareParameters
@@ -74,9 +85,10 @@ def compare_scans(
     parameters: CompareParameters = _DEFAULTS,
     folder: Path | str | None = None,
 ) -> ScanPair:
-    """The scores and matched communities of two files or networks, under every measure.
+    """Compare two scans under every measure, and match their communities.
 
-    `folder` is as for `identify`.
+    `first` and `second` are each a path, a `Network` or a `Scan`, in one space. `parameters` set the axes and
+    the cores. Summaries are kept in `folder`, where a later call finds them. Returns a `ScanPair`.
     """
     scans = [Scan.of(first), Scan.of(second)]
     with cache_in(folder) as cache:

@@ -18,7 +18,11 @@ from analysis.io.networks.joins import NodeFile
 
 @dataclass(frozen=True)
 class Scan:
-    """How to get one scan's network: from a file, from the phantom, or as it is."""
+    """One scan for `identify` or `compare_scans`, whose network is loaded only when it is needed.
+
+    `source` is a path, a phantom's parameters or a `Network`, and `name` is what notes call it. A path is
+    read with `options`, and joined to `nodes_files`. `from_file` sets all four.
+    """
 
     source: Path | BrainParameters | Network
     name: str
@@ -27,13 +31,17 @@ class Scan:
 
     @classmethod
     def from_file(cls, path: Path | str, nodes_files: Iterable[Path | str] = (), **options: Any) -> "Scan":
-        """`options` are the fields of `ReadOptions`, such as voxel_size=1."""
+        """The scan in the file at `path`, with labels and positions from any `nodes_files`.
+
+        `options` are the fields of `ReadOptions`, such as voxel_size=1.
+        """
         reading = ReadOptions.from_keywords(options)
         described = tuple(NodeFile(Path(file).absolute(), reading.of_node_files()) for file in nodes_files)
         return cls(Path(path).absolute(), Path(path).name, reading, described)
 
     @classmethod
     def of(cls, source: "ScanLike") -> "Scan":
+        """A `source` that is a path, a `Network` or a phantom's parameters, as a `Scan`."""
         if isinstance(source, Scan):
             return source
         if isinstance(source, BrainParameters | Network):
@@ -41,6 +49,7 @@ class Scan:
         return cls.from_file(source)
 
     def load(self) -> Network:
+        """Its network, which is read or built at each call."""
         if not isinstance(self.source, Path):
             return self.source if isinstance(self.source, Network) else phantom(self.source)
         try:

@@ -21,6 +21,8 @@ CHANGE = "change"
 
 @dataclass(frozen=True)
 class Question(Parameters):
+    """What is asked of a cohort: the column to test, and what to adjust for."""
+
     test: str | None = parameter(
         None,
         "Test",

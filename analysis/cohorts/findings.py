@@ -28,10 +28,15 @@ _NOUNS = {"network": "network measure", "node": "node measure", "pair": "alignme
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """`tests` has a row for each column of the file × test `values`. They are all corrected together.
+    """The tests of one question at one `level`, all corrected together.
 
-    Its columns are measure, band, node and other_node where they apply, n, effect, low, high, standardised,
-    standardised_low, standardised_high, t, p and corrected_p.
+    A row of `tests` is named by measure, band, and node and other_node where they apply. It has n, the
+    subjects used; effect, in the measure's units, with its uncorrected 95% interval from low to high;
+    standardised, which is Cohen's d or for a score the partial correlation, with standardised_low and
+    standardised_high; and t, p and corrected_p.
+
+    `values` is file × test. `design` has the subjects, the contrast and the covariates, and `permutation` the
+    number of relabellings and the smallest p that they allow.
     """
 
     level: Level
@@ -42,18 +47,21 @@ class Findings:
 
     @property
     def significant(self) -> pd.DataFrame:
+        """The rows of `tests` with a corrected p of 0.05 or less."""
         return self.tests[self.tests["corrected_p"] <= LEVEL]
 
     @property
     def tested(self) -> int:
+        """How many rows of `tests` have a p."""
         return int(self.tests["p"].count())
 
     def strongest_first(self) -> pd.DataFrame:
+        """`tests`, by corrected p and then by the size of t."""
         order = np.lexsort([-self.tests["t"].abs().fillna(-1), self.tests["corrected_p"].fillna(2)])
         return self.tests.iloc[order]
 
     def name_of(self, row: int) -> str:
-        """Such as "Strength of C3 in alpha"."""
+        """The name of this `row` of `tests`, such as "Strength of C3 in alpha"."""
         test = self.tests.loc[row]
         nodes = " and ".join(test[name] for name in ("node", "other_node") if name in test)
         return (
@@ -64,6 +72,7 @@ class Findings:
 
     @property
     def verdict(self) -> str:
+        """A headline, such as "1 of 84 network measures differs" or "Too few to test"."""
         if self.permutation.has_too_few:
             return "Too few to test"
         if not self.tested:
@@ -89,6 +98,7 @@ class Findings:
 
     @property
     def notes(self) -> list[str]:
+        """Who was left out, and what was not tested."""
         notes = list(self.design.notes)
         if (untested := self.tests.index[self.tests["p"].isna()]).size:
             names = [self.name_of(row) for row in untested[:3]] + [""] * (untested.size - 3)

@@ -46,6 +46,8 @@ _FAINT = 1e-8
 
 @dataclass(frozen=True)
 class MeasureParameters(SparkParameters):
+    """How each network of a cohort is measured."""
+
     alignment_axes: int = parameter(
         3, "Eigenvectors for alignment", "The adjacency matrix's leading ones.", low=2, high=20, advanced=True
     )

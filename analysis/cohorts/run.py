@@ -34,11 +34,16 @@ _EEG, _MEASURING = ConnectivityParameters(), MeasureParameters()
 
 @dataclass(frozen=True, eq=False)
 class CohortRun:
-    """The arrays start with file × band, for the files of `table`: those that were included and measured.
+    """Every measure of a cohort's files. `tidy` gives them as one table.
 
-    `networks` goes on by `NETWORK_MEASURES`, `nodes` by `NODE_MEASURES` × node, and `directions` by node ×
-    axis. `layout` has those nodes' labels and positions, and is None if the files don't share their nodes.
-    `reliability` is each network's split-half correlation. `quality` has a row for every file.
+    The arrays start with file × band, for `bands` and the files of `table`: those that were included and
+    measured. `networks` goes on by `NETWORK_MEASURES`, `nodes` by influence and strength × node, and
+    `directions`, the unit vectors behind alignment, by node × axis. `reliability` is each EEG network's
+    split-half correlation. `layout` has the nodes' labels and positions, and is None if the files don't share
+    their nodes. `is_mirrored` says whether nodes were mirrored to put the affected side on the left.
+
+    `quality` has a row for every file, and `matching` what all were cut to. `sides` and `parameters` are the
+    settings, and `notes` say what was left out or cut.
     """
 
     table: CohortTable

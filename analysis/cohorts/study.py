@@ -27,7 +27,10 @@ from analysis.spark.side_names import sides_named
 
 @dataclass(frozen=True, eq=False)
 class CohortStudy:
-    """`findings` answer the `question` for the measures of whole networks."""
+    """A cohort's measures, and one test of them.
+
+    `run` has every file's values. `findings` answer the `question` for the measures of whole networks.
+    """
 
     run: CohortRun
     question: Question
@@ -35,18 +38,20 @@ class CohortStudy:
 
     @property
     def tests(self) -> pd.DataFrame:
+        """A row for each band and network measure, with the columns that `Findings` lists."""
         return self.findings.tests
 
     @property
     def notes(self) -> list[str]:
+        """What did not match, what was left out or cut, and what was not tested."""
         return [*self.run.table.mismatches, *self.run.notes, *self.findings.notes]
 
     def at(self, level: Level) -> Findings:
-        """The same question for each "node", or for the alignment of each "pair"."""
+        """The same question at a `level`: the "network", each "node", or the alignment of each "pair"."""
         return self.findings if level == "network" else cohort_findings(self.run, self.question, level)
 
     def ask(self, **question: Any) -> "CohortStudy":
-        """Another question, by the fields of `Question`. Nothing is measured again."""
+        """The study for another `question`, given by the fields of `Question`. Nothing is measured again."""
         return answer(self.run, Question.from_keywords(_joined(question)))
 
     def methods(self) -> str:
@@ -68,14 +73,17 @@ def study_cohort(
     cache: Path | str | None = None,
     **options: Any,
 ) -> CohortStudy:
-    """Measure recordings, matrices or region time series alike, and test a column of their `table`.
+    """Measure many subjects' recordings, matrices or region time series alike, and test a column.
 
-    `files` may be folders, zips or a BIDS folder, and may hold the table. `partition` is as for the indices
-    command, and `exclude` names files or subjects. With a `cache` folder, a run resumes after an
-    interruption. `options` are the fields of `Question`, such as test="group" and covariates=["age"], and of
-    `MeasureParameters`, `ConnectivityParameters` and `FileOptions`.
+    `files` are paths of files, folders, zips or a BIDS folder. `table` lists the participants, as a path or a
+    DataFrame; by default it is found among the files. `partition` gives the sides of the SPARK indices:
+    "hemispheres", "fiedler", "community", "attribute:NAME" or the path of a file of nodes and groups. By
+    default it is the hemispheres where they can be told, and otherwise "fiedler". `exclude` names files or
+    subjects to leave out. `nodes_file` has labels and positions for every network. With a `cache` folder, a
+    run resumes after an interruption.
 
-    The result's `tests` has a row for each band and measure, and its ``run.tidy()`` has every value.
+    `options` are the fields of `Question`, such as test="group" and covariates=["age"], and of
+    `MeasureParameters`, `ConnectivityParameters` and `FileOptions`. Returns a `CohortStudy`.
     """
     options = _joined(options)
     question = Question.from_keywords(options, MeasureParameters, ConnectivityParameters, FileOptions)

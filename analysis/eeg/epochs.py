@@ -28,7 +28,11 @@ _FEWEST_EPOCH_SAMPLES = 8
 
 @dataclass(frozen=True, eq=False)
 class Screening:
-    """Each epoch's start in seconds, its place in `FATES`, and its peak in the `unit` of the `limit`."""
+    """What became of each epoch.
+
+    `starts` are in seconds. `fates` are places in `FATES`, where 0 is kept. An epoch whose entry in `peaks`
+    passes the `limit` is an outlier, and both are in this `unit`.
+    """
 
     starts: Floats
     fates: Ints
@@ -38,6 +42,7 @@ class Screening:
 
     @property
     def kept(self) -> int:
+        """How many epochs were used."""
         return int(np.count_nonzero(self.fates == KEPT))
 
     @property
@@ -46,6 +51,7 @@ class Screening:
         return self.kept + int(np.count_nonzero(self.fates == SPARE))
 
     def summary(self) -> str:
+        """Such as "58 of 60 (dropped: 2 outlier)"."""
         counts = np.bincount(self.fates, minlength=len(FATES))
         dropped = [f"{count:,} {fate}" for fate, count in zip(FATES[1:], counts[1:], strict=True) if count]
         return f"{self.kept:,} of {self.fates.size:,}" + (

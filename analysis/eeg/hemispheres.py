@@ -22,6 +22,8 @@ RADAR_KEYS = PRESETS["fig-9"]
 
 @dataclass(frozen=True)
 class SideParameters(NullParameters):
+    """The null networks of `compare_hemispheres`, and the settings of its indices."""
+
     counterparts: int = parameter(
         99, "Null networks", "How many to compare with. It takes 19 for p to reach 0.05.", low=2, high=10_000
     )
@@ -64,10 +66,14 @@ class SideComparisons:
 def compare_hemispheres(
     network: Network, affected: str = "left", parameters: NullParameters | None = None
 ) -> NullComparison:
-    """Side A is the `affected` hemisphere, "left" or "right". Channels on neither side are taken out.
+    """Set the SPARK indices between the hemispheres against those of null networks.
 
-    The nulls keep how weights depend on distance, unless `parameters` are `SideParameters` that name another
-    model. If the nodes have no positions they are random counterparts, and the result's `notes` say so.
+    `network` needs sides that `hemisphere_groups` can tell. Side A is the `affected` one, "left" or "right",
+    and nodes on neither side are taken out. `parameters` are `SideParameters`. By default there are 99 nulls,
+    which keep how weights depend on distance. If the nodes have no positions they are random counterparts,
+    and a note says so.
+
+    Returns a `NullComparison`, whose `statistics` has a row for each index.
     """
     return _compared(_hemispheres(network, affected), parameters or SideParameters(), insist=True)
 

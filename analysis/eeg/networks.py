@@ -20,9 +20,12 @@ LONE_MATRIX = "matrix"
 
 @dataclass(frozen=True, eq=False)
 class Steps:
-    """What each step did to a recording. `criteria` is AIC from order 1 up; `roots` are the model's.
+    """What each step did to a recording.
 
-    The phase-lag index has no model, and so no `order`. `edges` are those of the frequencies that were used.
+    The file had `recorded_channels` at `recorded_rate` Hz. They were analysed at `rate` Hz, between the two
+    `edges` in Hz. `screening` says what became of each epoch. The model has `order` lags, and was fitted to
+    `samples` samples. `criteria` is AIC from order 1 up, and `roots` are the model's complex roots. The
+    phase-lag index has no model, and so no `order`.
     """
 
     recorded_channels: int
@@ -37,15 +40,18 @@ class Steps:
 
     @property
     def largest_root(self) -> float | None:
-        """The model is stable if this is below 1."""
+        """The largest modulus among the `roots`. The model is stable if this is below 1."""
         return float(np.abs(self.roots).max()) if self.roots.size else None
 
 
 @dataclass(frozen=True, eq=False)
 class Connectivity:
-    """`networks` is keyed by band, and in each an edge goes from the driver.
+    """The networks of the recording called `name`. Index it by a band's name, in any letter case.
 
-    `scalp` places the channels in 2D. A finished matrix has no `steps` and no `reliability`.
+    `networks` is keyed by band, and in each an edge goes from the driver. `quantity` names the weights.
+    `scalp` is channel × 2: places in a head of radius 1 with the nose up, or NaN. `steps` says what was done
+    to the signals, `reliability` how well their halves agree in each band, and `notes` what to know. A
+    finished matrix has no `steps` and no `reliability`.
     """
 
     name: str
@@ -68,6 +74,7 @@ class Connectivity:
         *,
         directed: bool = True,
     ) -> "Connectivity":
+        """From a channel × channel matrix for each band, with the electrodes placed by their `labels`."""
         positions = head_positions(labels)
         placed = None if np.isnan(positions).all() else positions
         build = partial(Network.from_matrix, labels=labels, directed=directed, meaning="drives", notes=notes)
@@ -77,6 +84,7 @@ class Connectivity:
         return cls(name, networks, scalp_positions(labels), quantity, tuple(notes), steps)
 
     def renamed(self, name: str) -> "Connectivity":
+        """A copy under this `name`, which its networks take too."""
         networks = {
             band: network.with_details(name=name + network.name.removeprefix(self.name))
             for band, network in self.networks.items()
@@ -85,15 +93,17 @@ class Connectivity:
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The channels, in the order of the networks' nodes."""
         return next(iter(self.networks.values())).labels
 
     def band_for(self, band: str) -> str | None:
-        """Its own name for this band. A lone finished matrix stands for whichever band is asked for."""
+        """Its own name for this `band`, or None. A lone finished matrix stands for any band."""
         if self.steps is None and list(self.networks) == [LONE_MATRIX]:
             return LONE_MATRIX
         return next((name for name in self.networks if name.casefold() == band.casefold()), None)
 
     def reliability_in(self, band: str) -> Reliability | None:
+        """That of this `band`, or None for a finished matrix."""
         return self.reliability.get(self.band_for(band) or band)
 
     def __getitem__(self, band: str) -> Network:

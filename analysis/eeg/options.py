@@ -31,6 +31,8 @@ MOST_ORDER = 30
 
 @dataclass(frozen=True)
 class ConnectivityParameters(Parameters):
+    """How a recording is cleaned and turned into networks. Frequencies are in Hz and times in seconds."""
+
     channels: str | None = parameter(
         None,
         "Channels",
@@ -149,7 +151,7 @@ class ConnectivityParameters(Parameters):
 
 @dataclass(frozen=True)
 class FileOptions(ReadOptions):
-    """None leaves a field to the file. One that doesn't bear on a file is ignored."""
+    """What an EEG file may not say. None leaves it to the file, and what doesn't bear on it is ignored."""
 
     names: str | None = parameter(
         None, "Channel names", f"One for each channel, in the file's order, or a cap: {', '.join(CAPS)}."

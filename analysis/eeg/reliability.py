@@ -13,10 +13,11 @@ FEWEST_LINKS = 3
 
 @dataclass(frozen=True, eq=False)
 class Reliability:
-    """`halves` are the band's matrices from the first and the last half of the epochs, or empty.
+    """How well the two halves of a recording agree in one band.
 
-    `correlation` is Pearson's, between their weights over all pairs. It is NaN if a half is too short, has
-    an unstable model or has under `FEWEST_LINKS` links, where one shared link would give 1.
+    `halves` are the channel × channel matrices from the first and the last half of the epochs, or empty.
+    `correlation` is Pearson's, between their weights over all pairs. It is NaN if a half is too short, has an
+    unstable model or has under three links, where one shared link would give 1.
     """
 
     correlation: float = math.nan
@@ -33,4 +34,5 @@ class Reliability:
         return cls(float(np.corrcoef(weights)[0, 1]) if is_defined else math.nan, tuple(halves))
 
     def summary(self) -> str:
+        """The correlation to two places, or "Undefined"."""
         return "Undefined" if math.isnan(self.correlation) else f"{self.correlation:.2f}"

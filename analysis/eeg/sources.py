@@ -80,11 +80,14 @@ def _named(found: Recording | Stack, names: str | None) -> Recording | Stack:
 
 
 def eeg_connectivity(recording: Recording | Path | str, **options: Any) -> Connectivity:
-    """One network a band, from a `Recording`, a file, "simulated-weak" or "simulated-strong".
+    """Turn an EEG recording into one network for each frequency band.
 
-    `options` are the fields of `ConnectivityParameters` and `FileOptions`. Index the result by a band's name
-    for its `Network`, in which ``adjacency[i, j]`` says how strongly channel i drives channel j. With
-    ``measure="wpli"`` it is undirected. `reliability`, by band, says how well the recording's halves agree.
+    `recording` is a `Recording`, the path of a file of signals or of finished matrices, "simulated-weak" or
+    "simulated-strong". `options` are the fields of `ConnectivityParameters`, such as channels="all" and
+    measure="wpli", and of `FileOptions`, such as sampling_rate=256.
+
+    Returns a `Connectivity`. Index it by a band's name for its `Network`, in which ``adjacency[i, j]`` says
+    how strongly channel i drives channel j. The phase-lag index is undirected.
 
     >>> eeg_connectivity("simulated-weak")["alpha"].meaning
     'drives'

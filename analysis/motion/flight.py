@@ -39,7 +39,12 @@ MOST_PLACES = 50_000_000
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`alarmed` are the leaders or the startled, by their shares. `colour` stands for the community."""
+    """A flock at one moment.
+
+    `positions`, in metres, and unit `headings` are bird × 3. `colour` has a number for each bird, which its
+    community shares. `alarmed` are the indices of the leaders or the startled, by descending share.
+    `watching` is the rule in force, and `falcon` is None unless one is in the air.
+    """
 
     watching: Watching
     positions: Floats
@@ -98,7 +103,11 @@ def fly_leg(
 
 @dataclass(frozen=True, eq=False)
 class Flight:
-    """30 `frames` a second. `curves` has each one's time, alignment, sub-flocks and degrees turned."""
+    """A flight, whose `name` lists its settings.
+
+    `frames` has 30 of `Frame` a second. `curves` has a row for each: Time in seconds, Alignment (the length
+    of the mean heading), the number of Sub-flocks, and the degrees Turned to the left.
+    """
 
     name: str
     frames: Sequence[Frame]
@@ -119,15 +128,17 @@ class Flight:
         return np.array([frame.positions for frame in self.frames])
 
     def tracks(self) -> Tracks:
-        """To analyse like any recording."""
+        """The flight as `Tracks`, to analyse like any recording."""
         tracks = Tracks.from_array(self.positions, self.name)
         return replace(tracks, times=self.curves["Time"].to_numpy(), in_seconds=True)
 
 
 def fly(seconds: int = 10, events: str = "", **settings: Any) -> Flight:
-    """A seeded flight. `events` are such as "2 falcon; 5 k 12; 8 startle 3,4", with birds counted from 1.
+    """Fly a model flock for a whole number of `seconds`.
 
-    `settings` are the fields of `FlightParameters`, such as nodes, k, seed, rule and blind_angle.
+    `events` is a text such as "2 falcon; 5 k 12; 8 startle 3,4", with times in seconds and birds counted from
+    1. `settings` are the fields of `FlightParameters`, such as nodes, k, seed, rule and blind_angle. Returns
+    a `Flight`, which is the same for the same seed.
 
     >>> fly(2, "0.5 falcon", nodes=50).positions.shape
     (60, 50, 3)

@@ -40,6 +40,8 @@ def _rate(default: float, label: str, help: str, high: float, step: float, low: 
 
 @dataclass(frozen=True)
 class FlightParameters(Parameters):
+    """A model flock: its size, who watches whom, and the strength of each term of its law."""
+
     nodes: int = parameter(1200, "Birds", low=10, high=20_000, step=100)
     k: int = parameter(
         7, "Neighbours k", "How many of its nearest each watches at first.", low=1, high=MOST_K

@@ -40,6 +40,8 @@ _TIMES = "In the file's own times: seconds, or frame numbers."
 
 @dataclass(frozen=True)
 class DelayParameters(Parameters):
+    """The stretch of time in which delays are found, their range, and the smoothing of headings."""
+
     start: float | None = parameter(None, "From time", _TIMES, unset="The start")
     end: float | None = parameter(None, "To time", _TIMES, unset="The end")
     longest_delay: float | None = parameter(
@@ -67,7 +69,11 @@ class DelayParameters(Parameters):
 
 @dataclass(frozen=True, eq=False)
 class Observation:
-    """What the headings say, whoever watches whom. Arrays have an entry for each of `labels`."""
+    """What the headings of the tracks called `name` say, whoever watches whom.
+
+    `paths` has the positions and headings on a regular clock, and `delays` each pair's delay in frames.
+    Arrays have an entry for each of `labels`, and times are the tracks' own.
+    """
 
     name: str
     paths: Paths
@@ -75,6 +81,7 @@ class Observation:
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The animals that are seen in the stretch, in label order."""
         return self.paths.labels
 
     @property
@@ -84,19 +91,22 @@ class Observation:
 
     @property
     def error(self) -> Floats:
+        """Each lead's standard error, by the jackknife over eight parts of the time."""
         return self.delays.error * self.paths.step
 
     @property
     def longest_delay(self) -> float:
+        """The range of the lags that were searched, to each side."""
         return self.delays.longest * self.paths.step
 
     @property
     def is_aligned(self) -> bool:
+        """Whether the group is aligned enough for delays to mean anything."""
         return self.paths.is_aligned
 
     @cached_property
     def leaders(self) -> Ints:
-        """By descending lead, down to the last clear one that can't be told from the best, if any."""
+        """Indices by descending lead, down to the last clear one that can't be told from the best."""
         lead, error = self.delays.lead, self.delays.error
         is_clear = lead > np.maximum(stdtrit(BLOCKS - 1, 1 - LEVEL / lead.size) * error, 0.5)
         if not (is_clear.any() and self.is_aligned and self.delays.share_beyond <= MOST_BEYOND):
@@ -110,6 +120,7 @@ class Observation:
 
     @property
     def verdict(self) -> str:
+        """Who leads, or why nobody is named, in a sentence or two."""
         paths, names = self.paths, [self.labels[animal] for animal in self.leaders]
         if not self.is_aligned:
             return (
@@ -172,33 +183,43 @@ def _needed_range(paths: Paths, most: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class ObservedLeadership:
-    """`lead`, `influence` and `front` have an entry for each of `labels`, with NaN where it is undefined."""
+    """Who was seen to lead, beside who was placed to.
+
+    `observed` is what the headings say, and `predicted` has the influence in each frame. `lead`, `influence`
+    and `front` have an entry for each of `labels`, with NaN where it is undefined.
+    """
 
     observed: Observation
     predicted: InfluenceOverTime
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The animals that are seen in the stretch, in label order."""
         return self.observed.labels
 
     @property
     def lead(self) -> Floats:
+        """The mean time by which the others follow each animal, in the tracks' own times."""
         return self.observed.lead
 
     @cached_property
     def influence(self) -> Floats:
+        """Each animal's mean share of the influence, over the frames."""
         return self.predicted.mean()
 
     @property
     def front(self) -> Floats:
+        """Each animal's mean distance ahead of the group's centre, in the tracks' own lengths."""
         return self.observed.paths.front
 
     @property
     def leaders(self) -> list[str]:
+        """The labels of those that tie for the lead, best first. It is empty if none stands clear."""
         return [self.labels[animal] for animal in self.observed.leaders]
 
     @cached_property
     def agreement(self) -> Agreement:
+        """How well influence, and front position, rank the animals by their lead."""
         return Agreement.of(self.lead, self.influence, self.front)
 
     @property
@@ -224,6 +245,7 @@ class ObservedLeadership:
 
     @property
     def notes(self) -> list[str]:
+        """How many pairs have a delay, and what was left out."""
         observed, paths, delays = self.observed, self.observed.paths, self.observed.delays
         count, frames = len(self.labels), self.predicted.frames.size
         notes = [
@@ -238,7 +260,7 @@ class ObservedLeadership:
         return notes
 
     def table(self) -> pd.DataFrame:
-        """A row an animal, by descending lead."""
+        """A row an animal, by descending lead, with its error, influence, front and number of delays."""
         table = pd.DataFrame(
             {
                 "Animal": np.array(self.labels, dtype=object),
@@ -272,10 +294,11 @@ def predict(observed: Observation, watching: Watching) -> ObservedLeadership:
 def observe_leadership(
     tracks: Tracks, k: int = Watching.k, **settings: float | str | None
 ) -> ObservedLeadership:
-    """Each animal's lead in turning, beside its mean influence and how far to the front it is.
+    """Find each animal's lead in turning, beside its mean influence and how far to the front it is.
 
-    `tracks` are from `read_tracks`. `settings` are the other fields of `Watching` (rule, radius and
-    blind_angle) and those of `DelayParameters` (start, end, longest_delay and smoothing).
+    `tracks` are from `read_tracks` or `Tracks.from_array`. For influence, each animal watches its `k`
+    nearest. `settings` are the other fields of `Watching` (rule, radius and blind_angle) and those of
+    `DelayParameters` (start, end, longest_delay and smoothing). Returns an `ObservedLeadership`.
     """
     watching = Watching.from_keywords({"k": k, **settings}, DelayParameters)
     return predict(observe(tracks, DelayParameters.from_mapping(settings)), watching)

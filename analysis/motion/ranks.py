@@ -15,9 +15,11 @@ COLUMNS = ("Influence ρ", "Front ρ", "Influence ρ, front held fixed")
 
 @dataclass(frozen=True)
 class Agreement:
-    """Spearman's ρ of lead with influence, with front position, and with influence at a fixed front position.
+    """Spearman's ρ of the animals' lead with what might predict it.
 
-    Each is NaN where a side has nothing to rank. Animals in one clip aren't independent, so there is no p.
+    `spearman` is with influence, `front_spearman` with front position, and `partial_spearman` with influence
+    at a fixed front position. Each is NaN where a side has nothing to rank. Animals in one clip aren't
+    independent, so there is no p.
     """
 
     spearman: float = np.nan

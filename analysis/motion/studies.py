@@ -25,9 +25,12 @@ MOST_WINDOWS = 40
 
 
 def compare_rules(found: ObservedLeadership) -> pd.DataFrame:
-    """A row for each rule and k, with no blind angle and with the chosen one, or else one of 90°.
+    """Try how well influence agrees with observed lead under each rule of who watches whom.
 
-    A radius or Delaunay rule without a blind angle gives all the same influence, and is left out.
+    `found` is from `observe_leadership`. Returns a row for each rule and k, with no blind angle and with the
+    chosen one, or else one of 90°. A row has the radius, the mean number of neighbours and the three ρ of
+    `Agreement`. A radius or Delaunay rule without a blind angle gives all the same influence, and is left
+    out.
     """
     chosen, most = found.predicted.watching, int(found.observed.paths.is_seen.sum(axis=1).max()) - 1
     blind = Watching(blind_angle=chosen.blind_angle or USUAL_BLIND_ANGLE)
@@ -65,7 +68,11 @@ class WindowParameters(Parameters):
 
 @dataclass(frozen=True, eq=False)
 class Windows:
-    """`lead` is window × animal, and `summary` has a row a window. One too little aligned has no leads."""
+    """Leads in windows of one `length` of time.
+
+    `lead` is window × animal, for `labels`, and NaN in a window that is too little aligned. `summary` has a
+    row a window: From, To, Alignment and the three ρ of `Agreement`.
+    """
 
     labels: tuple[str, ...]
     length: float
@@ -80,7 +87,11 @@ class Windows:
 
 
 def sliding_windows(found: ObservedLeadership, window: float | None = None) -> Windows:
-    """Lead, and its agreement with influence, in up to 40 overlapping windows of this length of time."""
+    """Find the lead, and its agreement with influence, in up to 40 overlapping windows.
+
+    `found` is from `observe_leadership`. `window` is their length in the tracks' own times: by default a
+    fifth of the stretch, or twice the longest delay if that is more. Returns `Windows`.
+    """
     paths, longest = found.observed.paths, found.observed.delays.longest
     frames = paths.times.size
     length = (

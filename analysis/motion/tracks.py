@@ -30,6 +30,8 @@ MOST_SIGHTINGS = 250_000
 
 @dataclass(frozen=True)
 class TrackParameters(Parameters):
+    """Who watches whom, the number of eigenvectors, and which frames are used."""
+
     k: int = parameter(7, "Neighbours k", "How many of its nearest each animal watches.", low=1, high=100)
     eigenvectors: int = parameter(
         CdiParameters.eigenvectors, "Eigenvectors y", low=1, high=MAX_EIGENVECTORS, advanced=True
@@ -49,9 +51,11 @@ class TrackParameters(Parameters):
 
 @dataclass(frozen=True, eq=False)
 class Moment:
-    """One frame, with an entry for each animal in it. A community's `colour` stays with its animals.
+    """One `frame`, counted from 1, at its `time`.
 
-    `animals` are in label order. `is_leader` marks all the animals of a tie.
+    `animals` are indices into the tracks' labels, in label order. `positions`, `influence`, `is_leader` and
+    `colour` have an entry for each. `is_leader` marks all the animals of a tie. `colour` numbers the
+    communities so that a number stays with its animals, and is 0 for none.
     """
 
     frame: int
@@ -64,6 +68,7 @@ class Moment:
 
     @property
     def communities(self) -> int:
+        """How many there are."""
         return np.unique(self.colour[self.colour > 0]).size
 
     @property
@@ -75,6 +80,12 @@ class Moment:
 
 @dataclass(frozen=True, eq=False)
 class FollowedTracks:
+    """The communities of `tracks` through time, under `parameters`.
+
+    `moments` has a `Moment` for each frame that was used. `watching` is the rule, with any radius fitted, and
+    `notes` say which frames and animals were left out.
+    """
+
     tracks: Tracks
     parameters: TrackParameters
     watching: Watching
@@ -122,7 +133,7 @@ class FollowedTracks:
         return " ".join(sentences) or "Nobody leads: in each frame, all have the same influence."
 
     def table(self) -> pd.DataFrame:
-        """One row a frame."""
+        """One row a frame, with its numbers of animals and communities, and the most influential animal."""
         labels = self.tracks.labels
         tops = [[labels[animal] for animal in moment.most_influential] for moment in self.moments]
         return pd.DataFrame(
@@ -140,10 +151,10 @@ class FollowedTracks:
 
 
 def follow_tracks(tracks: Tracks, parameters: TrackParameters | None = None) -> FollowedTracks:
-    """CDI on each frame's network of who watches whom, with colours matched from frame to frame.
+    """Find the communities and leaders in up to 300 frames, with colours matched from frame to frame.
 
-    `tracks` are from `read_tracks`, and `parameters` set the rule, y and which frames are used. The result
-    has one of `moments` a frame.
+    `tracks` are from `read_tracks` or `Tracks.from_array`. `parameters` are `TrackParameters`. Each frame's
+    network of who watches whom goes through CDI on the Laplacian. Returns `FollowedTracks`.
     """
     parameters = parameters or TrackParameters()
     tracks.rows(parameters.first)

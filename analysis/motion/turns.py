@@ -17,7 +17,11 @@ BEGUN, COMMITTED = 0.2, 0.5
 
 @dataclass(frozen=True, eq=False)
 class Turn:
-    """`turned` is time × animal, in degrees. `began` is NaN for an animal that was unseen, or kept on."""
+    """One turn of the group, by so many `degrees`.
+
+    `turned` is `times` × `labels`: how far each animal has turned, in degrees. `began` has the time at which
+    each began, or NaN for one that was unseen or kept on.
+    """
 
     labels: tuple[str, ...]
     times: Floats
@@ -37,9 +41,10 @@ class Turn:
 
 
 def find_turns(found: ObservedLeadership) -> list[Turn]:
-    """The group's turns of 20° or more, up to 20 of them, largest first.
+    """Find the group's turns of 20° or more, and when each animal began them.
 
-    It must be aligned during them. A turn that is under way as the stretch starts has no beginning to find.
+    `found` is from `observe_leadership`. Returns up to 20 of `Turn`, largest first. The group must be aligned
+    during them. A turn that is under way as the stretch starts has no beginning to find.
     """
     from scipy.ndimage import gaussian_filter1d
 
