@@ -1,6 +1,7 @@
 """Testing a question on a cohort's measures: of whole networks, of nodes, or of pairs of nodes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -20,6 +21,7 @@ from analysis.core.errors import UserError
 from analysis.core.text import counted, listed
 from analysis.inference.permutation import PermutationTest, permutation_test
 from analysis.inference.stepdown import LEVEL
+from analysis.spark.restated import distinct_keys
 
 Level = Literal["network", "node", "pair"]
 LEVELS: tuple[Level, ...] = ("network", "node", "pair")
@@ -55,10 +57,18 @@ class Findings:
         """How many rows of `tests` have a p."""
         return int(self.tests["p"].count())
 
-    def strongest_first(self) -> pd.DataFrame:
-        """`tests`, by corrected p and then by the size of t."""
-        order = np.lexsort([-self.tests["t"].abs().fillna(-1), self.tests["corrected_p"].fillna(2)])
-        return self.tests.iloc[order]
+    @cached_property
+    def distinct(self) -> pd.DataFrame:
+        """`tests`, without the indices that only restate another and have the same findings."""
+        if self.level != "network":
+            return self.tests
+        bands = self.tests.set_index("measure").groupby("band")["corrected_p"]
+        return self.tests[self.tests["measure"].isin(distinct_keys(p <= LEVEL for _, p in bands))]
+
+    def strongest_first(self, restated: bool = False) -> pd.DataFrame:
+        """The `distinct` tests or, with `restated`, all, by corrected p and then by the size of t."""
+        tests = self.tests if restated else self.distinct
+        return tests.iloc[np.lexsort([-tests["t"].abs().fillna(-1), tests["corrected_p"].fillna(2)])]
 
     def name_of(self, row: int) -> str:
         """The name of this `row` of `tests`, such as "Strength of C3 in alpha"."""
@@ -72,15 +82,16 @@ class Findings:
 
     @property
     def verdict(self) -> str:
-        """A headline, such as "1 of 84 network measures differs" or "Too few to test"."""
+        """A headline that counts the `distinct` tests, such as "1 of 68 network measures differs"."""
         if self.permutation.has_too_few:
             return "Too few to test"
         if not self.tested:
             return "Nothing could be tested"
-        found, is_score = len(self.significant), self.design.kind == "score"
+        p, is_score = self.distinct["corrected_p"], self.design.kind == "score"
+        found = (p <= LEVEL).sum()
         if not found:
             return f"No evidence of a {'relation' if is_score else 'difference'}"
-        share = f"{found:,} of {counted(self.tested, _NOUNS[self.level])}"
+        share = f"{found:,} of {counted(p.count(), _NOUNS[self.level])}"
         if is_score:
             return f"{share} {'goes' if found == 1 else 'go'} with the score"
         return f"{share} {'differs' if found == 1 else 'differ'}"

@@ -30,7 +30,7 @@ class Turn:
     began: Floats
 
     def __str__(self) -> str:
-        return f"{self.degrees:.0f}°, from {self.times[0]:.5g} to {self.times[-1]:.5g}"
+        return f"{self.degrees:.0f}°, from {round(self.times[0], 2):g} to {round(self.times[-1], 2):g}"
 
     def table(self) -> pd.DataFrame:
         """Those that turned, in order. Equal times share a place."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from analysis.spark.nulls import NULL_MODELS, NullComparison
+from analysis.spark.nulls import NullComparison
 
 KEY = "normalized_association"
+_CAUSES = {"random": "chance", "rewired": "their degrees", "distance": "distance"}
 _WORDS = {
     "Higher": "more separate",
     "Lower": "less separate",
@@ -14,10 +15,9 @@ _WORDS = {
 
 def separation(comparisons: Iterable[NullComparison]) -> str:
     """The end of a sentence about the sides, by the corrected p of their normalised association."""
-    models: dict[str, list[str]] = {}
+    causes: dict[str, list[str]] = {}
     for comparison in comparisons:
         if words := _WORDS.get(comparison.findings[KEY]):
-            name = "random" if comparison.model == "random" else NULL_MODELS[comparison.model].lower()
-            models.setdefault(words, []).append(name)
-    clauses = [f"{words} than in {' or '.join(names)} nulls" for words, names in models.items()]
+            causes.setdefault(words, []).append(_CAUSES[comparison.model])
+    clauses = [f"{words} than {' or '.join(names)} would make them" for words, names in causes.items()]
     return f"are {', but '.join(clauses)}" if clauses else "have not been tested against chance"

@@ -27,11 +27,11 @@ def effect_unit(findings: Findings) -> str:
     return "Partial correlation" if findings.design.kind == "score" else "Effect (Cohen's d)"
 
 
-def effect_words(test: pd.Series) -> str:
+def effect_words(test: pd.Series, joint: str = ", ") -> str:
     if np.isnan(test["p"]):
         return "Not tested"
     interval = f"95%: {test['low']:.3g} to {test['high']:.3g}"
-    return f"{test['effect']:+.3g} ({interval}), corrected p = {test['corrected_p']:.2g}"
+    return f"{test['effect']:+.3g} ({interval}){joint}corrected p = {test['corrected_p']:.2g}"
 
 
 def subjects_figure(findings: Findings, row: int) -> go.Figure:
@@ -43,7 +43,7 @@ def subjects_figure(findings: Findings, row: int) -> go.Figure:
     layout: dict[str, Any] = {
         "yaxis": {"title": {"text": f"Change in {title.lower()}" if changes else title}, "zeroline": False},
         "annotations": [
-            caption(f"{shortened(findings.name_of(row), 60)}\n{effect_words(test)}") | {"font": {"size": 12}}
+            caption("\n".join([shortened(findings.name_of(row), 36), effect_words(test, ",\n")]))
         ],
     }
     if design.kind == "score":
@@ -76,7 +76,7 @@ def subjects_figure(findings: Findings, row: int) -> go.Figure:
         view=findings.name_of(row) + design.description,
         showlegend=False,
         modebar=NO_TOOLBAR,
-        margin={"t": 46},
+        margin={"t": 56},
         **layout,
     )
 

@@ -12,7 +12,6 @@ from analysis.communities.levels import Level
 from analysis.communities.result import Communities
 from analysis.core.arrays import Floats, Ints, Numbers
 from analysis.core.network import Network
-from analysis.core.text import counted
 from components.charts.colouring import marker_colours
 from components.charts.panels import titled_panels
 from components.charts.style import (
@@ -143,9 +142,7 @@ def splitting_figure(network: Network, steps: Sequence[Communities], positions: 
         nodes = np.random.default_rng(0).choice(nodes, STRIP_NODES, replace=False)
     flat = from_above(positions)[nodes]
     size = float(np.clip(85 / np.sqrt(nodes.size), 2.5, 8))
-    titles = [
-        f"y = {y}: {counted(step.count, 'community', 'communities')}" for y, step in enumerate(steps, 1)
-    ]
+    titles = [f"y = {y} gives {step.count:,}" for y, step in enumerate(steps, 1)]
     suffixes, layout = titled_panels(titles, len(steps), (0, 0))
     traces = []
     for place, (suffix, result) in enumerate(zip(suffixes, steps, strict=True)):

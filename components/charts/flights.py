@@ -36,6 +36,7 @@ def curves_figure(takeoff: Takeoff) -> go.Figure:
         [([0.89, 1.005], {}), ([-0.2, 3], {}), ([-5, 20], {"ticksuffix": "°"})]
     ):
         layout[axis_names(place)[1]] |= {"autorangeoptions": {"include": held}, **look}
+    layout["yaxis"]["autorangeoptions"]["clipmax"] = 1.005
     layout |= {"legend": {"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"}, "margin": {"t": 18}}
     return figure(traces, view=str(takeoff.parameters), **layout)
 

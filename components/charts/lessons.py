@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from analysis.core.arrays import Floats
 from analysis.generators.sketch import NODES, PAIRS, PLACES
 from analysis.papers.lessons import SmallSpectrum
-from analysis.spark.definitions import INDICES
 from analysis.spark.indices import index_column
 from analysis.spark.nulls import NullComparison
 from components.charts.style import FIXED_HIDDEN_AXIS, GRID, NO_TOOLBAR, cursor, figure, translucent
@@ -137,14 +136,12 @@ def small_matrix_figure(matrix: Floats) -> go.Figure:
     )
 
 
-def nulls_figure(comparison: NullComparison, key: str, span: tuple[float, float]) -> go.Figure:
+def nulls_figure(comparison: NullComparison, key: str, title: str, span: tuple[float, float]) -> go.Figure:
     """One index in each null network, and a line at the network's own. `span` is the x axis."""
     counts, edges = np.histogram(comparison.nulls[:, index_column(key)], 30, span)
     bars = go.Bar(x=(edges[1:] + edges[:-1]) / 2, y=counts, marker={"color": INK}, hoverinfo="skip")
     own = comparison.observed[key] or 0
-    return _chart(
-        [bars], INDICES[key].title, "Null networks", bargap=0.05, shapes=[cursor(own)], xaxis={"range": span}
-    )
+    return _chart([bars], title, "Null networks", bargap=0.05, shapes=[cursor(own)], xaxis={"range": span})
 
 
 def points_figure(x: ArrayLike, y: ArrayLike, titles: tuple[str, str]) -> go.Figure:

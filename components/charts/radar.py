@@ -107,8 +107,9 @@ def radar_figure(lines: Sequence[RadarLine], keys: Sequence[str]) -> go.Figure:
         annotations=labels,
         dragmode=False,
         modebar=NO_TOOLBAR,
-        xaxis=FIXED_HIDDEN_AXIS | {"range": [-1.6, 1.6]},
-        yaxis=FIXED_HIDDEN_AXIS | {"range": [-1.25, 1.25], "scaleanchor": "x"},
+        # With no range of ours, Plotly leaves room for the labels at any size.
+        xaxis=FIXED_HIDDEN_AXIS,
+        yaxis=FIXED_HIDDEN_AXIS | {"autorangeoptions": {"include": [-1.25, 1.25]}, "scaleanchor": "x"},
     )
 
 
@@ -156,6 +157,7 @@ def _labels(
         "hovertext": f"{definition.meaning}<br>{definition.formula}",
         "x": 1.06 * spoke.real,
         "y": 1.06 * spoke.imag,
+        "xshift": 8 * spoke.real,
         "xanchor": "left" if spoke.real > 0.2 else "right" if spoke.real < -0.2 else "center",
         "yanchor": "bottom" if spoke.imag > 0.5 else "top" if spoke.imag < -0.5 else "middle",
         "font": {"size": 10 if crowded else 12, "weight": 600},

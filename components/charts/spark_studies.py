@@ -235,7 +235,7 @@ def sorted_matrix_figure(result: Classification) -> go.Figure:
         )
     order = "Rows, in order of the Fiedler vector"
     axes = matrix_axes(
-        order + (f" (about {size / cells:.0f} to a cell)" if size >= 1.5 * cells else ""), order, size
+        f"Rows, about {size / cells:.0f} to a cell" if size >= 1.5 * cells else "Rows", order, size
     )
     axes["yaxis"]["range"] = [size + 0.5, -0.09 * size]
     return figure(

@@ -49,7 +49,7 @@ def layout(_: View) -> html.Div:
             "recording",
             "My recordings",
             "EEG, region time series or animal tracks. Turn them into networks, and test what differs.",
-            html.Button("Open recordings", id="home-recordings", **data(drop="files")),
+            html.Button("Open files", id="home-recordings", **data(drop="files")),
             dcc.Link("EEG", "/eeg"),
             dcc.Link("Tracks", link("/flock", tab="tracks")),
             dcc.Link("Cohort", "/cohorts"),

@@ -242,7 +242,7 @@ def _finding(found: Communities) -> str:
     which = "the most influential one" if found.count > 1 else "it"
     first = np.flatnonzero(found.is_leader & (found.community == 1)) if found.has_leaders else ()
     names = [found.labels[node] for node in sorted(first, key=found.label_ranks.__getitem__)]
-    names = [f"node {name}" if name.isdecimal() else name for name in names]
+    names = [name if any(map(str.isalpha, name)) else f"node {name}" for name in names]
     if not names or len(names) == found.sizes[0] > 1:
         return f"The network {count}, and nobody leads {which}: all {'its members ' if names else ''}tie."
     verb = "leads" if len(names) == 1 else "jointly lead"

@@ -50,10 +50,13 @@ def workbench(tools: Sequence[Any], *content: Any) -> html.Div:
     return html.Div([side, html.Div(list(content), className="content")], className="workbench")
 
 
-def row(*cards: Any, columns: str | None = None) -> html.Div:
-    """Cards side by side, equally wide or by a CSS track list such as "2fr 1fr". They stack on a tablet."""
+def row(*cards: Any, columns: str | None = None, wide: bool = False) -> html.Div:
+    """Cards side by side, equally wide or by a CSS track list such as "2fr 1fr".
+
+    They stack on a tablet, and `wide` ones on a small projector too.
+    """
     tracks = columns or f"repeat({len(cards)}, minmax(0, 1fr))"
-    return html.Div(list(cards), className="row", style={"--columns": tracks})
+    return html.Div(list(cards), className="row wide" if wide else "row", style={"--columns": tracks})
 
 
 def section(title: str, *children: Any) -> html.Section:

@@ -115,7 +115,8 @@ def test_each_task_can_be_done_by_keyboard_and_each_step_has_its_own_formulas(vi
             visitor.sees("#learn-reading", reading)
         visitor.settle()
         visitor.screenshot(f"lesson-{key}-{number}")
-        assert not visitor.find(".top").is_displayed() and clipped_text(visitor) == []
+        assert not visitor.find(".top").is_displayed()
+        assert clipped_text(visitor) == []
         assert visitor.run("return document.documentElement.scrollHeight <= innerHeight")
     for number, formulas in enumerate(after_next, start=1):
         if formulas:

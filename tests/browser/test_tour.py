@@ -42,7 +42,7 @@ def test_every_page(visitor, page):
         assert not visitor.all(".card:not([hidden]):has(.panel.current) .viewer.blank"), f"{name} is empty"
         assert all(one.text for one in visitor.all(".finding") if one.is_displayed()), name
         problems += serious_violations(visitor)
-    assert page.section in ("", "Data") or visitor.text(".finding, .reading, .verdict").strip()
+    assert page.section in ("", "Data") or visitor.all(".finding strong, .reading p, .verdict")
     visitor.set_theme("dark")
     problems += serious_violations(visitor, COLOUR_RULES)
     visitor.resize(820, 1100)

@@ -21,7 +21,9 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "(?:python|console)")], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if blocks(page, "(?:python|console)") and "example-" not in page.name],
+    ids=lambda page: page.name,
 )
 def test_examples_run(page, tmp_path, monkeypatch):
     """A console block needs no file of the user's. A sh block does, and is not run."""

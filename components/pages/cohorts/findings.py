@@ -15,6 +15,7 @@ from analysis.cohorts.simulated import NOTE
 from analysis.core.network import Network
 from analysis.core.result import Setting
 from analysis.spark.profiles import Sides
+from analysis.spark.restated import RESTATES
 from analysis.spark.side_names import name_of_sides
 from analysis.workspace.results import TaskResult
 from components.charts.cohort_maps import alignment_figure, is_on_scalp, nodes_figure
@@ -63,7 +64,7 @@ class Shown:
     @classmethod
     def of(cls, result: TaskResult[Findings], chosen: dict[str, str | None]) -> "Shown":
         findings = result.value
-        tests = findings.strongest_first()
+        tests = findings.strongest_first(restated=chosen.get("network_measure") in RESTATES)
         wanted = [(["band"], chosen["band"]), (["measure"], chosen.get(f"{findings.level}_measure"))]
         ends = [name for name in ("node", "other_node") if name in tests]
         for columns, value in (*wanted, *((ends, chosen[name]) for name in ends)):

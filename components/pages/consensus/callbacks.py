@@ -62,8 +62,10 @@ def say_who_leads(result: Result[Comparison]) -> tuple[str, str]:
     best, even = result.value.optimum, result.value.allocations.get("uniform")
     if not best.has_leaders:
         return "No choice of leaders brings consensus faster than equal shares.", best.leadership
-    gain = f", {best.rate / even.rate:.3g} times as fast as with equal shares" if even and even.rate else ""
-    return f"Consensus comes fastest under {counted(best.holders.size, 'leader')}{gain}.", best.leadership
+    if not even:
+        return f"The best leaders bring consensus at a rate of {best.rate:.3g}.", best.leadership
+    gain = best.rate / even.rate
+    return f"The best leaders bring consensus {gain:.3g} times as fast as equal shares.", best.leadership
 
 
 @callback(page.FINDINGS["eigenvectors"], page.VARYING)

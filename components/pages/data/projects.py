@@ -16,7 +16,7 @@ SAVING = Download("project-save")
 
 def layout() -> html.Section:
     buttons = row(
-        SAVING.layout("Save project", h=42),
+        SAVING.layout("Save project", h=42, px=4),
         dropzone("project-dropzone", "Open project"),
     )
     about = (

@@ -201,6 +201,7 @@ def _tools(view: View) -> list[Any]:
             gap="xs",
         ),
         html.Div(others, id=OPPOSITE_TOOLS, hidden=True),
+        VIEWS.only(view, ["communities"], METHOD.layout(view)),
         slider(ARROWS, "Arrows drawn", 0, MOST_ARROWS, arrows, (0, 100, 200, 300), step=10),
         MATCH.layout(view),
         SETTINGS.layout(view),
@@ -219,17 +220,16 @@ def layout(view: View) -> html.Div:
     tall, half = "max(380px, 100vh - 184px)", "max(230px, 50vh - 113px)"
     main = "max(340px, 100vh - 356px)"
     notes = NOTES.holding(className="card-body eeg-notes", tabIndex=0)
-    division = html.Div([METHOD.layout(view), COMMUNITY_NOTES.holding()], className="section card-body")
     panels: dict[str, list[Any]] = {
         "compare": [
-            row(SCALPS.layout(main), RADAR.layout(main), columns="3fr 2fr"),
+            row(SCALPS.layout(main), RADAR.layout(main), columns="3fr 2fr", wide=True),
             row(SUMMARY.layout("128px"), card("Notes", notes), columns="minmax(0, 3fr) minmax(0, 1fr)"),
             INDICES.layout(),
         ],
         "network": [row(HEAD.layout(tall), HEAT_MAP.layout(tall))],
         "communities": [
             DIVIDING.layout(),
-            row(COMMUNITIES.layout(tall), card("Settings", division), columns="4fr 1fr"),
+            COMMUNITIES.layout(tall, below=COMMUNITY_NOTES.holding(className="card-body")),
         ],
         "steps": [
             row(EPOCHS.layout(half), ORDER.layout(half)),

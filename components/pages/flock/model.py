@@ -47,7 +47,7 @@ def describe_flock(result: TaskResult[Leadership]) -> tuple[str, list[Any]]:
     found, flock = result.value, result.network
     assert flock.positions is not None
     allocation, optimum = found.allocation, found.optimum
-    speed = "as fast as any can"
+    speed = "as fast as it can"
     if allocation.method != "optimal":
         speed = f"at {allocation.rate / optimum.rate:.2%} of the fastest rate"
     communities = counted(found.communities.count, "community", "communities")

@@ -31,7 +31,8 @@ STEPS = (
         "The hemispheres beat chance",
         "Now estimate a directed network, as the EEG page does. It still has links, mostly short. "
         "Those stay on one side, so the hemispheres look like two modules.\n\nThe usual test shuffles the "
-        "links **at random**. The pink line is our network, far above the grey.",
+        "links **at random**. The pink line is the hemispheres' separation (their normalised "
+        "association), far above the grey.",
         "Try other recordings. Does this false finding ever go away?",
     ),
     Step(
@@ -79,7 +80,8 @@ def _against_nulls(found: Uncoupled, model: str) -> Board:
     values = [test.nulls[:, index_column(KEY)] for test in found.tests.values()]
     span = (np.nanmin(values) - 0.05, 2.05)
     histograms = {
-        f"Against {name} nulls": nulls_figure(test, KEY, span) for name, test in found.tests.items()
+        f"Against {name} nulls": nulls_figure(test, KEY, "Separation", span)
+        for name, test in found.tests.items()
     }
     figures = {f"Directed network, {BAND} band": _scalp(found, found.connectivity[BAND]), **histograms}
     if model == "random":

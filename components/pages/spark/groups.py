@@ -65,7 +65,7 @@ tools = members.tools
 def content() -> list[Any]:
     return [
         TEST.layout(),
-        row(RADAR.layout(HEIGHT), POINTS.layout(HEIGHT)),
+        row(RADAR.layout(HEIGHT), POINTS.layout(HEIGHT), wide=True),
         TABLE.layout("490px"),
         VALUES.layout(),
         *members.table(),
@@ -99,7 +99,12 @@ def draw(result: TaskResult[GroupStudy], keys: list[str]) -> tuple[go.Figure, go
     if found.smallest_p > LEVEL:
         finding = "Too few to test.", f"With so few networks, p can't fall below {found.smallest_p:.2g}."
     points = group_figure(found, keys, study.names, study.paired)
-    return radar_figure(lines, keys), points, finding, [members.example_note(result), notes_list(study.notes)]
+    return (
+        radar_figure(lines, keys),
+        points,
+        (finding[0], f"{finding[1]} {members.example_note(result)}"),
+        notes_list(study.notes),
+    )
 
 
 @TABLE.shows(TEST, RESTATED)

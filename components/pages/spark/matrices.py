@@ -75,9 +75,9 @@ def draw(result: TaskResult[Spectrum]) -> tuple[go.Figure, go.Figure, Any, Any]:
         notes.append("The download is an .npz: the matrix is its sparse part plus left @ right.T.")
     values, finding = spectrum.eigenvalues, "This matrix is too large for its eigenvalues to be listed."
     if values.size:
-        part, sizes = ("moduli", np.abs(values)) if values.imag.any() else ("values", values.real)
+        part, sizes = ("have moduli", np.abs(values)) if values.imag.any() else ("run", values.real)
         low, high = (number_text(end, 3) for end in np.round([sizes.min(), sizes.max()], 10))
-        finding = f"The {values.size:,} eigenvalues drawn have {part} from {low} to {high}."
+        finding = f"The {values.size:,} eigenvalues drawn {part} from {low} to {high}."
     summary = [hint(matrix.meaning), notes_list(notes)]
     return laplacian_figure(spectrum), eigenvalue_figure(spectrum), (finding, matrix.formula), summary
 

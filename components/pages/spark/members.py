@@ -25,7 +25,7 @@ from components.widgets.callbacks import callback, combined
 from components.widgets.cohort_table import CohortTableCard
 from components.widgets.forms import Form, options, select
 from components.widgets.network_picker import networks_picker
-from components.widgets.page import View, aria, chosen_list, hint
+from components.widgets.page import View, aria, chosen_list
 from components.widgets.session import workspace
 from components.widgets.uploads import FilePicker
 
@@ -53,7 +53,7 @@ def tools(view: View) -> list[Any]:
         lists += [
             networks_picker(control, f"Group {number}", chosen_list(view, name), "Choose networks"),
             dmc.TextInput(
-                id=f"spark-{name}-search", placeholder="or all whose names contain…", debounce=True, **label
+                id=f"spark-{name}-search", placeholder="or names containing…", debounce=True, **label
             ),
         ]
     asked: list[Any] = [
@@ -150,5 +150,5 @@ GROUPS = combined(_groups, TESTING, COHORT.value, list(MEMBERS.values()), ASKED,
 """The first arguments of a comparison: two lists of networks, or the task that gives a cohort's groups."""
 
 
-def example_note(result: TaskResult[Any]) -> html.P | None:
-    return hint(EXAMPLE_NOTE) if result.references == EXAMPLE[0] + EXAMPLE[1] else None
+def example_note(result: TaskResult[Any]) -> str:
+    return EXAMPLE_NOTE if result.references == EXAMPLE[0] + EXAMPLE[1] else ""

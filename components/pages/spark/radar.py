@@ -84,7 +84,7 @@ def tools(view: View) -> list[Any]:
 def content() -> list[Any]:
     return [
         PROFILES.layout(),
-        row(RADAR.layout(HEIGHT), SCORES.layout(HEIGHT), columns="3fr 2fr"),
+        row(RADAR.layout(HEIGHT), SCORES.layout(HEIGHT), columns="3fr minmax(370px, 2fr)"),
         TABLE.layout("490px"),
     ]
 

@@ -90,11 +90,11 @@ def sweep(
 
 
 @callback(CURVES, FINDING, SUMMARY, SWEEP, KEYS)
-def draw(result: TaskResult[ThresholdSweep], keys: list[str]) -> tuple[go.Figure, str, list[Any]]:
+def draw(result: TaskResult[ThresholdSweep], keys: list[str]) -> tuple[go.Figure, tuple[str, str], list[Any]]:
     found = result.value
     findings = found.verdicts().loc[keys].groupby("Finding")["Index"].agg(", ".join)
     summary = [html.P([html.Strong(finding), f": {names}."]) for finding, names in findings.items()]
-    lines, colours, note = ["Group 1", "Group 2"], list(GROUP_COLOURS), members.example_note(result)
+    lines, colours, note = ["Group 1", "Group 2"], list(GROUP_COLOURS), None
     if model := found.model:
         note = null_hint(found.samples[1].shape[1])
         lines, colours[1] = [result.sources[0], NULL_MODELS[model]], NULL_COLOURS[model]
@@ -103,7 +103,11 @@ def draw(result: TaskResult[ThresholdSweep], keys: list[str]) -> tuple[go.Figure
     )
     differ = f"{'differs' if steady == 1 else 'differ'} {'from chance' if model else 'between the groups'}"
     finding = f"Of the {len(keys)} indices drawn, {steady} {differ} at every threshold."
-    return sweep_figure(found, keys, lines, colours), finding, [*summary, note, notes_list(found.notes)]
+    return (
+        sweep_figure(found, keys, lines, colours),
+        (finding, members.example_note(result)),
+        [*summary, note, notes_list(found.notes)],
+    )
 
 
 @VERDICTS.shows(SWEEP, RESTATED)

@@ -51,7 +51,7 @@ COLUMNS = Job[list[str]]("studies-columns")
 CLASSIFYING = Job[Classification]("studies-example-3")
 MATRIX = FigureCard(
     "studies-sorted",
-    "Similarity graph, sorted by the Fiedler vector",
+    "Sorted similarity graph",
     "The features are turned into z-scores, and two rows are joined where $W = e^{-d^2}$, with $d$ their "
     "distance, is at least its median. The lines mark where the Fiedler vector changes sign, which is the "
     "cut. The strips on top show the true classes, which the method never sees.",

@@ -112,7 +112,7 @@ TUKEY = TableCard(
 
 def tools(view: View) -> list[Any]:
     shown = view.get("shown") or "0.2"
-    full = dmc.Button("Use the paper's 100 networks", id=FULL, variant="light", size="compact-xs")
+    full = dmc.Button("Use the paper's 100", id=FULL, variant="light", size="compact-xs")
     return [
         *(TABS.only(view, [tab], html.P(text), name="introduction") for tab, text in INTRODUCTIONS.items()),
         TABS.only(
@@ -136,7 +136,9 @@ def tools(view: View) -> list[Any]:
 def contents() -> dict[str, list[Any]]:
     cards: dict[str, list[Any]] = {
         "fig-4": [row(RECOVERY.layout(HEIGHT), RECOVERY_TABLE.layout(HEIGHT), columns="2fr 1fr")],
-        "example-1": [row(POPULATIONS.layout(HEIGHT), POPULATION_TABLE.layout(HEIGHT), columns="6fr 5fr")],
+        "example-1": [
+            row(POPULATIONS.layout(HEIGHT), POPULATION_TABLE.layout(HEIGHT), columns="6fr 5fr", wide=True)
+        ],
         "example-2": [BOXES.layout(HEIGHT), ANOVA.layout("150px"), TUKEY.layout("375px")],
     }
     return {tab: [JOBS[tab].layout(), FINDINGS[tab].layout(), *own] for tab, own in cards.items()}
