@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse import linalg
 
 from analysis.core.arrays import Bools, Floats, Sparse
 from analysis.core.threads import one_blas_thread
@@ -34,6 +35,7 @@ ROUGH_TOLERANCE = 1e-7
 SHIFT_MARGIN = 1e-7
 FEW_PRODUCTS = 600
 MANY_PRODUCTS = 40_000
+DEEPEST_PROJECTED = 200
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Fiedler:
     @property
     def in_a(self) -> Bools:
         """Side A of the minimum cut. An entry that is zero but for rounding goes to side B."""
-        return self.vector > 1e-11 * self.vector.max()
+        return self.vector > (1e-8 if self.repeated else 1e-11) * self.vector.max()
 
 
 class SymmetricDiplacian:
@@ -64,19 +66,41 @@ class SymmetricDiplacian:
         if wants_sparse(solver, self.size, LARGEST_DENSE_SYMMETRIC):
             for strategy in self._strategies():
                 with suppress(NoConvergence), one_blas_thread():
-                    return self._checked(*strategy())
+                    return self._from_vectors(strategy())
             refuse_if_too_large_for_dense(self.size, solver)
         values, vectors = np.linalg.eigh(self._deflated(np.eye(self.size)))
-        # A fixed vector's projection depends on the eigenspace alone, where LAPACK's basis is arbitrary.
         space = vectors[:, values <= values[0] + TIE]
-        vector = space @ (np.random.default_rng(0).standard_normal(self.size) @ space)
-        return Fiedler(float(values[0]), oriented(vector), space.shape[1] > 1)
+        return Fiedler(float(values[0]), oriented(space @ (self._guide @ space)), space.shape[1] > 1)
+
+    @cached_property
+    def _guide(self) -> Floats:
+        """A fixed vector. Its projection depends on the eigenspace alone, where a solver's basis is arbitrary."""
+        return np.random.default_rng(0).standard_normal(self.size)
+
+    def _from_vectors(self, vectors: Floats) -> Fiedler:
+        """`vectors` has one column, or two if the eigenvalue is repeated."""
+        first = self._checked(vectors[:, 0], repeated=vectors.shape[1] > 1)
+        if not first.repeated:
+            return first
+        # Conjugate gradients finds the part of the guide outside the eigenspace, however many copies there are.
+        # Across a long network that is too slow, and two are usually all, as in a ring or a square grid.
+        if self._extent.depth <= DEEPEST_PROJECTED:
+            shifted = linalg.LinearOperator(
+                self.links.shape, lambda x: self._deflated(x) - first.value * x, dtype=float
+            )
+            rounding = 1e-14 * np.linalg.norm(self._guide)
+            rest, _ = linalg.cg(
+                shifted, shifted @ self._guide, rtol=0, atol=rounding, maxiter=5 * FEW_PRODUCTS
+            )
+            with suppress(NoConvergence):
+                return self._checked(self._guide - rest, repeated=True)
+        return self._checked(vectors @ (self._guide @ vectors), repeated=True)
 
     def _deflated(self, x: Floats) -> Floats:
         """The product with S, once its null vector is moved to 2, the far end of the spectrum."""
         return x - self._along_links(x) - self.left @ (self.right @ x)
 
-    def _checked(self, vector: Floats, repeated: bool) -> Fiedler:
+    def _checked(self, vector: Floats, *, repeated: bool) -> Fiedler:
         vector = oriented(vector)
         image = self._deflated(vector)
         value = float(vector @ image)
@@ -84,7 +108,7 @@ class SymmetricDiplacian:
             raise NoConvergence
         return Fiedler(value, vector, repeated)
 
-    def _strategies(self) -> Iterator[Callable[[], tuple[Floats, bool]]]:
+    def _strategies(self) -> Iterator[Callable[[], Floats]]:
         """Lanczos suits a network that is a few steps across. On others the eigenvalue lies in a crowd."""
         if self.size >= SMALLEST_MULTIGRID and self._extent.is_spread_out:
             yield self._by_multigrid
@@ -107,7 +131,7 @@ class SymmetricDiplacian:
         """Of the largest component."""
         return Extent.of(self._blocks.diagonal_block(self.links, int(self._blocks.sizes.argmax())))
 
-    def _by_multigrid(self) -> tuple[Floats, bool]:
+    def _by_multigrid(self) -> Floats:
         if self._extent.size < self.size / 2:
             raise NoConvergence
         largest = self._blocks.members(int(self._blocks.sizes.argmax()))[self._extent.order]
@@ -122,12 +146,12 @@ class SymmetricDiplacian:
         found = davidson(
             lambda x: self._deflated(x[back])[order], rough, self.size, 1, symmetric=True, norm=2.0
         )
-        return found.vectors[back, 0], len(found) > 1
+        return found.vectors[back]
 
-    def _by_products(self, most_products: int) -> tuple[Floats, bool]:
+    def _by_products(self, most_products: int) -> Floats:
         return self._lanczos(lambda x: 2 * x - self._deflated(x), lambda value: 2 - value, most_products)
 
-    def _by_polynomial(self, most_products: int) -> tuple[Floats, bool]:
+    def _by_polynomial(self, most_products: int) -> Floats:
         """For a simple eigenvalue. Lanczos's own work costs several products, so each step takes several."""
         known = self.root[:, None]
         outline = np.sort(ritz_values(self._deflated, self.size, 20, known).real)
@@ -148,9 +172,9 @@ class SymmetricDiplacian:
         line, known = float(vector @ self._deflated(vector)) + TIE, np.column_stack([known, vector])
         if direction_below(line, self._deflated, known, None, most_products) is not None:
             raise NoConvergence
-        return vector, False
+        return vector[:, None]
 
-    def _by_inverse(self) -> tuple[Floats, bool]:
+    def _by_inverse(self) -> Floats:
         """Shift and invert. By interlacing, S has only its 0 below the lowest eigenvalue of I − `links`."""
         floor = BlockLaplacian(self.links).least(1 - out_strengths(self.links), 1e-5)
         shift = floor - SHIFT_MARGIN
@@ -166,7 +190,7 @@ class SymmetricDiplacian:
 
     def _lanczos(
         self, operator: Operator, transformed: Callable[[float], float], most_products: int
-    ) -> tuple[Floats, bool]:
+    ) -> Floats:
         """`operator` has S's eigenvectors, with eigenvalues that are `transformed` so that the order turns.
 
         One run sees one copy of an eigenvalue, so a second starts afresh, outside the vector that was found.
@@ -184,4 +208,4 @@ class SymmetricDiplacian:
         gap = others[:, 0] @ self._deflated(others[:, 0]) - value
         if gap < -TIE:
             raise NoConvergence
-        return vector, bool(gap <= TIE)
+        return np.column_stack([vector, others]) if gap <= TIE else vector[:, None]

@@ -150,6 +150,24 @@ def test_a_repeated_fiedler_value_is_reported(graph, lowest_gap):
     assert found.repeated and found.value == pytest.approx(1 - ALPHA * (1 - lowest_gap), abs=1e-12)
 
 
+@pytest.mark.parametrize(
+    "graph",
+    [
+        nx.grid_graph([21, 21]),
+        nx.grid_graph([7, 7, 7]),
+        nx.cycle_graph(600),
+        nx.star_graph(600),
+        nx.complete_graph(300),
+        nx.hypercube_graph(9),
+    ],
+)
+def test_a_repeated_fiedler_value_gives_one_cut_whatever_the_solver_and_the_rounding(graph):
+    matrix = as_network(graph).adjacency
+    expected = spark_indices(matrix, solver="dense", gap=False).in_a
+    for scale in (1, 0.1, 3.3):
+        assert np.array_equal(spark_indices(scale * matrix, solver="sparse", gap=False).in_a, expected)
+
+
 @pytest.mark.parametrize("directed", [True, False])
 def test_fiedler_pair_by_multigrid(directed, monkeypatch):
     monkeypatch.setattr(fiedler, "SMALLEST_MULTIGRID", 300)
