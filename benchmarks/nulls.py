@@ -1,12 +1,14 @@
 """How often the tests against null networks find what isn't there. Run `python -m benchmarks.nulls`."""
 
 import argparse
+import random
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from itertools import count, islice
+from itertools import count, islice, product
 
+import networkx as nx
 import numpy as np
 
 from analysis import Network, Recording, UserError, compare_hemispheres, eeg_connectivity, generate
@@ -17,7 +19,7 @@ from analysis.eeg.channels import SPARK_CHANNELS
 from analysis.eeg.hemispheres import SideParameters
 from analysis.eeg.simulated import EXAMPLES, simulated_recording
 from analysis.spark.null_studies import profile_networks
-from analysis.spark.nulls import NULL_MODELS, NullComparison
+from analysis.spark.nulls import NULL_MODELS, NullComparison, NullParameters, compare_with_nulls
 from analysis.spark.profiles import Sides, SparkParameters
 from analysis.spark.significance import LEVEL
 from tests.eeg.hard_recordings import volume_conducted
@@ -81,23 +83,66 @@ def communities(kind: str, method: Method, graphs: int, nulls: int) -> None:
     print(f"{kind}, {method}: {sum(results)} of {graphs}", flush=True)
 
 
+def sparse_network(kind: str, seed: int) -> Network:
+    """Uniform among the networks of its kind, by rejection or by a Prüfer sequence."""
+    nodes, edges, directed, model, accepts = SPARSE[kind]
+    rng = random.Random(seed)
+    while True:
+        if model == "rewired":
+            # The degrees are those of a typical network of this size, but with none isolated.
+            stubs = [*range(nodes), *random.Random(0).choices(range(nodes), k=2 * edges - nodes)]
+            random.Random(0).shuffle(stubs)
+            kept = edges if directed else 0
+            stubs[kept:] = rng.sample(stubs[kept:], len(stubs) - kept)
+            graph = (nx.DiGraph if directed else nx.Graph)(zip(stubs[:edges], stubs[edges:], strict=True))
+        elif edges == nodes - 1:
+            graph = nx.random_labeled_tree(nodes, seed=rng)
+        else:
+            graph = nx.gnm_random_graph(nodes, edges, rng, directed)
+        if graph.number_of_edges() == edges and not nx.number_of_selfloops(graph) and accepts(graph):
+            return Network.from_networkx(graph)
+
+
+SPARSE: dict[str, tuple[int, int, bool, str, Callable[[nx.Graph], bool]]] = {
+    "Trees": (60, 59, False, "random", nx.is_connected),
+    "Connected": (40, 48, False, "random", nx.is_connected),
+    "Connected, given degrees": (60, 66, False, "rewired", nx.is_connected),
+    "Weakly connected": (40, 48, True, "random", nx.is_weakly_connected),
+    "Weakly connected, given degrees": (60, 66, True, "rewired", nx.is_weakly_connected),
+    "Strongly connected": (30, 75, True, "random", nx.is_strongly_connected),
+    "Any, mostly in pieces": (40, 40, False, "random", bool),
+    "Any, seldom in pieces": (40, 70, False, "random", bool),
+}
+
+
+def sparse_networks(kind: str, graphs: int, nulls: int) -> None:
+    found: Counter[str] = Counter()
+    for seed in range(graphs):
+        network, parameters = sparse_network(kind, seed), NullParameters(counterparts=nulls, seed=seed)
+        half = network.label_ranks < network.node_count // 2
+        for name, in_a in (("Fiedler", None), ("fixed", half)):
+            found[name] += is_significant(compare_with_nulls(network, parameters, in_a, SPARSE[kind][3]))
+    print(f"{kind}: {dict(found)} of {graphs}", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    cases = [*MONTAGES, *EXAMPLES, "communities"]
+    cases = [*MONTAGES, *EXAMPLES, "communities", "sparse"]
     parser.add_argument("cases", nargs="*", default=cases, help=f"Any of {', '.join(cases)}.")
     parser.add_argument("--seeds", type=int, default=40)
     parser.add_argument("--nulls", type=int, default=99)
     parser.add_argument("--null-model", choices=NULL_MODELS, default="distance", help="For the hemispheres.")
     given = parser.parse_args()
     for case in given.cases:
-        if case != "communities":
-            hemispheres(
-                case, given.seeds, SideParameters(counterparts=given.nulls, null_model=given.null_model)
-            )
-            continue
-        for kind in GRAPHS:
-            for method in METHODS:
+        if case == "communities":
+            for kind, method in product(GRAPHS, METHODS):
                 communities(kind, method, given.seeds, given.nulls)
+        elif case == "sparse":
+            for kind in SPARSE:
+                sparse_networks(kind, given.seeds, given.nulls)
+        else:
+            parameters = SideParameters(counterparts=given.nulls, null_model=given.null_model)
+            hemispheres(case, given.seeds, parameters)
 
 
 if __name__ == "__main__":

@@ -8,9 +8,12 @@ one electrode tends to reach the next one too. A cut then varies more between he
 and uncoupled sources test as significant. So each bin's weights are dealt out in the order of a random field
 over the pairs, which is made as smooth as the network is. Where links are independent the field is white,
 and the permutation is free.
+
+A network in one piece gets nulls in one piece, as in `null_models`. One that breaks is drawn again. Where
+they all do, as with a spanning tree, the network's own links move about within their bins.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,13 +24,15 @@ from analysis.core.arrays import Floats, Ints
 from analysis.core.errors import UserError
 from analysis.core.network import Network
 from analysis.core.progress import report
-from analysis.generators.null_models import LARGEST_ARRAY, Matrix
+from analysis.generators.null_models import LARGEST_ARRAY, Generators, Matrix, piece_counts
 
 MOST_NODES = 2_000
 FEWEST_TARGETS = 3
 BIN_GROWTH = 0.3
 NEIGHBOURS = 4
 FITTING_ROUNDS = 12
+MOST_DRAWS = 30
+SWEEPS = 6
 _SMOOTHEST = np.array([0.9, 0.9, 1.0])
 
 
@@ -133,11 +138,83 @@ class DistanceNull:
         pairs = _Pairs.of(matrix, distances, network.directed)
         return cls(network, placed, pairs, _fitted_field(matrix, pairs, distances, seed))
 
-    def matrices(self, rngs: Sequence[np.random.Generator]) -> Iterator[Matrix]:
+    def matrices(self, rngs: Generators) -> Iterator[Matrix]:
+        size = self.network.node_count
+        pieces, isolated = _piece_counts(self.network.adjacency)
+        # Among more links, an isolated node changes little, and is not worth losing the field for.
+        most_isolated = isolated if self.network.edge_count < 2 * size else size
         for rng in rngs:
-            matrix, noise = self.network.adjacency.toarray(), rng.standard_normal(self.field.spread.shape)
-            matrix[np.ix_(self.placed, self.placed)] = self.pairs.dealt(self.pairs.weights, self.field(noise))
-            yield matrix if len(matrix) <= LARGEST_ARRAY else sparse.csr_array(matrix)
+            for _ in range(np.clip(500_000 // size**2, 3, MOST_DRAWS)):
+                matrix, noise = self.network.adjacency.toarray(), rng.standard_normal(self.field.spread.shape)
+                dealt = self.pairs.dealt(self.pairs.weights, self.field(noise))
+                matrix[np.ix_(self.placed, self.placed)] = dealt
+                if pieces != 1 or _is_one_piece(matrix, most_isolated):
+                    break
+            else:
+                matrix = self._connected(rng)
+            yield matrix if size <= LARGEST_ARRAY else sparse.csr_array(matrix)
+
+    def _connected(self, rng: np.random.Generator) -> Floats:
+        """Each link in turn goes to any free pair of its bin that keeps the network in one piece."""
+        matrix, bins = self.network.adjacency.toarray(), self.pairs.bins
+        sources, targets = self.placed[self.pairs.sources], self.placed[self.pairs.targets]
+        neighbours = [np.flatnonzero(row).tolist() for row in matrix + matrix.T]
+        if self.pairs.directed:  # a pair that is linked both ways is listed twice
+            for source, target in np.argwhere((matrix > 0) & (matrix.T > 0)).tolist():
+                neighbours[source].append(target)
+        is_linked = np.array(list(map(bool, neighbours)))
+        links = np.flatnonzero(matrix[sources, targets])
+        is_free = is_linked[sources] & is_linked[targets]
+        is_free[links] = False
+        starts, stops = (np.searchsorted(bins, bins[links], side) for side in ("left", "right"))
+        for link in rng.permutation(np.tile(np.arange(links.size), SWEEPS)):
+            old, mates = links[link], slice(starts[link], stops[link])
+            one, other = int(sources[old]), int(targets[old])
+            neighbours[one].remove(other)
+            neighbours[other].remove(one)
+            is_free[old] = True
+            allowed = is_free[mates]
+            if cut_off := _cut_off(neighbours, one, other):
+                side = np.bincount(cut_off, minlength=len(matrix))
+                allowed = allowed & (side[sources[mates]] != side[targets[mates]])
+            choices = np.flatnonzero(allowed)
+            links[link] = new = mates.start + choices[rng.integers(choices.size)]
+            one, other = int(sources[new]), int(targets[new])
+            neighbours[one].append(other)
+            neighbours[other].append(one)
+            is_free[new] = False
+        # Dealt in any order that puts the links last, a bin's weights land on them.
+        field = np.zeros(self.field.spread.shape)
+        field[self.pairs.sources[links], self.pairs.targets[links]] = 1 + rng.random(links.size)
+        matrix[np.ix_(self.placed, self.placed)] = self.pairs.dealt(self.pairs.weights, field)
+        return matrix
+
+
+def _cut_off(neighbours: list[list[int]], one: int, other: int) -> list[int]:
+    """The smaller of these nodes' pieces, or nothing if they share one. The two searches take turns."""
+    found, side_of = ([one], [other]), {one: 0, other: 1}
+    for place in range(len(neighbours)):
+        for side, nodes in enumerate(found):
+            if place == len(nodes):
+                return nodes
+            for node in neighbours[nodes[place]]:
+                if node not in side_of:
+                    side_of[node] = side
+                    nodes.append(node)
+                elif side_of[node] != side:
+                    return []
+    return []
+
+
+def _piece_counts(matrix: Matrix) -> tuple[int, int]:
+    """Its pieces with edges, and its isolated nodes."""
+    [pieces], [isolated] = piece_counts(np.array(matrix.nonzero())[:, None], matrix.shape[0])
+    return pieces, isolated
+
+
+def _is_one_piece(matrix: Floats, most_isolated: int) -> bool:
+    pieces, isolated = _piece_counts(matrix)
+    return pieces == 1 and isolated <= most_isolated
 
 
 def too_large(network: Network) -> str | None:

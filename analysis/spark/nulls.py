@@ -105,10 +105,10 @@ class NullComparison:
                 f"{self.failed:,} of {len(self.nulls):,} null networks could not be computed. {rest}"
             )
         uncut = np.count_nonzero(self.computed[:, index_column("cut")] == 0)
-        if self.observed["cut"] and uncut > count / 2:
+        if self.observed["cut"] == 0 and uncut > count / 2:
             notes.append(
-                f"{uncut:,} of {count:,} null networks have no edge between their sides, as they fall into "
-                "pieces. So a higher cut or gap here does not mean a less divided network."
+                f"No edge joins the sides, in the network or in {uncut:,} of its {count:,} nulls, as they are "
+                "in pieces. To test how a piece divides, take the largest component."
             )
         if self.too_few and count:
             why = (

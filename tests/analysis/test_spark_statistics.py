@@ -217,10 +217,3 @@ def test_hemispheres_from_an_attribute_or_coordinates():
 def test_hemispheres_are_not_invented(network):
     with pytest.raises(UserError, match="hemispheres can't be told"):
         hemisphere_groups(network)
-
-
-def test_nulls_that_fall_into_pieces_are_said_to():
-    path = Network.from_edges(range(59), range(1, 60), directed=False)
-    parameters = NullParameters(counterparts=19)
-    assert "fall into pieces" in " ".join(compare_with_nulls(path, parameters).notes)
-    assert not compare_with_nulls(path, parameters, np.arange(60) < 30).notes
