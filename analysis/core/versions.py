@@ -13,6 +13,6 @@ def digest(*parts: object) -> str:
 def code_version() -> str:
     """A hash of the library's source, so that no change to a method can leave a stale result in use."""
     source = hashlib.sha256()
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         source.update(path.read_bytes())
     return source.hexdigest()[:12]
