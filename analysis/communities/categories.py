@@ -63,8 +63,8 @@ def compare_with_categories(community: Ints, categories: ArrayLike) -> CategoryC
     order = np.argsort(-counts.sum(axis=0), kind="stable")
     overlaps = pd.DataFrame(counts[:, order], pd.Index(rows, name="Community"), names[order])
     groups = with_singletons(numbers)
-    scores = (float(score(codes, groups)) for score in (adjusted_mutual_info_score, adjusted_rand_score))
-    return CategoryComparison(next(scores), next(scores), overlaps, int(np.count_nonzero(~known)))
+    ami, ari = adjusted_mutual_info_score(codes, groups), adjusted_rand_score(codes, groups)
+    return CategoryComparison(float(ami), float(ari), overlaps, int(np.count_nonzero(~known)))
 
 
 def categories_of(network: Network, name: str) -> NDArray[Any]:

@@ -11,7 +11,7 @@ from analysis.core.progress import report
 ITERATIONS = 10
 
 
-def leiden_groups(ties: Sparse, seed: int = 0) -> Ints:
+def leiden_groups(ties: Sparse) -> Ints:
     """Each node's group, from 0, for a symmetric matrix."""
     from graspologic_native import leiden_csr
 
@@ -20,7 +20,7 @@ def leiden_groups(ties: Sparse, seed: int = 0) -> Ints:
         return np.arange(size)
     # Its randomness is in units of weight.
     parts = (ties.indptr.astype(np.int64), ties.indices.astype(np.int32), ties.data / ties.data.mean())
-    found = leiden_csr(*parts, size, iterations=ITERATIONS, seed=seed)[1]
+    found = leiden_csr(*parts, size, iterations=ITERATIONS, seed=0)[1]
     return np.array([found[node] for node in range(size)])
 
 

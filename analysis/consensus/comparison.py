@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from analysis.communities.cdi import Communities
 from analysis.communities.layout import drawing_positions
+from analysis.communities.result import Communities
 from analysis.consensus.methods import METHODS, Allocation, Allocator, Method, allocate
 from analysis.consensus.rate import rate_of, unled_groups
 from analysis.consensus.simulation import simulate

@@ -1,7 +1,6 @@
 """The ways to share one unit of leadership among a network's nodes."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
@@ -182,8 +181,16 @@ class Allocator:
         laplacian = self.laplacian  # nor is this, which they all share
         reused = self._seconds_finding if method in ("leaders", "cdi", "kmeans") else 0.0
         started = time.perf_counter()
-        choose: Callable[[], _Choice] = getattr(self, f"_{method}")
-        choice = choose()
+        choice = {
+            "uniform": self._uniform,
+            "influence": self._influence,
+            "leaders": self._leaders,
+            "cdi": self._cdi,
+            "kmeans": self._kmeans,
+            "coi": self._coi,
+            "numerical": self._numerical,
+            "optimal": self._optimal,
+        }[method]()
         rate, notes = rate_of(laplacian, choice.shares), list(choice.notes)
         if unled := unled_groups(laplacian, choice.shares):
             notes.append(

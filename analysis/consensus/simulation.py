@@ -13,7 +13,7 @@ from analysis.core.errors import UserError
 from analysis.core.network import NetworkLike, as_network
 from analysis.spectra.anchored import AnchoredInverse
 from analysis.spectra.inverse import Inverse
-from analysis.spectra.krylov import NoConvergence, Operator
+from analysis.spectra.krylov import NoConvergence, Operator, arnoldi
 from analysis.spectra.laplacians import laplacian
 from analysis.spectra.lowest import LARGEST_FILLED_LU
 
@@ -87,25 +87,18 @@ def _rational(links: Sparse, pulls: Floats, error: Floats, times: Floats) -> Flo
 
     Raises NoConvergence if it does not settle, as on a long one-way chain.
     """
-    size, length, gamma = error.size, np.linalg.norm(error), np.sqrt(times[0] * times[-1]) / 10
-    inverse = _resolvent(gamma * links, 1 + gamma * pulls)
-    basis, hessenberg = np.zeros((LARGEST_BASIS + 1, size)), np.zeros((LARGEST_BASIS + 1, LARGEST_BASIS))
-    basis[0], before = error / length, np.zeros((times.size, LARGEST_BASIS))
-    for count in range(1, LARGEST_BASIS + 1):
-        vector = inverse(basis[count - 1])
-        for _ in range(2):
-            overlaps = basis[:count] @ vector
-            hessenberg[:count, count - 1] += overlaps
-            vector -= overlaps @ basis[:count]
-        hessenberg[count, count - 1] = remainder = np.linalg.norm(vector)
-        is_invariant = remainder < 1e-13
+    gamma, before = np.sqrt(times[0] * times[-1]) / 10, np.zeros((times.size, LARGEST_BASIS))
+    for basis, hessenberg, is_last in arnoldi(
+        _resolvent(gamma * links, 1 + gamma * pulls), error, LARGEST_BASIS
+    ):
+        count = hessenberg.shape[1]
+        is_invariant = hessenberg[-1, -1] < 1e-13 or (is_last and count < LARGEST_BASIS)
         if is_invariant or count % 10 == 0:
-            small = (np.linalg.inv(hessenberg[:count, :count]) - np.eye(count)) / gamma
+            small = (np.linalg.inv(hessenberg[:-1]) - np.eye(count)) / gamma
             with np.errstate(all="ignore"):  # an early projection can be unstable
                 weights = linalg.expm(-times[:, None, None] * small)[:, :, 0]
                 change = np.abs(weights - before[:, :count]).max()
             if is_invariant or change < TOLERANCE:
-                return length * weights @ basis[:count]
+                return np.linalg.norm(error) * weights @ basis[:-1]
             before[:, :count] = weights
-        basis[count] = vector / remainder
     raise NoConvergence

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from analysis.communities.modularity import membership
 from analysis.core.arrays import Floats
 from analysis.spectra.perron import BlockLaplacian
 
@@ -27,8 +28,7 @@ class RateMaximiser:
         binding = np.flatnonzero(unaided < 1 / blocks.closed.sum())
         self.watched = binding[np.argsort(unaided[binding], kind="stable")]
         self.watched = self.watched[: blocks.closed.sum() + MOST_BLOCKS]
-        membership = (np.ones(laplacian.size), (blocks.of_node, np.arange(laplacian.size)))
-        self.members = sparse.csr_array(membership)[self.watched]
+        self.members = membership(blocks.of_node).T.tocsr()[self.watched]
 
     def rate(self, shares: Floats) -> float:
         return self.laplacian.least(shares, VECTOR_TOLERANCE)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.core.conversion import is_whole_column
 from analysis.core.network import Network
 
 Kind: TypeAlias = Literal["category", "number", "whole number", "text"]
@@ -81,8 +82,7 @@ def attribute_columns(network: Network) -> list[Column]:
 def _kind(values: NDArray[Any]) -> Kind:
     if values.dtype == object:
         return "category" if _has_groups(values) else "text"
-    known = values[~np.isnan(values)]
-    return "whole number" if ((known == known.round()) & (np.abs(known) < 2**53)).all() else "number"
+    return "whole number" if is_whole_column(values) else "number"
 
 
 def _has_groups(values: NDArray[Any]) -> bool:

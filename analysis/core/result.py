@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -29,7 +29,7 @@ class Result(Generic[T]):
 
     value: T
     sources: Sequence[str] = ()
-    settings: Sequence[Setting] = field(default=())
+    settings: Sequence[Setting] = ()
 
     @classmethod
     def of(cls, function: Callable[..., T], *arguments: Any, **options: Any) -> "Result[T]":

@@ -15,6 +15,7 @@ from analysis.core.progress import report
 from analysis.core.text import counted, listed
 from analysis.io.features import FeatureTable
 from analysis.spark.indices import alpha_parameter
+from analysis.spark.matrices import SplitMatrix
 from analysis.spark.partitions import group_names
 from analysis.spectra.walk import Walk
 
@@ -178,11 +179,9 @@ def _two_classes(table: FeatureTable, positive: str | None) -> tuple[str, str]:
 def _agreeing(walk: Walk, actual: Bools) -> tuple[Bools, Floats]:
     """The sides and the vector, turned so that the positive side is the one that agrees more."""
     fiedler = walk.fiedler
-    return (
-        (fiedler.in_a, fiedler.vector)
-        if np.mean(fiedler.in_a == actual) >= 0.5
-        else (~fiedler.in_a, -fiedler.vector)
-    )
+    if np.mean(fiedler.in_a == actual) >= 0.5:
+        return fiedler.in_a, fiedler.vector
+    return ~fiedler.in_a, -fiedler.vector
 
 
 def _fold(values: Floats, actual: Bools, alpha: float, rows: Ints) -> Scores:
@@ -192,5 +191,4 @@ def _fold(values: Floats, actual: Bools, alpha: float, rows: Ints) -> Scores:
 def _sorted_matrix(adjacency: Sparse, fiedler: Floats) -> Floats:
     size = len(fiedler)
     cell = np.argsort(np.argsort(-fiedler, kind="stable")) * min(size, MATRIX_CELLS) // size
-    shares = sparse.csr_array((1 / np.bincount(cell)[cell], (cell, np.arange(size))))
-    return (shares @ adjacency @ shares.T).toarray()
+    return SplitMatrix.of(adjacency).cell_means(cell)

@@ -17,6 +17,7 @@ from analysis.spectra.walk import Walk
 
 SLOW_FROM_NODES = 10_000
 GAP_INDICES = ("spectral_gap", "relaxation_time", "inverse_second_eigenvalue")
+REPEATED = "The Fiedler eigenvalue is repeated, so other minimum cuts are just as valid."
 NO_GAP = "The spectral gap, and the two indices that follow from it, have not been computed."
 
 
@@ -99,7 +100,7 @@ def indices_of_walk(
     found |= _gap(walk) if gap else {}
     notes = [] if gap else [NO_GAP]
     if in_a is None and walk.fiedler.repeated:
-        notes.append("The Fiedler eigenvalue is repeated, so other minimum cuts are just as valid.")
+        notes.append(REPEATED)
     undefined = {key: value for key, value in found.items() if isinstance(value, str)}
     values = {key: float(found[key]) if key in found and key not in undefined else None for key in INDICES}
     return Indices(values, undefined, labels, side, walk.stationary, walk.fiedler.vector, tuple(notes))

@@ -47,11 +47,18 @@ class SplitMatrix:
     left: Floats
     right: Floats
 
+    @classmethod
+    def of(cls, matrix: Sparse) -> "SplitMatrix":
+        """A matrix that is all sparse."""
+        return cls(matrix, *np.empty((2, matrix.shape[0], 0)))
+
     @property
     def size(self) -> int:
+        """The number of rows."""
         return len(self.left)
 
     def toarray(self) -> Floats:
+        """The whole matrix, dense."""
         return self.sparse_part.toarray() + self.left @ self.right.T
 
     def cell_means(self, cells: Ints) -> Floats:
@@ -120,7 +127,7 @@ def laplacian_spectrum(
 def _matrix(walk: Walk, kind: str) -> SplitMatrix:
     if kind in ("combinatorial", "normalized"):
         build = laplacian if kind == "combinatorial" else normalized_laplacian
-        return SplitMatrix(build(walk.adjacency), np.empty((walk.size, 0)), np.empty((walk.size, 0)))
+        return SplitMatrix.of(build(walk.adjacency))
     ones, steps = np.ones(walk.size), walk.alpha * walk.along_edges
     if kind == "transition":
         return SplitMatrix(steps, walk.jump[:, None], ones[:, None])

@@ -24,7 +24,7 @@ from analysis.io import ReadOptions, read_partition
 from analysis.io.networks.joins import NodeFile
 from analysis.io.tables.cells import cell_text
 from analysis.spark.groups import GroupParameters, GroupTest, check_estimated_alike, permutation_test
-from analysis.spark.indices import IndexParameters, Indices, indices_of_walk, walk_on
+from analysis.spark.indices import REPEATED, IndexParameters, Indices, indices_of_walk, walk_on
 from analysis.spark.nulls import NullParameters
 from analysis.spark.partitions import (
     CutComparison,
@@ -179,12 +179,8 @@ def study_cut(network: Network, sides: Sides, parameters: SparkParameters) -> Cu
     fiedler = walk.fiedler
     comparison = compare_with_minimum_cut(walk, fiedler.in_a if divided.in_a is None else divided.in_a)
     vector = fiedler.vector if np.array_equal(comparison.minimum_in_a, fiedler.in_a) else -fiedler.vector
-    repeated = [
-        "The Fiedler eigenvalue is repeated, so other minimum cuts are just as valid."
-    ] * fiedler.repeated
-    return CutStudy(
-        divided, comparison, vector, drawing_positions(divided.network), (*divided.notes, *repeated)
-    )
+    notes = (*divided.notes, REPEATED) if fiedler.repeated else divided.notes
+    return CutStudy(divided, comparison, vector, drawing_positions(divided.network), notes)
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,10 +25,6 @@ def sides_named(
 
 
 def name_of_sides(sides: Sides) -> str:
-    return (
-        sides.file.name
-        if sides.file
-        else USERS + sides.attribute
-        if sides.kind == "attribute"
-        else sides.kind
-    )
+    if sides.file:
+        return sides.file.name
+    return USERS + sides.attribute if sides.kind == "attribute" else sides.kind

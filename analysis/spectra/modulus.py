@@ -1,8 +1,6 @@
 """The largest modulus among a walk's eigenvalues, with the evidence that no larger one was missed.
 
-Let v be a standard normal vector, and y the unit left eigenvector of an eigenvalue λ of M. For any
-polynomial f, |f(λ)|·|y·v| ≤ ‖f(M)v‖. The chance that |y·v| is below `CHANCE` is about `CHANCE` at most. So
-once ‖f(M)v‖ is below it, no eigenvalue lies where |f| ≥ 1, however far from normal M is.
+The evidence is a polynomial that shrinks a random vector, as `completeness` explains.
 """
 
 from contextlib import suppress
@@ -14,6 +12,7 @@ from analysis.core.arrays import Floats, Numbers, Sparse
 from analysis.core.errors import UserError
 from analysis.core.threads import one_blas_thread
 from analysis.spectra.block import RESIDUAL_LIMIT, Block
+from analysis.spectra.completeness import MISS_PROBABILITY
 from analysis.spectra.krylov import NoConvergence, Operator, arnoldi
 from analysis.spectra.laplacians import normalized_laplacian, rescaled, transition_matrix
 from analysis.spectra.lowest import (
@@ -29,7 +28,6 @@ from analysis.spectra.products import product_with, with_progress
 from analysis.spectra.sensitivity import unconfirmed
 from analysis.spectra.stationary import stationary
 
-CHANCE = 1e-6
 ACCURACY = 1e-10
 AGREEMENT = 1e-7
 """Between two solves. Rounding splits a defective double eigenvalue by 1e-8."""
@@ -120,7 +118,7 @@ def _none_beyond(block: Block, radius: float, distance: float) -> bool:
     """
     vector: Floats = np.random.default_rng(0).standard_normal(block.size)
     length, stride = np.linalg.norm(vector), 1
-    while length > CHANCE:
+    while length > MISS_PROBABILITY:
         vector = block.product(vector) / distance
         for _ in range(stride):
             vector -= block.product(vector)
@@ -211,7 +209,7 @@ def _radius_from_power(operator: Operator, power: int, start: Floats, growth: Fl
             break
         radius = float(scale * abs(values[top]) ** (1 / power))
         least = _least_on_circle(values, abs(values[top]) * (1 + power * ACCURACY))
-        if least + growth.size * np.log(radius) + np.log(CHANCE) >= log_length:
+        if least + growth.size * np.log(radius) + np.log(MISS_PROBABILITY) >= log_length:
             mode = vectors[:, top] @ basis[:-1]
             image = raised(mode.real) + (1j * raised(mode.imag) if mode.imag.any() else 0)
             if np.linalg.norm(image - values[top] * mode) <= power * RESIDUAL_LIMIT * abs(values[top]):

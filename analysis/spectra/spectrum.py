@@ -2,10 +2,10 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse import csgraph
 
 from analysis.core.arrays import Floats, Ints, Numbers, Sparse
 from analysis.spectra.lowest import lowest_eigenpairs
+from analysis.spectra.structure import Blocks
 
 
 def all_eigenvalues(matrix: Floats) -> Numbers:
@@ -34,5 +34,5 @@ def lowest_eigenvalues(matrix: Sparse, count: int, *, symmetric: bool) -> Number
 
 
 def _components(matrix: Sparse) -> list[Ints]:
-    component = csgraph.connected_components(abs(matrix), connection="strong")[1]
-    return np.split(np.argsort(component, kind="stable"), np.cumsum(np.bincount(component))[:-1])
+    blocks = Blocks.of(abs(matrix))
+    return np.split(blocks.order, blocks.starts[1:-1])
