@@ -35,6 +35,12 @@ MOST_ROUNDS = 6
 
 @dataclass(frozen=True)
 class StabilityParameters(Parameters):
+    """The trials that test how stable communities are.
+
+    Each of the `trials` leaves out a random share `dropped` of the edges. `seed` fixes those draws, and
+    k-means.
+    """
+
     dropped: float = parameter(
         0.05, "Share of edges dropped", "In each trial, at random.", low=0.001, high=0.5, step=0.01
     )
@@ -44,9 +50,11 @@ class StabilityParameters(Parameters):
 
 @dataclass(frozen=True, eq=False)
 class Agreement:
-    """`partitions` has each of `RIVALS` that was run, the chosen one first. `notes` say why any was not.
+    """Several methods' partitions of one network, and how stable the chosen one is.
 
-    `stability` is the share of trials in which each node stayed with its community.
+    `partitions` has each node's group, shape (n,), by method: "leiden", "aligned", "cdi", "kmeans" or
+    "bisection", with the chosen one first. `modularities` has the same keys. `stability`, shape (n,), is the
+    share of trials in which each node stayed with its community. `notes` say why a method was not run.
     """
 
     partitions: Mapping[str, Ints]
@@ -77,10 +85,9 @@ def compare_partitions(
 ) -> Agreement:
     """The communities that `parameters` give, beside each other method's with its default settings.
 
-    k-means gets as many clusters as there are communities, and bisection the nearest power of two.
-
-    `trials` sets the stability trials. Each of the result's `partitions`, and its `stability`, has shape
-    (n,).
+    `network` is a `Network`, a NetworkX graph or a square matrix. k-means gets as many clusters as there are
+    communities, and bisection the nearest power of two. `trials` is a `StabilityParameters`: the share of
+    edges `dropped`, the number of `trials`, and the `seed`. Returns an `Agreement`.
     """
     given = as_network(network)
     network = given.in_label_order()

@@ -16,13 +16,18 @@ CORE_THRESHOLD = 0.01
 
 @dataclass(frozen=True, eq=False)
 class Bisection:
-    """`community` counts from 1. `entry` is each node's absolute entry in the vector that last split it."""
+    """The groups of a repeated spectral bisection.
+
+    `community` has each node's group, from 1, and `entry` its absolute entry in the vector that last split
+    it. Both have shape (n,).
+    """
 
     community: Ints
     entry: Floats
 
     @property
     def count(self) -> int:
+        """The number of groups."""
         return int(self.community.max())
 
 
@@ -31,8 +36,10 @@ def spectral_bisection(
 ) -> Bisection:
     """Up to 2^`rounds` groups: each round splits every group by the signs of its own second eigenvector.
 
-    The next eigenvector is taken where that one leaves a side empty or, in the last round, without an entry
-    above `threshold`. Zeros go with the negative side. Direction is ignored.
+    `network` is a `Network`, a NetworkX graph or a square matrix. Its direction is ignored. `matrix` is
+    "adjacency", "laplacian" or "normalized". The next eigenvector is taken where the second leaves a side
+    empty or, in the last round, without an entry of at least `threshold` in size. Zeros go with the negative
+    side. Returns a `Bisection`.
 
     >>> path = Network.from_edges([0, 1, 2], [1, 2, 3], directed=False)
     >>> spectral_bisection(path, rounds=1).community

@@ -19,10 +19,11 @@ from analysis.io.tables.cells import cell_text
 
 @dataclass(frozen=True, eq=False)
 class CategoryComparison:
-    """`ami` and `ari` are 1 for the same groups, and about 0 for unrelated ones.
+    """How well communities match known categories.
 
-    `overlaps` counts the nodes in each community (rows) and category (columns, largest first). `left_out`
-    counts the nodes that have no category.
+    `ami` is the adjusted mutual information and `ari` the adjusted Rand index: 1 for the same groups, and
+    about 0 for unrelated ones. `overlaps` counts the nodes in each community (rows) and category (columns,
+    largest first). `left_out` counts the nodes that have no category.
     """
 
     ami: float
@@ -31,15 +32,18 @@ class CategoryComparison:
     left_out: int
 
     def summary(self) -> str:
+        """The two scores in a sentence, and how many nodes were left out."""
         scores = f"Adjusted mutual information {self.ami:z.3f}, adjusted Rand index {self.ari:z.3f}."
         missing = f" Left out: {counted(self.left_out, 'node')} with no category."
         return scores + (missing if self.left_out else "")
 
 
 def compare_with_categories(community: Ints, categories: ArrayLike) -> CategoryComparison:
-    """Both have one entry a node. A category is a word or a number; "", None and NaN are missing.
+    """Compare communities with groups that you know already.
 
-    A node with no community (0) counts as alone.
+    `community` and `categories` have shape (n,). A node whose community is 0 counts as alone. A category is a
+    word or a number, and there must be 2 to 1,000 of them; "", None and NaN are missing. Returns a
+    `CategoryComparison`.
 
     >>> compare_with_categories(np.array([1, 1, 2, 2]), ["a", "a", "b", "b"]).ami
     1.0

@@ -43,13 +43,14 @@ def cdi(
     *,
     solver: Solver = "auto",
 ) -> Communities:
-    """The paper's communities of a `Network`, a NetworkX graph or a matrix whose ``[i, j]`` says i follows j.
+    """The communities of dynamical influence, by Algorithm 1 of the CDI paper.
 
-    `matrix` defaults to "laplacian" on a directed network and "normalized" on an undirected one, but to
-    "adjacency" on a voxel graph and on an undirected network above 50,000 nodes.
+    `network` is a `Network`, a NetworkX graph or a matrix whose ``[i, j]`` says that i follows j.
+    `eigenvectors` is the number of axes y, from 1 to 20. `matrix` defaults to "laplacian" on a directed
+    network and "normalized" on an undirected one, but to "adjacency" on a voxel graph and on an undirected
+    network above 50,000 nodes. `solver` forces the "dense" or the "sparse" path.
 
-    `eigenvectors` is y, from 1 to 20. `solver` forces the "dense" or the "sparse" path. In the result,
-    `community`, `influence` and `distance` have shape (n,), and `coordinates` (n, y).
+    Returns `Communities` with no hierarchy. For one that `with_count` can merge, use `find_communities`.
 
     >>> cdi(Network.from_edges([0, 1], [1, 2], labels="abc"))
     <1 community led by c>

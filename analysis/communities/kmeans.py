@@ -19,7 +19,11 @@ RESTARTS = 10
 
 
 def spectral_kmeans(network: NetworkLike, clusters: int, seed: int = 0) -> Ints:
-    """Each node's cluster in the symmetrised network, numbered from 1 by descending size.
+    """Each node's cluster by Ng, Jordan and Weiss's spectral k-means, on the symmetrised network.
+
+    `network` is a `Network`, a NetworkX graph or a square matrix. `clusters` is how many to find, up to 500,
+    and `seed` fixes the starts of k-means. Returns numbers from 1, by descending size of cluster, with shape
+    (n,).
 
     >>> spectral_kmeans(np.kron(np.eye(2), np.ones((2, 2))), 2).tolist()
     [1, 1, 2, 2]

@@ -19,6 +19,12 @@ MOST_UNEVEN_DEGREES = 4
 
 @dataclass(frozen=True)
 class CommunityParameters(Parameters):
+    """The settings of `find_communities`, as one value.
+
+    `method`, `communities`, `eigenvectors` and `matrix` are that function's. None leaves the choice to the
+    method.
+    """
+
     method: Method | Literal["auto"] = parameter(
         "auto",
         "Method",
@@ -50,6 +56,7 @@ class CommunityParameters(Parameters):
     )
 
     def method_for(self, network: Network) -> Method:
+        """The method that runs on `network`, with "auto" settled."""
         if self.method != "auto":
             return self.method
         suits_cdi = self.matrix or is_neighbour_network(network) or grid_of(network) is not None
@@ -57,11 +64,12 @@ class CommunityParameters(Parameters):
 
     @property
     def for_cdi(self) -> CdiParameters:
+        """The settings of Algorithm 1, with its default number of eigenvectors filled in."""
         return CdiParameters(self.eigenvectors or CdiParameters.eigenvectors, self.matrix)
 
     @classmethod
     def of(cls, found: Communities, communities: int | None = None) -> "CommunityParameters":
-        """The settings that give this result again, with nothing left to be chosen."""
+        """The settings that give `found` again, at this number of `communities`, with none left open."""
         matrix = found.axes.matrix if found.method == "cdi" else None
         return cls(found.method, communities, found.axes.count, matrix)
 
@@ -82,11 +90,13 @@ def find_communities(
     eigenvectors: int | None = None,
     matrix: Matrix | None = None,
 ) -> Communities:
-    """The communities and leaders of a `Network`, a NetworkX graph or a square matrix.
+    """The communities and leaders of a network.
 
-    `method` is "aligned", "cdi" (the paper's Algorithm 1), "leiden" or "auto". `communities` asks for a level
-    of the merge hierarchy, as `with_count` does on the result. `eigenvectors` is the number of axes, 1 to 20.
-    `matrix` is Algorithm 1's, and with "auto" selects it.
+    `network` is a `Network`, a NetworkX graph or a square matrix. `method` is "aligned", "cdi" (the paper's
+    Algorithm 1), "leiden" or "auto", which takes "cdi" for neighbour networks and voxel graphs, and "aligned"
+    for the rest. `communities` asks for a level of the merge hierarchy, as `with_count` does on the result.
+    `eigenvectors` is the number of axes, 1 to 20: by default aligned chooses it by modularity, and the others
+    take 3. `matrix` is as for `cdi`, and with "auto" selects that method. Returns `Communities`.
 
     >>> import networkx as nx
     >>> find_communities(nx.barbell_graph(5, 0))

@@ -13,9 +13,11 @@ LEAST_GAIN = 1e-5
 
 
 def modularity(network: NetworkLike, community: Ints) -> float:
-    """Newman's Q, in Leicht and Newman's form for a directed network. NaN without edges.
+    """Newman's Q, in Leicht and Newman's form for a directed network.
 
-    `community` has a number for each node. A node with 0 counts as alone.
+    `network` is a `Network`, a NetworkX graph or a square matrix. `community` has a number for each node,
+    shape (n,), and a node with 0 counts as alone. Returns a number of at most 1, or NaN if there are no
+    edges.
     """
     return matrix_modularity(as_network(network).adjacency, with_singletons(np.asarray(community)))
 

@@ -24,12 +24,15 @@ MATRICES: dict[Matrix, str] = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Communities:
-    """`community` has a number for each node: from 1, most influential first, or 0 for none.
+    """A network's communities and their leaders.
 
-    `influence` sums to 1. A community's leaders are its members of lowest `standing`, and there are several
-    where they tie. `leaders` and `most_influential` have one node index for each community: the first by
-    label among ties. `remarks` are the notes that hold at any level of the `hierarchy`, and `asked` is the
-    number of communities that was asked for, if one was.
+    With shape (n,): `community` has each node's number, from 1 with the most influential community first, or
+    0 for none. `influence` sums to 1. A community's leaders are its members of lowest `standing`, and there
+    are several where they tie. `labels` names the nodes, and `label_ranks` has their places in label order.
+
+    `method` is "cdi", "aligned" or "leiden", and `axes` are the `Axes` that it used. `hierarchy` holds the
+    merges behind `with_count`, and `asked` is the number of communities that was asked for, if one was.
+    `remarks` are those of the `notes` that hold at every level.
     """
 
     labels: tuple[str, ...]
@@ -45,32 +48,37 @@ class Communities:
 
     @cached_property
     def count(self) -> int:
+        """The number of communities."""
         return int(self.community.max())
 
     @property
     def is_merged(self) -> bool:
+        """Whether this is a coarser level of the hierarchy than its finest."""
         return self.hierarchy is not None and self.count < self.hierarchy.most
 
     @property
     def eigenvalues(self) -> Numbers:
+        """The complex eigenvalue of each axis, shape (y,)."""
         return self.axes.eigenvalues
 
     @property
     def coordinates(self) -> Floats:
-        """Node × axis."""
+        """Each node's place in eigenvector space, shape (n, y)."""
         return self.axes.coordinates
 
     @cached_property
     def distance(self) -> Floats:
-        """Each node's distance from the origin of eigenvector space."""
+        """Each node's distance from the origin of eigenvector space, shape (n,)."""
         return np.linalg.norm(self.coordinates, axis=1)
 
     @property
     def sizes(self) -> Ints:
+        """The number of nodes in each community, shape (count,)."""
         return np.bincount(self.community, minlength=self.count + 1)[1:]
 
     @property
     def total_influence(self) -> Floats:
+        """The influence of each community's members together, shape (count,)."""
         return np.bincount(self.community, self.influence, self.count + 1)[1:].astype(float)
 
     @cached_property
@@ -86,6 +94,7 @@ class Communities:
 
     @cached_property
     def is_most_influential(self) -> Bools:
+        """For each node, whether it has the most influence in its community, alone or in a tie."""
         peak = self._largest(self.influence)[self.community]
         return (self.influence >= peak * (1 - TIE)) & (self.community > 0)
 
@@ -97,10 +106,12 @@ class Communities:
 
     @cached_property
     def leaders(self) -> Ints:
+        """The index of each community's leader, shape (count,). Of several that tie, the first by label."""
         return self._first_of(self.is_leader)
 
     @cached_property
     def most_influential(self) -> Ints:
+        """The index of each community's most influential node, shape (count,). Ties go as for `leaders`."""
         return self._first_of(self.is_most_influential)
 
     @property
@@ -112,6 +123,7 @@ class Communities:
 
     @property
     def leader_labels(self) -> list[str]:
+        """The labels of the `leaders`."""
         return [self.labels[node] for node in self.leaders]
 
     @property
@@ -121,6 +133,7 @@ class Communities:
 
     @property
     def tied_most_influential(self) -> list[list[str]]:
+        """For each community, the labels of its most influential node and of all that tie with it."""
         return self._labels_of(self.is_most_influential)
 
     @property
@@ -143,12 +156,14 @@ class Communities:
 
     @property
     def influence_meaning(self) -> str:
+        """One sentence on what `influence` measures under this method."""
         if self.method != "cdi":
             return "Share of the visits of a walker who goes from follower to followed."
         return "Share of centrality." if self.axes.matrix == "adjacency" else "Share in the final consensus."
 
     @property
     def numbering(self) -> str:
+        """One sentence on how the communities are numbered."""
         return "Numbered by " + (
             "their top member's influence." if self.method == "cdi" else "total influence."
         )
@@ -169,6 +184,7 @@ class Communities:
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """Sentences on anything that qualifies the result, such as axes that are not unique."""
         notes, count = list(self.remarks), self.count
         if self.asked and self.asked < count:
             notes.append(f"There can't be fewer than {count:,} communities, as no edge joins those.")

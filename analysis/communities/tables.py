@@ -10,7 +10,11 @@ from analysis.core.node_table import NodeTable
 
 
 def community_table(result: Communities) -> pd.DataFrame:
-    """One row a community, indexed by its number. Nodes that tie are named as a tie."""
+    """A DataFrame with one row for each community of `result`, indexed by its number.
+
+    It has the leader, the number of nodes and their total influence, and for Algorithm 1 the most influential
+    node. Nodes that tie are named as a tie. ``attrs["help"]`` explains the headings.
+    """
     numbers = np.arange(1, result.count + 1)
     is_cdi = result.method == "cdi"
     leading = "Furthest out" if is_cdi and not result.has_leaders else "Leader"
@@ -34,7 +38,11 @@ def community_table(result: Communities) -> pd.DataFrame:
 
 
 def node_table(network: Network, result: Communities) -> pd.DataFrame:
-    """One row a node, indexed by its place in `network`: its measures, your columns, and its coordinates."""
+    """A DataFrame with one row for each node of `network`, indexed by its place.
+
+    `result` is that network's `Communities`. The columns are the label, our measures, your own attributes,
+    and the coordinates v1 to vy. ``attrs["help"]`` explains the headings.
+    """
     return node_frame(measure_nodes(network, result), result)
 
 

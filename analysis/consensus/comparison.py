@@ -24,9 +24,11 @@ STARTLE_TIMES = 72
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """`errors` has each method's largest |x − u| at each of `times`, from 1 at the start.
+    """Several methods' allocations on one network.
 
-    `skipped` says why a method was not run. `positions` are for drawing.
+    `allocations` has an `Allocation` for each method that ran, and `skipped` says why any other did not.
+    `errors` has each method's largest |x − u| at each of `times`, from 1 at the start. `positions`, shape (n,
+    2) or (n, 3), are for drawing.
     """
 
     allocations: Mapping[Method, Allocation]
@@ -37,9 +39,11 @@ class Comparison:
 
     @property
     def optimum(self) -> Allocation:
+        """The certified optimum, which is always among the `allocations`."""
         return self.allocations["optimal"]
 
     def table(self) -> pd.DataFrame:
+        """One row a method: its rate, its share of the optimum's, the nodes that it uses, and its seconds."""
         return pd.DataFrame(
             {
                 "Method": METHODS[method],
@@ -59,9 +63,10 @@ class Comparison:
 
 
 def compare_methods(network: Network, eigenvectors: int = 3, methods: Sequence[Method] = ()) -> Comparison:
-    """The optimum and these `methods`, or else all those that are quick at this size.
+    """Allocate the leadership of a `network` by several methods, and follow each one's error.
 
-    `eigenvectors` is as for `allocate`. The result has an `Allocation` for each method that ran.
+    `eigenvectors` and `methods` are as for `allocate`. The optimum always runs. With no `methods`, so do all
+    those that are quick at this size. Returns a `Comparison`.
     """
     allocator, size = Allocator(network, eigenvectors), network.node_count
     wanted = [method for method in METHODS if method == "optimal" or method in (methods or METHODS)]
@@ -111,7 +116,11 @@ def leadership(network: Network, method: Method = "optimal", eigenvectors: int =
 
 @dataclass(frozen=True, eq=False)
 class Turn:
-    """`progress[t, i]` is node i's share of the turn made. `unled` counts closed groups with no leader."""
+    """A flock's turn under one allocation.
+
+    `shares`, shape (n,), is the allocation and `rate` its rate. `unled` counts the closed groups with no
+    leader. ``progress[t, i]`` is the share of the turn that node i has made at the t-th time.
+    """
 
     shares: Floats
     rate: float
@@ -121,21 +130,27 @@ class Turn:
 
 @dataclass(frozen=True, eq=False)
 class Startle:
+    """A turn led by chosen nodes, beside the fastest one.
+
+    `picked` has their indices. `own` is their `Turn` and `best` the optimum's, both at these `times`.
+    """
+
     picked: Ints
     times: Floats
     own: Turn
     best: Turn
 
     def time_to(self, turn: Turn, share: float) -> float | None:
-        """When the mean of the flock has made this share of the turn, if it does within `times`."""
+        """When the flock's mean has made this `share` of the `turn`, or None if not within `times`."""
         mean = turn.progress.mean(axis=1)
         return float(np.exp(np.interp(share, mean, np.log(self.times)))) if mean[-1] >= share else None
 
 
 def startle(network: Network, picked: Sequence[int]) -> Startle:
-    """A turn led equally by the `picked` nodes, and one led by the optimum.
+    """A turn of a `network` led equally by some nodes, and one led by the optimum.
 
-    Times rise by a constant factor: a turn reaches a bird's neighbours long before it carries the flock.
+    `picked` has those nodes' indices, from 0. Returns a `Startle`. Its times rise by a constant factor, since
+    a turn reaches a bird's neighbours long before it carries the flock.
     """
     nodes = np.unique(np.asarray(picked, dtype=int))
     if not nodes.size or nodes[0] < 0 or nodes[-1] >= network.node_count:

@@ -63,10 +63,12 @@ class ConsensusParameters(Parameters):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Allocation:
-    """`shares` is c: one number a node, none negative, summing to 1.
+    """One unit of leadership, shared among a network's nodes by one `method`.
 
-    Only "optimal" has an `upper_bound`, which no allocation's rate exceeds. `groups` holds the communities or
-    clusters that the method started from. `seconds` includes finding them.
+    `shares` is c, shape (n,): none negative, summing to 1. `rate` is its `consensus_rate`. Only "optimal" has
+    an `upper_bound`, which no allocation's rate exceeds. `groups`, shape (n,), holds the communities or
+    clusters that the method started from, if any, and `seconds` includes finding them. `labels` names the
+    nodes, `label_ranks` has their places in label order, and `notes` qualify the result.
     """
 
     method: Method
@@ -116,6 +118,7 @@ class Allocation:
         return f"It is led by {counted(len(names), 'node')}: {listed(names, 4)}.{tie}"
 
     def table(self) -> pd.DataFrame:
+        """The label and share of each of the `holders`, indexed by its place in the network."""
         nodes = self.holders
         return pd.DataFrame(
             {"Node": [self.labels[node] for node in nodes], "Share": self.shares[nodes]}, nodes
@@ -128,10 +131,12 @@ class Allocation:
 def allocate(
     network: NetworkLike, method: Method = "optimal", eigenvectors: int = CdiParameters.eigenvectors
 ) -> Allocation:
-    """Who should lead, by one of `METHODS`.
+    """Who should lead a network, if it is to reach a new state quickly.
 
-    `eigenvectors` is for the methods that start from communities. The `Allocation` has one of `shares` a
-    node, summing to 1, and their `rate`.
+    `network` is a `Network`, a NetworkX graph or a square matrix. `method` is "optimal" (the certified
+    optimum), "leaders" (the CDI paper's Algorithm 2), "cdi" (its Algorithm 3), "kmeans", "coi", "numerical",
+    "influence" or "uniform". `eigenvectors`, from 1 to 20, is for the methods that start from communities.
+    Returns an `Allocation`.
 
     >>> allocate(Network.from_edges([0, 1], [1, 2], labels="abc")).shares
     array([0., 0., 1.])

@@ -12,6 +12,10 @@ from analysis.spectra.perron import BlockLaplacian
 def consensus_rate(network: NetworkLike, shares: ArrayLike) -> float:
     """The smallest real part among the eigenvalues of L + diag(`shares`).
 
+    `network` is a `Network`, a NetworkX graph or a square matrix. `shares` has shape (n,), and none is
+    negative. The error dies away as exp(−rate·t), so the rate has the units of the weights. It is 0 unless
+    every closed group has a share.
+
     >>> consensus_rate(np.array([[0, 2], [0, 0]]), [0, 1])
     1.0
     """

@@ -29,9 +29,11 @@ STIFF, TOO_STIFF = 1e7, 1e10
 def simulate(
     network: NetworkLike, shares: ArrayLike, times: ArrayLike, start: ArrayLike = 0.0, target: float = 1.0
 ) -> Floats:
-    """Each node's state at each of `times`: one row a time.
+    """The time course of ẋ = −Lx + C(u − x), with C = diag(`shares`).
 
-    `shares` has one entry a node. The nodes begin at `start`, and the leaders pull towards `target`.
+    `network` is a `Network`, a NetworkX graph or a square matrix. `shares` has shape (n,). `times` rise from
+    0 or later, in units of 1 / weight. The nodes begin at `start`, one number or n of them, and the leaders
+    pull towards `target`, which is u. Returns the states, shape (times, n).
 
     >>> simulate(np.zeros((1, 1)), [1], [0, np.log(2)]).round(6).tolist()
     [[0.0], [0.5]]

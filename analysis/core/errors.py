@@ -2,7 +2,7 @@
 
 
 class UserError(ValueError):
-    """A refusal. The message names the bad value, the consequence and, where there is one, a way out."""
+    """A refusal, whose message names the bad value, the consequence and, where there is one, a way out."""
 
 
 class NotReady(UserError):

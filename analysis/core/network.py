@@ -31,7 +31,7 @@ SYMMETRY_TOLERANCE = 1e-10
 
 @dataclass(frozen=True)
 class Origin:
-    """Where a network came from: a generator's name or "file", with JSON values that repeat it."""
+    """Where a network came from: a generator's name or "file" as `kind`, and `parameters` that repeat it."""
 
     kind: str = "matrix"
     parameters: Mapping[str, Any] = field(default_factory=dict)
@@ -47,13 +47,18 @@ class VoxelGrid:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
-    """Nodes and weighted edges. ``adjacency[i, j] > 0`` is an edge from i to j.
+    """Nodes and weighted edges, which never change once built.
 
-    In a directed network `meaning` says who leads: with "follows", i watches j; with "drives", i acts on j.
-    `positions` has 2 or 3 columns, and NaN where a node has none. Each of `attributes` holds one float
-    (NaN if missing) or one string ("" if missing) a node. A voxel graph may keep its `incidence` B, one
-    row a streamline: `adjacency` is BᵀB without its diagonal, and two products with B are quicker than one
-    with that. Build networks with the ``from_`` methods, which check their input.
+    `adjacency` is a SciPy CSR array of shape (n, n), in which ``[i, j] > 0`` is an edge from i to j. `labels`
+    are the nodes' unique names. If the network is `directed`, `meaning` says who leads: with "follows", i
+    watches j; with "drives", i acts on j. `positions` has shape (n, 2) or (n, 3), and NaN where a node has
+    none. Each of `attributes` holds one float (NaN if missing) or one string ("" if missing) a node. `name`
+    is for titles, `origin` says where it came from, and `notes` what was done to it on the way.
+
+    A voxel graph has a `grid`, and may keep its `incidence` B, one row a streamline: `adjacency` is BᵀB
+    without its diagonal, and two products with B are quicker than one with that.
+
+    Build networks with the ``from_`` methods, which check their input.
 
     >>> chain = Network.from_edges([0, 1], [1, 2], labels="abc")
     >>> chain.directed, chain.edge_count
@@ -97,10 +102,11 @@ class Network:
         notes: Iterable[str] = (),
         **details: Any,
     ) -> Network:
-        """From an n × n array, sparse or dense and row = source, which is copied.
+        """A network from an n × n `matrix`, sparse or dense and row = source, which is copied.
 
-        Labels default to 1 to n, and a symmetric matrix to undirected. Self-loops are dropped, with a note.
-        `details` are the other fields.
+        `labels` default to 1 to n. `directed` defaults to whether the matrix is not symmetric. Self-loops are
+        dropped, and that is added to the `notes`. `details` are the other fields, such as `positions` or
+        `meaning`.
         """
         adjacency = _square_matrix(matrix)
         size = adjacency.shape[0]
@@ -129,10 +135,11 @@ class Network:
         directed: bool = True,
         **details: Any,
     ) -> Network:
-        """From each edge's two ends, counted from 0, and its weight (or one weight for all).
+        """A network from each edge's ends, `sources` and `targets`, counted from 0.
 
-        Repeated edges add up; give each undirected edge once. `nodes` defaults to the number of labels, or
-        else to the highest end. `details` are the other fields.
+        `weights` has one number an edge, or one for all. Repeated edges add up, so unless the network is
+        `directed`, give each edge once. The number of `nodes` defaults to that of the `labels`, or else to
+        one more than the highest end. `details` are the other fields.
         """
         rows, columns = np.asarray(sources, dtype=np.int64), np.asarray(targets, dtype=np.int64)
         names = None if labels is None else list(labels)
@@ -146,10 +153,11 @@ class Network:
 
     @classmethod
     def from_networkx(cls, graph: nx.Graph, *, weight: str = "weight", **details: Any) -> Network:
-        """From any NetworkX graph, with its nodes as labels. `details` are the other fields.
+        """A network from any NetworkX `graph`, with its nodes as labels.
 
         `weight` names the edge attribute, which is 1 where it is absent. Positions come from the node
-        attribute "pos", or "x", "y" and "z". Other node attributes become `attributes`.
+        attribute "pos", or "x", "y" and "z". Other node attributes become `attributes`. `details` are the
+        other fields.
         """
         try:
             weights = np.array([value for *_, value in graph.edges(data=weight, default=1.0)], dtype=float)
@@ -181,15 +189,17 @@ class Network:
 
     @property
     def node_count(self) -> int:
+        """The number of nodes, n."""
         return int(self.adjacency.shape[0])
 
     @property
     def edge_count(self) -> int:
-        """An undirected edge counts once."""
+        """The number of edges. An undirected edge counts once."""
         return int(self.adjacency.nnz) // (1 if self.directed else 2)
 
     @property
     def total_weight(self) -> float:
+        """The sum of the edges' weights. An undirected edge counts once."""
         return float(self.adjacency.data.sum()) / (1 if self.directed else 2)
 
     @cached_property
@@ -233,24 +243,24 @@ class Network:
         return self if (ranks[1:] > ranks[:-1]).all() else self.subnetwork(np.argsort(ranks))
 
     def edges(self) -> tuple[Ints, Ints, Floats]:
-        """Sources, targets and weights. An undirected edge appears once."""
+        """Three arrays: each edge's source, target and weight. An undirected edge appears once."""
         entries = (self.adjacency if self.directed else sparse.triu(self.adjacency)).tocoo()
         return entries.row, entries.col, entries.data
 
     def with_details(self, **details: Any) -> Network:
-        """A copy with other positions, attributes, name, meaning and so on. The matrix is shared."""
+        """A copy with other `details`, such as positions, attributes or name. The matrix is shared."""
         if "labels" in details:
             details["labels"] = _checked_labels(details["labels"], self.node_count)
         return replace(self, **details)
 
     def with_matrix(self, matrix: Any, *, directed: bool | None = None) -> Network:
-        """The same nodes with other edges."""
+        """The same nodes with the edges of `matrix`. It stays as `directed` as it was, unless you say."""
         directed = self.directed if directed is None else directed
         checked = Network.from_matrix(matrix, labels=self.labels, directed=directed)
         return replace(self, adjacency=checked.adjacency, directed=directed, incidence=None, origin=Origin())
 
     def subnetwork(self, nodes: ArrayLike) -> Network:
-        """The chosen nodes (indices or a mask), in the given order, with the edges among them."""
+        """The chosen `nodes` (indices or a mask), in the given order, with the edges among them."""
         chosen = np.arange(self.node_count)[np.asarray(nodes)]
         return replace(
             self,

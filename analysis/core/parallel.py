@@ -28,9 +28,11 @@ _started: WeakSet[Executor] = WeakSet()
 
 @contextmanager
 def workers(scheduler: str | None = None, processes: int | None = None) -> Iterator[None]:
-    """Run every `parallel_map` in the block on local processes, or on the Dask cluster at `scheduler`.
+    """A ``with`` block in which cohorts, null ensembles and sweeps run on several processes.
 
-    `processes` counts this one, and defaults to the number of cores.
+    `scheduler` is the address of a Dask cluster. Without one the processes are local: `processes` of them,
+    counting this one, and by default one a core. They are spawned, so a script needs ``if __name__ ==
+    "__main__":``.
     """
     with ExitStack() as stack:
         executor = None

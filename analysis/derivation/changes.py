@@ -23,11 +23,13 @@ MOST_OF_A_KIND = 5
 
 @dataclass(frozen=True, eq=False)
 class Changes:
-    """`before` is of the original and `after` of the derived network, by one method with the same settings.
+    """A derived network's leaders and communities beside its original's.
 
-    For each derived node, `in_original` is its index in the original, and `moved` says whether it went from
-    one community to another. `pieces` has the sizes of the connected components, largest first, before and
-    after. `settings` says what both used, and where the original would have had others by itself.
+    `before` is of the original and `after` of the derived network, by one method with the same settings. Each
+    has its `communities` and their `modularity`. For each derived node, `in_original` is its index in the
+    original, and `moved` says whether it went from one community to another. `pieces` has the sizes of the
+    connected components, largest first, before and after. `settings` says what both used, and where the
+    original would have had others by itself.
     """
 
     before: Level
@@ -124,9 +126,9 @@ def compare_with_original(
 ) -> Changes:
     """Who leads `derived`, and how its communities and pieces differ from those of `original`.
 
-    Every node of `derived` must be in `original`, by label. What `parameters` leave automatic is chosen for
-    `derived`, and then used for both. The result's `leadership`, `facts` and `table()` sum it up, and its
-    `in_original` and `moved` have one entry for each node of `derived`.
+    Each is a `Network`, a NetworkX graph or a square matrix. Every node of `derived` must be in `original`,
+    by label. What `parameters` leave automatic is chosen for `derived`, and then used for both. Returns
+    `Changes`, which its `leadership`, `facts` and `table()` sum up.
     """
     derived, original = as_network(derived), as_network(original)
     after = level_of(derived, survey(derived, covering(parameters)), network_columns(derived), parameters)

@@ -57,9 +57,10 @@ class DerivationParameters(Parameters):
 
 
 def strongest_edges(network: NetworkLike, count: int | None = None, share: float | None = None) -> Network:
-    """All the nodes, with the `count` heaviest edges, or the heaviest `share` of them, from 0 to 1.
+    """The `network` with all its nodes, and only its heaviest edges.
 
-    Edges that tie with the weakest of those stay too, so there can be more than were asked for.
+    Give either their `count` or their `share`, from 0 to 1. Edges that tie with the weakest of those stay
+    too, so there can be more than were asked for. An unweighted network is refused.
 
     >>> strongest_edges(Network.from_edges([0, 1, 2], [1, 2, 3], [5, 1, 5]), count=1).edge_count
     2
@@ -89,7 +90,7 @@ def strongest_edges(network: NetworkLike, count: int | None = None, share: float
 
 
 def strongest_per_node(network: NetworkLike, k: int) -> Network:
-    """All the nodes, each with its `k` heaviest edges and any that tie with the last of them.
+    """The `network` with only each node's `k` heaviest edges, and any that tie with the last of them.
 
     In a directed network a node keeps the nodes that it follows most: its edges out if they mean "follows",
     and its edges in if they mean "drives". An undirected edge stays if either end keeps it.
@@ -103,9 +104,10 @@ def strongest_per_node(network: NetworkLike, k: int) -> Network:
 
 
 def largest_component(network: NetworkLike, strong: bool = False) -> Network:
-    """The largest set of connected nodes. With `strong`, each reaches every other along directed edges.
+    """The largest connected part of a `network`, as a network.
 
-    Of several that are equally large, it is the one with the first label.
+    With `strong`, each of its nodes reaches every other along directed edges. Of several that are equally
+    large, it is the one with the first label. A network that is in one piece already is refused.
     """
     network = as_network(network)
     given = {"strong": bool(strong and network.directed)}
@@ -127,12 +129,12 @@ def filter_nodes(
     values: Iterable[object] | None = None,
     found: Communities | CommunityParameters | None = None,
 ) -> Network:
-    """The nodes whose `column` is from `low` to `high` and among `values`, with the edges between them.
+    """The part of a `network` whose nodes have a `column` from `low` to `high` and among `values`.
 
     `column` is an attribute of the network, or a measure such as "strength", "influence" or "community".
     Measures come from `found`: the network's communities, or the settings that find them. Where an attribute
-    and a measure have one name, giving `found` chooses the measure. Both ends of the range count, and a
-    node with no value is left out.
+    and a measure have one name, giving `found` chooses the measure. Both ends of the range count, and a node
+    with no value is left out.
     """
     network, given = as_network(network), _checked(low=low, high=high)
     given["column"] = column
@@ -165,7 +167,7 @@ def filter_nodes(
 def open_community(
     network: NetworkLike, number: int, found: Communities | CommunityParameters | None = None
 ) -> Network:
-    """The members of the community with this `number`, from 1, and the edges between them.
+    """The members of a `network`'s community with this `number`, from 1, as a network.
 
     `found` is the network's communities, or the settings that find them. By default those are automatic.
     """
@@ -179,7 +181,7 @@ def open_community(
 
 
 def remove_nodes(network: NetworkLike, nodes: Iterable[object]) -> Network:
-    """The network without the `nodes` that have these labels, and without their edges.
+    """The `network` without the `nodes` that have these labels, and without their edges.
 
     >>> remove_nodes(Network.from_edges([0, 1], [1, 2], labels="abc", name="Chain"), ["a"])
     <Network 'Chain, without a': 2 nodes, 1 edge, directed (follows)>

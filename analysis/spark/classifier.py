@@ -35,17 +35,21 @@ class ClassifierParameters(Parameters):
 
 @dataclass(frozen=True)
 class Scores:
-    """`confusion[i][j]` counts the rows of class i that were put in class j, the positive class first."""
+    """How well one run's predictions match the classes.
+
+    ``confusion[i][j]`` counts the rows of class i that were put in class j, with the positive class first.
+    """
 
     confusion: tuple[tuple[int, ...], ...]
 
     @classmethod
     def of(cls, actual: Bools, predicted: Bools) -> "Scores":
+        """The scores of the mask `predicted` against the mask `actual`."""
         sides = (True, False)
         return cls(tuple(tuple(int(((actual == i) & (predicted == j)).sum()) for j in sides) for i in sides))
 
     def as_dict(self) -> dict[str, float | None]:
-        """The rows, and each of `SCORES`. Precision is None if no row was called positive."""
+        """The rows, accuracy, precision, recall and f1. Precision is None if no row was called positive."""
         (hits, misses), (false_alarms, rejections) = self.confusion
         rows = hits + misses + false_alarms + rejections
         return {
@@ -59,9 +63,12 @@ class Scores:
 
 @dataclass(frozen=True, eq=False)
 class Classification:
-    """`classes` names the positive class, then the other. `actual` and `predicted` mark positive rows.
+    """A `table`'s rows, split in two along the minimum cut.
 
-    `sorted_matrix` is the share of pairs that are joined, between runs of rows in order of `fiedler`.
+    `classes` names the positive class, then the other. With one entry a row, `actual` and `predicted` mark
+    the positive rows, and `fiedler` is the vector whose signs split them. `sorted_matrix`, up to 200 × 200,
+    is the share of pairs that are joined, between runs of rows in order of `fiedler`. `folds` has the
+    `Scores` of each balanced fold, and `notes` qualify the result.
     """
 
     table: FeatureTable
@@ -75,9 +82,11 @@ class Classification:
 
     @property
     def scores(self) -> Scores:
+        """The `Scores` of the whole table."""
         return Scores.of(self.actual, self.predicted)
 
     def score_table(self) -> pd.DataFrame:
+        """One row of scores for the whole table, one for each fold, and the mean of several folds."""
         folds = {f"Fold {number}": fold.as_dict() for number, fold in enumerate(self.folds, start=1)}
         frame = pd.DataFrame({"Whole table": self.scores.as_dict(), **folds}, dtype=float).T
         if len(folds) > 1:
@@ -85,6 +94,7 @@ class Classification:
         return frame.rename(columns={"rows": "Rows", **SCORES}).reset_index(names="Run")
 
     def row_table(self) -> pd.DataFrame:
+        """Each row's name, class, predicted class and entry in the Fiedler vector."""
         columns = {"Row": self.table.rows, "Class": self.table.classes}
         return pd.DataFrame(columns).assign(
             Predicted=np.where(self.predicted, *self.classes), Fiedler=self.fiedler
@@ -94,10 +104,11 @@ class Classification:
 def classify(
     table: FeatureTable, *, alpha: float = ClassifierParameters.alpha, positive: str | None = None
 ) -> Classification:
-    """Split the rows along the minimum cut of their similarity graph, whole and in balanced folds.
+    """Split a table's rows along the minimum cut of their similarity graph, whole and in balanced folds.
 
-    `table` is from `read_features`, `alpha` is the walk's damping, and `positive` names the class for
-    precision and recall. The result has one prediction a row, and the scores.
+    `table` is from `read_features`, with up to 10,000 rows. `alpha` is the chance that the walk takes an
+    edge. `positive` names the class that is set against the rest, and defaults to the smaller of two. Returns
+    a `Classification`.
     """
     parameters = ClassifierParameters(alpha, positive)
     size = len(table.classes)

@@ -34,7 +34,12 @@ class IndexParameters(Parameters):
 
 @dataclass(frozen=True, eq=False)
 class Indices:
-    """`values` has every key of `INDICES`. An undefined one is None, with its reason in `undefined`."""
+    """The SPARK indices of one network and one partition. ``indices["cut"]`` looks one up.
+
+    `values` has all 20 by key. An undefined one is None, with its reason in `undefined`. With shape (n,),
+    `in_a` marks side A, `stationary` is the walk's distribution π, and `fiedler` is the unit Fiedler vector.
+    `labels` names the nodes, and `notes` qualify the result.
+    """
 
     values: Mapping[str, float | None]
     undefined: Mapping[str, str]
@@ -48,7 +53,7 @@ class Indices:
         return self.values[key]
 
     def as_row(self) -> Floats:
-        """The values in the order of `INDICES`, with NaN where undefined."""
+        """The `values` as an array, with NaN where undefined."""
         return np.array(list(self.values.values()), dtype=float)
 
 
@@ -74,11 +79,13 @@ def spark_indices(
     solver: Solver = "auto",
     gap: bool = True,
 ) -> Indices:
-    """The indices for the partition whose side A is the mask `in_a`, or for the Fiedler partition.
+    """The SPARK indices of a network that is divided in two.
 
-    `in_a` has shape (n,). `alpha` is the walk's damping, `binary` ignores the weights, and `solver` forces
-    the "dense" or the "sparse" path. Look up an index by its key, which gives None if it is undefined.
-    With `gap=False`, so do the spectral gap and the two indices that follow from it, which are the slowest.
+    `network` is a `Network`, a NetworkX graph or a square matrix. `in_a` is the mask of side A, shape (n,),
+    and defaults to the positive side of the Fiedler vector. `alpha` is the chance that the walk takes an
+    edge, from 0.01 to 0.999. `binary` counts every edge as 1. `solver` forces the "dense" or the "sparse"
+    path. ``gap=False`` leaves out the spectral gap and the two indices that follow from it, which are the
+    slowest. Returns `Indices`.
 
     >>> path = Network.from_edges([0, 1, 2], [1, 2, 3], directed=False)
     >>> spark_indices(path)["cut_ab"]

@@ -78,7 +78,11 @@ class SplitMatrix:
 
 @dataclass(frozen=True, eq=False)
 class Spectrum:
-    """`eigenvalues` ascend by real part. Past `LARGEST_WHOLE` nodes they are the lowest few, or none."""
+    """One of a network's matrices, with its eigenvalues.
+
+    `matrix` is the `SplitMatrix` of this `kind`, whose rows have these `labels`. `eigenvalues` ascend by real
+    part. Above 2,000 nodes they are the lowest few, or none, and the `notes` say so.
+    """
 
     kind: str
     matrix: SplitMatrix
@@ -94,10 +98,11 @@ def laplacian_spectrum(
     alpha: float = IndexParameters.alpha,
     binary: bool = False,
 ) -> Spectrum:
-    """One of `MATRICES`, with its eigenvalues.
+    """One of the SPARK paper's Laplacians, or the walk's own matrix, with its eigenvalues.
 
-    `kind` is its key. `alpha` is the walk's damping, and `binary` ignores the weights. A large network gives
-    only its lowest eigenvalues.
+    `network` is a `Network`, a NetworkX graph or a square matrix. `kind` is "combinatorial", "normalized",
+    "chung", "diplacian", the Diplacian's "symmetric" or "skew" part, or "transition". `alpha` and `binary`
+    are as for `spark_indices`. Returns a `Spectrum`.
 
     >>> laplacian_spectrum(np.ones((3, 3)), "combinatorial").eigenvalues[1:].round(9).tolist()
     [3.0, 3.0]

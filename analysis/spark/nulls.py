@@ -66,10 +66,11 @@ class NullParameters(IndexParameters):
 
 @dataclass(frozen=True, eq=False)
 class NullComparison:
-    """`nulls` has one row a null network and one column for each of `INDICES`, with NaN where undefined.
+    """A network's `observed` `Indices` beside those of null networks.
 
-    The row of a null network whose indices could not be computed is all NaN, and plays no part.
-    `remarks` say how the nulls were chosen and made.
+    `nulls` has one row a null network and one column an index, with NaN where undefined. The row of a null
+    whose indices could not be computed is all NaN, and plays no part. `model` is "random", "rewired" or
+    "distance", and `remarks` say how the nulls were chosen and made.
     """
 
     observed: Indices
@@ -79,15 +80,17 @@ class NullComparison:
 
     @cached_property
     def computed(self) -> Floats:
+        """The rows of `nulls` that could be computed."""
         return self.nulls[~np.isnan(self.nulls).all(axis=1)]
 
     @property
     def failed(self) -> int:
+        """How many null networks could not be computed."""
         return len(self.nulls) - len(self.computed)
 
     @cached_property
     def smallest_p(self) -> float:
-        """The network counts among its nulls, and so does each null that only repeats it."""
+        """The least p that these nulls allow. The network counts among them, as does each that repeats it."""
         same = np.isclose(self.computed, self.observed.as_row(), rtol=1e-9, atol=0, equal_nan=True)
         return (1 + int(same.all(axis=1).sum())) / (1 + len(self.computed))
 
@@ -98,6 +101,7 @@ class NullComparison:
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """The `remarks`, and sentences on anything that limits the test."""
         notes, count = list(self.remarks), len(self.computed)
         if self.failed:
             rest = f"The statistics use the other {count:,}." if count else "Nothing is tested."
@@ -107,8 +111,8 @@ class NullComparison:
         uncut = np.count_nonzero(self.computed[:, index_column("cut")] == 0)
         if self.observed["cut"] == 0 and uncut > count / 2:
             notes.append(
-                f"No edge joins the sides, in the network or in {uncut:,} of its {count:,} nulls, as they are "
-                "in pieces. To test how a piece divides, take the largest component."
+                f"No edge joins the sides, in the network or in {uncut:,} of its {count:,} nulls, as they "
+                "are in pieces. To test how a piece divides, take the largest component."
             )
         if self.too_few and count:
             why = (
@@ -121,7 +125,7 @@ class NullComparison:
 
     @property
     def findings(self) -> pd.Series:
-        """By index key, what the corrected p allows one to say."""
+        """By index key, what the corrected p allows one to say, such as "Higher" or "No difference found"."""
         table = self.statistics
         differs, is_higher = table["Corrected p"] <= LEVEL, table["Value"] > table["Null mean"]
         found = {

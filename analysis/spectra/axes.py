@@ -46,11 +46,12 @@ MOST_ENTRIES_TO_COPY = 20
 
 @dataclass(frozen=True, eq=False)
 class Axes:
-    """One column of `coordinates` for each eigenvalue: the real part of its unit left eigenvector.
+    """The y left eigenvectors of a network's `matrix` that place its nodes in eigenvector space.
 
-    `repeated` marks the axes that are not unique, as far as floating point can tell. `residuals` are
-    relative to the matrix norm. `closed_groups` counts the strong components with no way out. `cut_short`
-    says that the next axis could not be found accurately.
+    `coordinates`, shape (n, y), has the real part of the unit eigenvector of each of the `eigenvalues`. With
+    shape (y,), `repeated` marks the axes that are not unique, as far as floating point can tell, and
+    `residuals` are relative to the matrix norm. `closed_groups` counts the strong components with no way out.
+    `cut_short` says that the next axis could not be found accurately.
     """
 
     matrix: Matrix
@@ -63,6 +64,7 @@ class Axes:
 
     @property
     def count(self) -> int:
+        """The number of axes, y."""
         return len(self.eigenvalues)
 
     @property
@@ -71,6 +73,7 @@ class Axes:
         return self.coordinates[:, 0] / self.coordinates[:, 0].sum()
 
     def first(self, count: int) -> "Axes":
+        """The first `count` axes."""
         return replace(
             self,
             eigenvalues=self.eigenvalues[:count],
@@ -91,10 +94,11 @@ class _Mode:
 
 
 def eigenvector_axes(network: Network, matrix: Matrix, count: int, *, solver: Solver = "auto") -> Axes:
-    """Up to `count` axes: by ascending real part for the Laplacians, descending for the adjacency matrix.
+    """Up to `count` left eigenvectors of a `network`, as `Axes`.
 
-    `solver` forces the "dense" or the "sparse" path. The result's `coordinates` have one row a node and one
-    column for each of its `eigenvalues`.
+    `matrix` is "laplacian" or "normalized", by ascending real part of the eigenvalue, or "adjacency", by
+    descending. A conjugate pair gives one axis, and so do all the zeros of a Laplacian. `solver` forces the
+    "dense" or the "sparse" path.
 
     >>> ring = Network.from_edges([0, 1, 2], [1, 2, 0])
     >>> eigenvector_axes(ring, "laplacian", 3).eigenvalues.round(3)
