@@ -96,9 +96,8 @@ def _trade(ends: Ints, first: Ints, second: Ints, size: int, directed: bool) -> 
     """
     targets = ends[1].ravel()
     edges, offered = np.concatenate([first, second]), targets[np.concatenate([second, first])]
-    traded = (
-        _can_move(ends, edges, ends[0].ravel()[edges], offered, size, directed).reshape(2, -1).all(axis=0)
-    )
+    is_free = _can_move(ends, edges, ends[0].ravel()[edges], offered, size, directed)
+    traded = is_free[: first.size] & is_free[first.size :]
     both = np.tile(traded, 2)
     targets[edges[both]] = offered[both]
     return traded
@@ -145,7 +144,7 @@ def _keep_connected(
     pieces, isolated = piece_counts(np.concatenate([own[:, None], ends], axis=1), network.node_count)
     broken = (pieces[0] == 1) & ((pieces[1:] > 1) | (isolated[1:] > isolated[0]))
     if broken.any():
-        chosen = [rngs[null] for null in np.flatnonzero(broken)]
+        chosen = [rngs[null] for null in np.flatnonzero(broken).tolist()]
         ends[:, broken] = _connected_ends(own, network, chosen, keep_degrees)
     return broken
 
@@ -160,8 +159,8 @@ def _connected_ends(own: Ints, network: Network, rngs: Generators, keep_degrees:
         rounds[(~has_moved).mean(axis=1) > 0.02] = max(FEWEST_CONNECTED_ROUNDS, 3 * (done + 1))
         if not (going := np.flatnonzero(rounds > done)).size:
             break
-        now = ends.take(going, axis=1)
-        has_moved[going] |= _move_within_levels(now, network, [rngs[null] for null in going], keep_degrees)
+        active, now = [rngs[null] for null in going.tolist()], ends.take(going, axis=1)
+        has_moved[going] |= _move_within_levels(now, network, active, keep_degrees)
         ends[:, going] = now
     # Nodes that the model can't tell apart trade places. In a directed ring, nothing else can move.
     kinds = np.zeros(size, dtype=int)

@@ -74,7 +74,7 @@ class SymmetricDiplacian:
 
     @cached_property
     def _guide(self) -> Floats:
-        """A fixed vector. Its projection depends on the eigenspace alone, where a solver's basis is arbitrary."""
+        """A fixed vector. Its projection on an eigenspace is the same whatever basis a solver finds."""
         return np.random.default_rng(0).standard_normal(self.size)
 
     def _from_vectors(self, vectors: Floats) -> Fiedler:
@@ -82,7 +82,7 @@ class SymmetricDiplacian:
         first = self._checked(vectors[:, 0], repeated=vectors.shape[1] > 1)
         if not first.repeated:
             return first
-        # Conjugate gradients finds the part of the guide outside the eigenspace, however many copies there are.
+        # Conjugate gradients finds the guide's part outside the eigenspace, however many copies there are.
         # Across a long network that is too slow, and two are usually all, as in a ring or a square grid.
         if self._extent.depth <= DEEPEST_PROJECTED:
             shifted = linalg.LinearOperator(
