@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from itertools import count, islice, product
+from itertools import combinations, count, islice, product, repeat
 
 import networkx as nx
 import numpy as np
@@ -83,45 +83,59 @@ def communities(kind: str, method: Method, graphs: int, nulls: int) -> None:
     print(f"{kind}, {method}: {sum(results)} of {graphs}", flush=True)
 
 
-def sparse_network(kind: str, seed: int) -> Network:
-    """Uniform among the networks of its kind, by rejection or by a Prüfer sequence."""
-    nodes, edges, directed, model, accepts = SPARSE[kind]
-    rng = random.Random(seed)
+def uniform(nodes: int, edges: int, directed: bool, rng: random.Random) -> nx.Graph:
+    return nx.gnm_random_graph(nodes, edges, rng, directed)
+
+
+def with_degrees(nodes: int, edges: int, directed: bool, rng: random.Random) -> nx.Graph:
+    """Uniform among the simple graphs with one typical list of degrees, none of them 0."""
     while True:
-        if model == "rewired":
-            # The degrees are those of a typical network of this size, but with none isolated.
-            stubs = [*range(nodes), *random.Random(0).choices(range(nodes), k=2 * edges - nodes)]
-            random.Random(0).shuffle(stubs)
-            kept = edges if directed else 0
-            stubs[kept:] = rng.sample(stubs[kept:], len(stubs) - kept)
-            graph = (nx.DiGraph if directed else nx.Graph)(zip(stubs[:edges], stubs[edges:], strict=True))
-        elif edges == nodes - 1:
-            graph = nx.random_labeled_tree(nodes, seed=rng)
-        else:
-            graph = nx.gnm_random_graph(nodes, edges, rng, directed)
-        if graph.number_of_edges() == edges and not nx.number_of_selfloops(graph) and accepts(graph):
-            return Network.from_networkx(graph)
+        stubs = [*range(nodes), *random.Random(0).choices(range(nodes), k=2 * edges - nodes)]
+        random.Random(0).shuffle(stubs)
+        kept = edges if directed else 0
+        stubs[kept:] = rng.sample(stubs[kept:], len(stubs) - kept)
+        graph = (nx.DiGraph if directed else nx.Graph)(zip(stubs[:edges], stubs[edges:], strict=True))
+        if graph.number_of_edges() == edges and not nx.number_of_selfloops(graph):
+            return graph
 
 
-SPARSE: dict[str, tuple[int, int, bool, str, Callable[[nx.Graph], bool]]] = {
-    "Trees": (60, 59, False, "random", nx.is_connected),
-    "Connected": (40, 48, False, "random", nx.is_connected),
-    "Connected, given degrees": (60, 66, False, "rewired", nx.is_connected),
-    "Weakly connected": (40, 48, True, "random", nx.is_weakly_connected),
-    "Weakly connected, given degrees": (60, 66, True, "rewired", nx.is_weakly_connected),
-    "Strongly connected": (30, 75, True, "random", nx.is_strongly_connected),
-    "Any, mostly in pieces": (40, 40, False, "random", bool),
-    "Any, seldom in pieces": (40, 70, False, "random", bool),
+def scalp_tree(rng: random.Random) -> nx.Graph:
+    """The strongest spanning tree of weights that fall with distance, and are otherwise noise."""
+    places = dict(zip(SPARK_CHANNELS, head_positions(SPARK_CHANNELS), strict=True))
+    graph = nx.Graph()
+    for one, other in combinations(places, 2):
+        distance = np.linalg.norm(places[one] - places[other])
+        graph.add_edge(one, other, weight=np.exp(-distance / 40) * rng.lognormvariate(0, 0.5))
+    return nx.maximum_spanning_tree(graph)
+
+
+SPARSE: dict[str, tuple[Callable[[random.Random], nx.Graph], Callable[[nx.Graph], bool], str]] = {
+    "Trees": (lambda rng: nx.random_labeled_tree(60, seed=rng), bool, "random"),
+    "Connected": (partial(uniform, 40, 48, False), nx.is_connected, "random"),
+    "Connected, given degrees": (partial(with_degrees, 60, 66, False), nx.is_connected, "rewired"),
+    "Weakly connected": (partial(uniform, 40, 48, True), nx.is_weakly_connected, "random"),
+    "Weakly connected, given degrees": (
+        partial(with_degrees, 60, 66, True),
+        nx.is_weakly_connected,
+        "rewired",
+    ),
+    "Strongly connected": (partial(uniform, 30, 75, True), nx.is_strongly_connected, "random"),
+    "Any, mostly in pieces": (partial(uniform, 40, 40, False), bool, "random"),
+    "Any, seldom in pieces": (partial(uniform, 40, 70, False), bool, "random"),
+    "Spanning trees on a scalp": (scalp_tree, bool, "distance"),
 }
+"""How to draw a graph, which draws to keep, and the null model. None uses our own samplers."""
 
 
 def sparse_networks(kind: str, graphs: int, nulls: int) -> None:
+    draw, is_kept, model = SPARSE[kind]
     found: Counter[str] = Counter()
     for seed in range(graphs):
-        network, parameters = sparse_network(kind, seed), NullParameters(counterparts=nulls, seed=seed)
+        network = Network.from_networkx(next(filter(is_kept, map(draw, repeat(random.Random(seed))))))
+        parameters = NullParameters(counterparts=nulls, seed=seed)
         half = network.label_ranks < network.node_count // 2
         for name, in_a in (("Fiedler", None), ("fixed", half)):
-            found[name] += is_significant(compare_with_nulls(network, parameters, in_a, SPARSE[kind][3]))
+            found[name] += is_significant(compare_with_nulls(network, parameters, in_a, model))
     print(f"{kind}: {dict(found)} of {graphs}", flush=True)
 
 

@@ -213,6 +213,9 @@ def _piece_counts(matrix: Matrix) -> tuple[int, int]:
 
 
 def _is_one_piece(matrix: Floats, most_isolated: int) -> bool:
+    linked = (matrix + matrix.T) > 0
+    if linked[linked[0]].any(axis=0).all():  # all are two steps from the first node, which is quick to see
+        return True
     pieces, isolated = _piece_counts(matrix)
     return pieces == 1 and isolated <= most_isolated
 
