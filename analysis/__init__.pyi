@@ -1,5 +1,5 @@
 from .anatomy.hemispheres import hemisphere_groups as hemisphere_groups
-from .brain.cohort import identify as identify
+from .brain.identification import identify as identify
 from .brain.mapping import community_image as community_image
 from .brain.measures import CompareParameters as CompareParameters
 from .brain.pairs import compare_scans as compare_scans
@@ -32,6 +32,7 @@ from .derivation.operations import open_community as open_community
 from .derivation.operations import remove_nodes as remove_nodes
 from .derivation.operations import strongest_edges as strongest_edges
 from .derivation.operations import strongest_per_node as strongest_per_node
+from .eeg.hemispheres import SideParameters as SideParameters
 from .eeg.hemispheres import compare_hemispheres as compare_hemispheres
 from .eeg.sources import eeg_connectivity as eeg_connectivity
 from .generators.catalogue import generate as generate
@@ -47,6 +48,7 @@ from .motion.flight import fly as fly
 from .motion.leadership import observe_leadership as observe_leadership
 from .motion.studies import compare_rules as compare_rules
 from .motion.studies import sliding_windows as sliding_windows
+from .motion.tracks import TrackParameters as TrackParameters
 from .motion.tracks import follow_tracks as follow_tracks
 from .motion.turns import find_turns as find_turns
 from .spark.classifier import classify as classify

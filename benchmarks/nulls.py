@@ -17,12 +17,11 @@ from analysis.communities.methods import CommunityParameters
 from analysis.communities.result import METHODS, Method
 from analysis.eeg.channels import SPARK_CHANNELS
 from analysis.eeg.hemispheres import SideParameters
-from analysis.eeg.simulated import EXAMPLES, simulated_recording
+from analysis.eeg.simulated import EXAMPLES, simulated_recording, volume_conducted
+from analysis.inference.stepdown import LEVEL
 from analysis.spark.null_studies import profile_networks
 from analysis.spark.nulls import NULL_MODELS, NullComparison, NullParameters, compare_with_nulls
 from analysis.spark.profiles import Sides, SparkParameters
-from analysis.spark.significance import LEVEL
-from tests.eeg.hard_recordings import volume_conducted
 
 MONTAGES = {
     "8": "Fp1 Fp2 C3 C4 P7 P8 O1 O2",

@@ -9,6 +9,7 @@ from analysis.anatomy.hemispheres import SIDE_WORDS
 from analysis.core.network import Network
 from analysis.core.node_table import Column
 
+YEO = "yeo_network"
 _SCHAEFER = re.compile(r"(?:7|17)Networks_[LR]H_([A-Za-z]+)_")
 _FILLERS = {*SIDE_WORDS, "ctx", "roi", "and"}
 
@@ -40,5 +41,5 @@ def yeo_columns(candidates: Iterable[Sequence[str]]) -> list[Column]:
         if any(map(_SCHAEFER.match, names)):
             about = "The network of Yeo et al. (2011) in the name of its Schaefer parcel."
             values = np.array(yeo_networks(names), dtype=object)
-            return [Column("yeo_network", "Yeo network", "category", values, about)]
+            return [Column(YEO, "Yeo network", "category", values, about)]
     return []

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.anatomy.surfaces import Anatomy, anatomy_for
-from analysis.brain.cohort import cache_in, prepare, scores_between, summaries_of
+from analysis.brain.identification import cache_in, prepare, scores_between, summaries_of
 from analysis.brain.matching import Cores, best_pairs, matches_by_threshold, overlaps
 from analysis.brain.measures import MATCHINGS, MEASURES, CompareParameters
 from analysis.brain.scans import Scan, ScanLike

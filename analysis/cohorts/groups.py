@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from analysis.anatomy.hemispheres import RIGHT, mirror_nodes
-from analysis.brain.cohort import cache_in
+from analysis.brain.identification import cache_in
 from analysis.cohorts.design import Design, Question, design_of
 from analysis.cohorts.matching import networks_of
 from analysis.cohorts.members import Origin

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from analysis.anatomy.hemispheres import RIGHT, find_hemispheres, mirror_nodes
-from analysis.brain.cohort import cache_in
+from analysis.brain.identification import cache_in
 from analysis.brain.scans import file_digest, identical_names
 from analysis.cohorts.matching import Common, Matching, Quality, match_members, networks_of
 from analysis.cohorts.measures import NETWORK_MEASURES, NODE_MEASURES, MeasureParameters, Measures, measure

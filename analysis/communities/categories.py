@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from analysis.anatomy.region_names import YEO, node_names, yeo_columns
 from analysis.communities.levels import Level
 from analysis.communities.modularity import with_singletons
 from analysis.core.arrays import Ints
 from analysis.core.errors import UserError
 from analysis.core.network import Network
-from analysis.core.node_table import MOST_CATEGORIES, USERS, attribute_columns
+from analysis.core.node_table import MOST_CATEGORIES, Column, attribute_columns
 from analysis.core.text import counted, listed
 from analysis.io.tables.cells import cell_text
 
@@ -72,8 +73,9 @@ def compare_with_categories(community: Ints, categories: ArrayLike) -> CategoryC
 
 
 def categories_of(network: Network, name: str) -> NDArray[Any]:
-    """The user's column of this name, in any letter case, if it can be groups."""
-    columns = {column.label: column.values for column in attribute_columns(network) if column.can_group}
+    """The user's column of this name, in any letter case, if it can be groups, or the Yeo networks."""
+    columns = {column.key: column.values for column in yeo_columns(node_names(network))}
+    columns |= {column.label: column.values for column in attribute_columns(network) if column.can_group}
     matches = [name] if name in columns else [own for own in columns if own.casefold() == name.casefold()]
     if len(matches) != 1:
         own = f"It has: {listed(list(columns), 12)}." if columns else "A node file can bring one."
@@ -81,8 +83,13 @@ def categories_of(network: Network, name: str) -> NDArray[Any]:
     return columns[matches[0]]
 
 
+def category_columns(level: Level) -> dict[str, Column]:
+    """By label, the groups that are known in advance."""
+    return {one.label: one for one in level.nodes if one.key == YEO or (one.is_users and one.can_group)}
+
+
 def compare_with_column(level: Level, column: str) -> CategoryComparison:
-    """`column` is the label of one of the user's."""
-    if (found := level.nodes.get(USERS + column)) is None:
+    """`column` is one of the `category_columns`."""
+    if (found := category_columns(level).get(column)) is None:
         raise UserError(f"The network has no column “{column}”.")
     return compare_with_categories(level.communities.community, found.values)

@@ -14,7 +14,7 @@ T = TypeVar("T", covariant=True)
 
 
 @dataclass(frozen=True)
-class Setting:
+class Argument:
     """One argument of a computation. `name` is as in code, and `label` as on a page."""
 
     name: str
@@ -29,7 +29,7 @@ class Result(Generic[T]):
 
     value: T
     sources: Sequence[str] = ()
-    settings: Sequence[Setting] = ()
+    settings: Sequence[Argument] = ()
 
     @classmethod
     def of(cls, function: Callable[..., T], *arguments: Any, **options: Any) -> "Result[T]":
@@ -45,7 +45,7 @@ class Result(Generic[T]):
         return " - ".join(filter(None, parts))
 
 
-def settings_in(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Iterator[Setting]:
+def settings_in(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Iterator[Argument]:
     """The plain values among a call's arguments, and in the dataclasses among them."""
     declared = inspect.signature(function).parameters
     labels = {}
@@ -57,6 +57,6 @@ def settings_in(function: Callable[..., Any], arguments: Mapping[str, Any]) -> I
         if isinstance(value, str | int | float | None) or (isinstance(value, Path) and value.is_file()):
             label = labels.get(name, name.replace("_", " ").capitalize())
             is_default = value in (None, "") or (name in declared and value == declared[name].default)
-            yield Setting(name, label, value.name if isinstance(value, Path) else value, is_default)
+            yield Argument(name, label, value.name if isinstance(value, Path) else value, is_default)
         elif is_dataclass(value) and getattr(type(value), "is_setting", False):
             yield from settings_in(type(value), {one.name: getattr(value, one.name) for one in fields(value)})

@@ -70,19 +70,19 @@ def compare_hemispheres(
 
     `network` needs sides that `hemisphere_groups` can tell. Side A is the `affected` one, "left" or "right",
     and nodes on neither side are taken out. `parameters` are `SideParameters`. By default there are 99 nulls,
-    which keep how weights depend on distance. If the nodes have no positions they are random counterparts,
-    and a note says so.
+    which keep how weights depend on distance. If the nodes have no positions, nothing is tested unless you
+    name another `null_model`, and a note says so.
 
     Returns a `NullComparison`, whose `statistics` has a row for each index.
     """
-    return _compared(_hemispheres(network, affected), parameters or SideParameters(), insist=True)
+    return _compared(_hemispheres(network, affected), parameters or SideParameters())
 
 
-def _compared(partition: Partition, parameters: NullParameters, *, insist: bool = False) -> NullComparison:
+def _compared(partition: Partition, parameters: NullParameters) -> NullComparison:
     network, in_a = partition.network, partition.in_a
     named = parameters.null_model if isinstance(parameters, SideParameters) else "distance"
     # On a head the automatic choice is the distance null, or else it says what that needs.
-    models, notes = choose_nulls(network, in_a, ["auto" if named == "distance" else named], insist=insist)
+    models, notes = choose_nulls(network, in_a, ["auto" if named == "distance" else named])
     if not models:
         observed = spark_indices(network, in_a, alpha=parameters.alpha, binary=parameters.binary)
         return NullComparison(observed, no_nulls(), named, notes)

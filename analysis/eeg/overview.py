@@ -81,4 +81,4 @@ def steps_table(results: Sequence[Connectivity], band: str) -> pd.DataFrame:
         "Split-half r",
         "Stability",
     ]
-    return pd.DataFrame(rows, columns=columns).fillna("–")
+    return pd.DataFrame(rows, columns=columns, dtype=object).fillna("–")

@@ -47,3 +47,18 @@ def simulated_recording(example: str, seed: int = 0) -> tuple[Recording, Floats]
         signals[:2, start : start + blink.size] += blink  # AF7 and AF8, above the eyes
     note = f"Simulated, with {crossing:.0%} of its {LINKS} true links between the sides."
     return Recording.from_array(signals, RATE, SPARK_CHANNELS, title, notes=[note]), coefficients
+
+
+def volume_conducted(electrodes: Floats, seed: int = 0, seconds: int = 61) -> Floats:
+    """200 uncoupled sources at 160 Hz, mixed at once by their distance from the electrodes (in mm)."""
+    from scipy.signal import lfilter
+
+    rng, sources = np.random.default_rng(seed), []
+    places = 0.8 * electrodes[rng.integers(len(electrodes), size=200)] + rng.normal(0, 12, (200, 3))
+    for number in range(200):
+        peak, radius = rng.uniform(*((2, 25) if number % 2 else (8, 12))), rng.uniform(0.8, 0.97)
+        poles = [1, -2 * radius * np.cos(2 * np.pi * peak / 160), radius**2]
+        source = lfilter([1], poles, rng.normal(size=160 * seconds))
+        sources.append(source / source.std())
+    signals = 1 / (np.linalg.norm(electrodes[:, None] - places, axis=2) ** 2 + 400) @ np.array(sources)
+    return 20 * signals / signals.std() + rng.normal(0, 2, signals.shape)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from analysis.brain.cohort import Identification, cache_in, identify
+from analysis.brain.identification import Identification, cache_in, identify
 from analysis.brain.pairs import ScanPair, compare_scans
 from analysis.generators.phantom import BrainParameters
 

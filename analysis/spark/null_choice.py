@@ -22,11 +22,11 @@ IGNORES_DISTANCE = (
 
 
 def choose_nulls(
-    network: Network, in_a: Bools | None, asked: Sequence[str], *, insist: bool = False
+    network: Network, in_a: Bools | None, asked: Sequence[str]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The models to run, and notes. `asked` names models, or is [`AUTOMATIC`].
 
-    No model can test hemispheres that have no positions, so none is chosen for them unless you `insist`.
+    No model can test hemispheres that have no positions, so none is chosen for them automatically.
     """
     places, models = places_in_head(network), tuple(asked)
     is_automatic = AUTOMATIC in models
@@ -44,7 +44,7 @@ def choose_nulls(
         return models, ()
     if not _follows_hemispheres(network, in_a):
         return models, (f"{IGNORES_DISTANCE}, given a node file with x, y and z.",)
-    if is_automatic and not insist:
+    if is_automatic:
         return (), (f"Not tested. {NEEDS_POSITIONS}",)
     return models, (f"These p-values are no finding. {NEEDS_POSITIONS}",)
 

@@ -94,16 +94,14 @@ def plan_nulls(
     parameters: SparkParameters,
     models: Sequence[str],
     count: int | None,
-    *,
-    insist: bool = False,
 ) -> NullPlan:
-    """`models` and `insist` are as in `choose_nulls`. With no `count`, a large network gets no nulls."""
+    """`models` are as in `choose_nulls`. With no `count`, a large network gets no nulls."""
     whole = divide(network, sides, replace(parameters, density=None))
     if count == 0:
         return NullPlan(whole, ())
     if count is None and not affordable_nulls(whole.network.node_count, whole.network.edge_count):
         return NullPlan(whole, (), (TOO_SLOW,))
-    chosen, notes = choose_nulls(whole.network, whole.in_a, models, insist=insist)
+    chosen, notes = choose_nulls(whole.network, whole.in_a, models)
     if not chosen:
         return NullPlan(whole, (), notes)
     if "distance" in chosen and (why := too_large(whole.network)):

@@ -21,9 +21,10 @@ from analysis.core.text import counted
 from analysis.generators.distance_null import MOST_NODES, DistanceNull
 from analysis.generators.null_models import Matrix, random_matrices, rewired_matrices
 from analysis.generators.outdegree import seed_parameter
+from analysis.inference.stepdown import LEVEL
 from analysis.spark.definitions import INDICES
 from analysis.spark.indices import IndexParameters, Indices, index_column, indices_of_walk, walk_on
-from analysis.spark.significance import LEVEL, empirical_p, standardised
+from analysis.spark.significance import empirical_p, standardised
 from analysis.spectra.small_walk import SmallWalk
 from analysis.spectra.walk import Walk
 
@@ -151,8 +152,9 @@ class NullComparison:
 
 
 def affordable_nulls(nodes: int, edges: int, model: str = "random", *, refitted: bool = False) -> int:
-    """How many null networks take a few seconds. With 19, 39 or 99, p can reach 0.05, 0.025 or 0.01.
+    """How many null networks take a few seconds. With 39 or 99, p can reach 0.025 or 0.01.
 
+    With 19 it could just reach 0.05, and one odd null would hide any effect.
     `refitted` says that each one's communities must be found too.
     """
     work = nodes + edges / 10
@@ -160,7 +162,7 @@ def affordable_nulls(nodes: int, edges: int, model: str = "random", *, refitted:
         work = 200 + 3 * work
     if model == "distance":
         work = max(work, 12_000 * (nodes / MOST_NODES) ** 2)
-    return 99 if work <= 200 else 39 if work <= 1_200 else 19 if work <= 12_000 else 0
+    return 99 if work <= 200 else 39 if work <= 12_000 else 0
 
 
 def compare_with_nulls(

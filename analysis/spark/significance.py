@@ -3,7 +3,6 @@
 import numpy as np
 
 from analysis.core.arrays import Floats
-from analysis.inference.stepdown import LEVEL as LEVEL
 from analysis.inference.stepdown import stepdown_p
 
 _TIE = 1e-9

@@ -12,12 +12,12 @@ from analysis.core.errors import UserError
 from analysis.core.network import Network
 from analysis.core.parallel import parallel_map
 from analysis.core.parameters import Parameters, parameter
+from analysis.inference.stepdown import LEVEL
 from analysis.spark.definitions import INDICES
 from analysis.spark.groups import GroupParameters, check_estimated_alike, permutation_test
 from analysis.spark.null_studies import plan_nulls
 from analysis.spark.nulls import TOO_FEW
 from analysis.spark.profiles import Divided, Sides, SparkParameters, divide, naming
-from analysis.spark.significance import LEVEL
 from analysis.spark.thresholds import density_of
 
 P_VALUES = ("p", "Corrected p")

@@ -13,19 +13,19 @@ from analysis.consensus.methods import METHODS, Allocation
 from analysis.core.arrays import Floats, Ints
 from analysis.core.text import counted
 from analysis.papers.allocations import Trials
-from components.charts.colouring import GROUP_SCALE
+from components.charts.colouring import marker_colours
 from components.charts.panels import titled_panels
 from components.charts.style import (
     FIXED_HIDDEN_AXIS,
     NO_TOOLBAR,
     as_text,
     caption,
-    colour_slots,
     compact,
     figure,
     translucent,
 )
 from components.scene.camera import from_above
+from components.scene.colouring import by_community
 from components.scene.palette import HIGHLIGHT, INK, PALETTE
 
 MOST_DOTS = 1_200
@@ -81,7 +81,7 @@ def maps_figure(maps: Sequence[Map], positions: Floats, columns: int, row_gap: f
     for suffix, panel in zip(suffixes, maps, strict=True):
         colour: dict[str, Any] = {"color": translucent(INK, 0.45)}
         if panel.groups is not None:
-            colour = GROUP_SCALE | {"color": colour_slots(panel.groups[nodes])}
+            colour = marker_colours(by_community(panel.groups), nodes)
         place = {"type": "scatter", "xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
         dots = {"x": compact(flat[nodes, 0]), "y": compact(flat[nodes, 1]), "marker": dot | colour}
         traces += [
@@ -94,10 +94,9 @@ def maps_figure(maps: Sequence[Map], positions: Floats, columns: int, row_gap: f
             "range": [-reach[1], reach[1]],
             "scaleanchor": f"x{suffix}",
         }
-    omitted = [f"{nodes.size:,} of {len(flat):,} nodes"] * (nodes.size < len(flat))
-    omitted += [f"the {MOST_DISCS} largest shares, the first by label among ties"] * any(
-        p.allocation.holders.size > MOST_DISCS for p in maps
-    )
+    omitted = [f"{nodes.size:,} of {len(flat):,} nodes"] if nodes.size < len(flat) else []
+    if any(panel.allocation.holders.size > MOST_DISCS for panel in maps):
+        omitted.append(f"the {MOST_DISCS} largest shares, the first by label among ties")
     if omitted:
         layout["annotations"].append(
             caption(f"Showing {' and '.join(omitted)}.") | {"y": 0, "yanchor": "top"}
@@ -223,7 +222,7 @@ def spread_traces(values: Any, name: str, colour: str, **place: Any) -> list[dic
 def families_figure(runs: pd.DataFrame, yardstick: str) -> go.Figure:
     """Fig. 2, against "optimal" or "numerical". Each family has a scale of its own."""
     families = list(runs["Family"].unique())
-    suffixes, layout = titled_panels(families, len(families), (0.055, 0))
+    suffixes, layout = titled_panels(families, len(families), (0.07, 0))
     traces = []
     for suffix, family in zip(suffixes, families, strict=True):
         for method, rows in runs[runs["Family"] == family].groupby("Method", sort=False):

@@ -12,7 +12,16 @@ from analysis.core.text import shortened
 from analysis.inference.stepdown import LEVEL
 from components.charts.cohorts import effect_unit, effects_figure, hover_texts
 from components.charts.scalp import head_outline
-from components.charts.style import FIXED_HIDDEN_AXIS, NO_TOOLBAR, as_text, as_texts, caption, compact, figure
+from components.charts.style import (
+    FIXED_HIDDEN_AXIS,
+    NO_TOOLBAR,
+    as_text,
+    as_texts,
+    caption,
+    colour_bar,
+    compact,
+    figure,
+)
 from components.scene.cohorts import effect_reach
 from components.scene.palette import DIVERGING, HIGHLIGHT
 
@@ -43,12 +52,7 @@ def nodes_figure(findings: Findings, layout: Network, shown: int) -> go.Figure:
 
 
 def _colour_axis(findings: Findings, reach: float) -> dict[str, Any]:
-    bar = {
-        "title": {"text": effect_unit(findings), "side": "right"},
-        "thickness": 10,
-        "len": 0.7,
-        "outlinewidth": 0,
-    }
+    bar = colour_bar(effect_unit(findings), len=0.7)
     return {"colorscale": _SCALE, "cmin": -reach, "cmax": reach, "colorbar": bar}
 
 

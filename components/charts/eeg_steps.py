@@ -41,7 +41,7 @@ def epochs_figure(steps: Steps) -> go.Figure:
         traces,
         view=str(screening.starts[-1]),
         shapes=[limit | {"line": {"color": INK, "dash": "dot", "width": 1}}],
-        annotations=[sampled] * (every > 1),
+        annotations=[sampled] if every > 1 else [],
         xaxis={"title": {"text": "Start of the epoch (s)"}},
         yaxis={"title": {"text": f"Peak ({screening.unit})"}, "rangemode": "tozero"},
     )

@@ -9,7 +9,7 @@ from analysis.core.text import shortened
 from analysis.eeg.hemispheres import RADAR_KEYS, SideComparisons
 from analysis.spark.nulls import NULL_MODELS, TOO_FEW
 from components.charts.radar import RadarLine, null_line, radar_figure
-from components.charts.style import as_text, as_texts, caption, compact, empty_figure, figure
+from components.charts.style import as_texts, caption, colour_bar, compact, empty_figure, figure
 from components.scene.palette import INK, PALETTE, SEQUENTIAL
 
 
@@ -26,12 +26,7 @@ def heat_map_figure(network: Network, places: Floats, quantity: str) -> go.Figur
         name="Weights",
         zmin=0,
         colorscale=SEQUENTIAL,
-        colorbar={
-            "title": {"text": as_text(quantity), "side": "right"},
-            "thickness": 10,
-            "len": 0.7,
-            "outlinewidth": 0,
-        },
+        colorbar=colour_bar(quantity, len=0.7),
         hoverongaps=False,
         hovertemplate=f"%{{y}} {'→' if network.directed else '–'} %{{x}}: %{{z:.3g}}<extra></extra>",
     )

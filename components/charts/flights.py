@@ -13,7 +13,7 @@ from components.charts.style import figure
 from components.scene.palette import HIGHLIGHT, INK, PALETTE
 
 
-def curves_figure(takeoff: Takeoff) -> go.Figure:
+def flight_figure(takeoff: Takeoff) -> go.Figure:
     """Each flock's `CURVES` at take-off. The player draws them on as it goes."""
     traces = [
         go.Scatter(

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from analysis.inference.stepdown import LEVEL
 from analysis.spark.definitions import INDICES
-from analysis.spark.significance import LEVEL
 
 SETTINGS = {
     "density": "Density",

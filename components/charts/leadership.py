@@ -13,7 +13,16 @@ from analysis.motion.ranks import COLUMNS
 from analysis.motion.studies import Windows
 from analysis.motion.turns import Turn
 from components.charts.panels import on_panel, panel_grid
-from components.charts.style import ACCENT, NO_TOOLBAR, as_texts, caption, compact, figure, translucent
+from components.charts.style import (
+    ACCENT,
+    NO_TOOLBAR,
+    as_texts,
+    caption,
+    colour_bar,
+    compact,
+    figure,
+    translucent,
+)
 from components.scene.palette import DIVERGING, HIGHLIGHT, INK, PALETTE
 
 MOST_ROWS = 150
@@ -103,10 +112,6 @@ def _rows_axis(labels: list[str], title: str, total: int) -> dict[str, Any]:
     return {"title": {"text": title}, "autorange": "reversed", "showgrid": False, "zeroline": False, **named}
 
 
-def _colour_bar(title: str, **place: Any) -> dict[str, Any]:
-    return {"title": {"text": title, "side": "right"}, "thickness": 8, "outlinewidth": 0, **place}
-
-
 def windows_figure(found: ObservedLeadership, windows: Windows) -> go.Figure:
     """Each animal's lead in each window, over the agreement there."""
     summary, unit = windows.summary, found.observed.paths.unit
@@ -118,7 +123,7 @@ def windows_figure(found: ObservedLeadership, windows: Windows) -> go.Figure:
         text=[[name] * len(middles) for name in as_texts(labels)],
         zmid=0,
         colorscale=list(DIVERGING),
-        colorbar=_colour_bar(f"Lead ({unit})", len=0.68, y=1, yanchor="top"),
+        colorbar=colour_bar(f"Lead ({unit})", len=0.68, y=1, yanchor="top"),
         hoverongaps=False,
         hovertemplate="%{text} around %{x:.5~g}: lead %{z:.3g}<extra></extra>",
     )
@@ -145,7 +150,7 @@ def windows_figure(found: ObservedLeadership, windows: Windows) -> go.Figure:
     )
 
 
-def turn_figure(turn: Turn, unit: str) -> go.Figure:
+def turn_order_figure(turn: Turn, unit: str) -> go.Figure:
     """How far each animal has turned, in the order in which they began."""
     table = turn.table()
     order, step = _spread(table.index.to_numpy()), -(-turn.times.size // 300)
@@ -156,7 +161,7 @@ def turn_figure(turn: Turn, unit: str) -> go.Figure:
         zmin=0,
         zmax=turn.degrees,
         colorscale=[[0, translucent(ACCENT, 0.04)], [1, ACCENT]],
-        colorbar=_colour_bar("Turned", ticksuffix="°"),
+        colorbar=colour_bar("Turned", ticksuffix="°"),
         hoverinfo="skip",
     )
     began = go.Scatter(

@@ -12,7 +12,15 @@ from analysis.generators.sketch import NODES, PAIRS, PLACES
 from analysis.papers.lessons import SmallSpectrum
 from analysis.spark.indices import index_column
 from analysis.spark.nulls import NullComparison
-from components.charts.style import FIXED_HIDDEN_AXIS, GRID, NO_TOOLBAR, cursor, figure, translucent
+from components.charts.style import (
+    FIXED_HIDDEN_AXIS,
+    GRID,
+    NO_TOOLBAR,
+    colour_bar,
+    cursor,
+    figure,
+    translucent,
+)
 from components.scene.palette import INK, PALETTE, SEQUENTIAL
 
 ENLARGEMENT = 1.4
@@ -153,12 +161,11 @@ def weights_figure(weights: Floats, groups: ArrayLike) -> go.Figure:
     """A matrix with each group's rows together."""
     order = np.argsort(groups, kind="stable")
     ordered = weights[np.ix_(order, order)]
-    bar = {"thickness": 10, "outlinewidth": 0}
     cells = go.Heatmap(
         z=np.where(ordered > 0, ordered, np.nan),
         zmin=0,
         colorscale=SEQUENTIAL,
-        colorbar=bar,
+        colorbar=colour_bar(),
         hoverinfo="skip",
     )
     down = FIXED_HIDDEN_AXIS | {"scaleanchor": "x", "autorange": "reversed"}

@@ -82,8 +82,8 @@ def scalp_figure(scalps: Sequence[Scalp], arrows: int = USUAL_ARROWS) -> go.Figu
     width, height = (2.25, 2.95) if rows == 1 else (3.05, 3.2)  # small heads need more room for their words
     heaviest = max(scalp.network.adjacency.data.max(initial=0) for scalp in shown)
     traces: list[dict[str, Any]] = []
-    words = [caption(f"Showing {len(shown)} of {len(scalps)} recordings") | {"x": 1, "xanchor": "right"}]
-    words *= len(scalps) > len(shown)
+    omitted = caption(f"Showing {len(shown)} of {len(scalps)} recordings") | {"x": 1, "xanchor": "right"}
+    words = [omitted] if len(scalps) > len(shown) else []
     for place, scalp in enumerate(shown):
         centre = width * (place % columns) - 1j * height * (place // columns)
         links = strongest_links(scalp.network, scalp.points.real[:, None], arrows)

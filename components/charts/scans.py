@@ -3,10 +3,10 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from analysis.brain.cohort import Identification
+from analysis.brain.identification import Identification
 from analysis.brain.measures import MEASURES
 from analysis.core.text import shortened
-from components.charts.style import NO_TOOLBAR, as_texts, caption, compact, figure
+from components.charts.style import NO_TOOLBAR, as_texts, caption, colour_bar, compact, figure
 from components.scene.palette import HIGHLIGHT, SEQUENTIAL
 
 MOST_TICKS = 25
@@ -19,14 +19,13 @@ def cohort_figure(found: Identification, measure: str, opened: tuple[int, int] |
     """
     size, kind = len(found.subjects), MEASURES[measure]
     names = as_texts(shortened(name, 12) for name in found.subjects)
-    bar = {"title": {"text": kind.unit, "side": "right"}, "thickness": 10, "outlinewidth": 0}
     heat = go.Heatmap(
         z=compact(found.scores[measure]),
         name="Scores",
         customdata=np.arange(size**2, dtype=np.int32).reshape(size, size),
         colorscale=SEQUENTIAL,
         reversescale=kind.is_distance,
-        colorbar=bar,
+        colorbar=colour_bar(kind.unit),
         xgap=int(size <= 40),
         ygap=int(size <= 40),
     )
@@ -76,7 +75,7 @@ def cohort_figure(found: Identification, measure: str, opened: tuple[int, int] |
         yaxis=axis
         | {"title": {"text": "Scan 1 of subject"}, "range": [size - 0.5, -0.5], "scaleanchor": "x"},
         shapes=shapes,
-        annotations=[caption("Synthetic. " * found.is_synthetic + words)],
+        annotations=[caption(f"Synthetic. {words}" if found.is_synthetic else words)],
         showlegend=False,
         margin={"t": 24},
         modebar=NO_TOOLBAR,

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from analysis.inference.stepdown import LEVEL
 from analysis.spark.definitions import INDICES
 from analysis.spark.groups import GroupTest
 from analysis.spark.indices import index_column
 from analysis.spark.nulls import NULL_MODELS, NullComparison
-from analysis.spark.significance import LEVEL
 from analysis.spark.sweeps import ThresholdSweep
 from components.charts.panels import on_panel, panel_grid
 from components.charts.style import GRID, NO_TOOLBAR, as_text, as_texts, empty_figure, figure, translucent
@@ -145,7 +145,9 @@ def group_figure(
                 )
             )
     corrected = test.statistics["Corrected p"]
-    titles = [textwrap.fill(INDICES[key].title, 16) + " *" * bool(corrected[key] <= LEVEL) for key in keys]
+    titles = [
+        textwrap.fill(INDICES[key].title, 16) + (" *" if corrected[key] <= LEVEL else "") for key in keys
+    ]
     xaxis = {"tickvals": [0, 1], "ticktext": ["Group 1", "Group 2"], "range": [-0.5, 1.5], "zeroline": False}
     grid = panel_grid(titles, _columns(len(keys)), xaxis | {"showgrid": False}, {"nticks": 5}, (0.09, 0.15))
     return figure(traces, view=str((keys, names)), showlegend=False, **grid)

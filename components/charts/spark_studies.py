@@ -10,10 +10,10 @@ import plotly.graph_objects as go
 from analysis.core.node_table import Column
 from analysis.core.text import shortened
 from analysis.generators.two_cluster import BLOCKS
+from analysis.inference.stepdown import LEVEL
 from analysis.papers.spark_examples import RANDOM, Contrasts, Portrait
 from analysis.spark.classifier import Classification
 from analysis.spark.definitions import INDICES, PRESETS
-from analysis.spark.significance import LEVEL
 from components.charts.diagrams import diagram_traces
 from components.charts.panels import (
     axis_names,

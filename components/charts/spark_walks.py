@@ -8,12 +8,21 @@ from analysis.spark.mixing import MIXED, SETTLED, Spread
 from analysis.spark.profiles import CutStudy
 from analysis.spark.walks import WalkStudy
 from components.charts.panels import matrix_axes, matrix_trace
-from components.charts.style import as_texts, caption, compact, cursor, empty_figure, figure, translucent
+from components.charts.style import (
+    as_texts,
+    caption,
+    colour_bar,
+    compact,
+    cursor,
+    empty_figure,
+    figure,
+    translucent,
+)
 from components.scene.palette import HIGHLIGHT, INK, PALETTE
 
 MOST_POINTS = 2_000
 MATRIX_CELLS = 250
-DIVERGING = [[0, PALETTE[3]], [0.5, translucent(INK, 0.04)], [1, PALETTE[0]]]
+_SIGNS = [[0, PALETTE[3]], [0.5, translucent(INK, 0.04)], [1, PALETTE[0]]]
 _SIDES = {"Side A": PALETTE[0], "Side B": PALETTE[1]}
 
 
@@ -82,8 +91,8 @@ def laplacian_figure(spectrum: Spectrum) -> go.Figure:
     count = size if size <= 2 * MATRIX_CELLS else MATRIX_CELLS
     cells = spectrum.matrix.cell_means(np.arange(size) * count // size)
     reach = max(float(np.abs(cells[~np.eye(count, dtype=bool)]).max()), 1e-12)
-    scale = {"colorscale": DIVERGING, "zmin": -reach, "zmax": reach, "showscale": True}
-    bar = {"thickness": 10, "len": 0.7, "outlinewidth": 0, "exponentformat": "e"}
+    scale = {"colorscale": _SIGNS, "zmin": -reach, "zmax": reach, "showscale": True}
+    bar = colour_bar(len=0.7, exponentformat="e")
     hover = "Row %{y}, column %{x}: %{z:.4g}<extra></extra>"
     axes = matrix_axes("Column", "Row", size)
     if size <= 34:

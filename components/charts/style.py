@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike, NDArray
 
-from components.scene.palette import GROUP_COLOURS, HIGHLIGHT, INK, MUTED, PALETTE
+from components.scene.palette import HIGHLIGHT, INK, PALETTE, group_palette
 
 GRID = "rgba(123, 132, 148, 0.22)"
 ACCENT = "#4c6ef5"
@@ -72,16 +72,13 @@ def compact(values: ArrayLike) -> NDArray[np.float32]:
     return np.asarray(values, dtype=np.float32)
 
 
-def colour_slots(numbers: ArrayLike) -> NDArray[np.uint8]:
-    """Places in `GROUP_COLOURS`: 0 for no group, distinct colours for the leading groups, then muted ones."""
-    number = np.asarray(numbers, dtype=np.int64)
-    later = len(PALETTE) + 1 + (number - len(PALETTE) - 1) % len(MUTED)
-    return np.where(number <= len(PALETTE), number, later).astype(np.uint8)
-
-
 def group_colour(number: int) -> str:
-    """The colour of community `number`, the same in every view."""
-    return GROUP_COLOURS[int(colour_slots(number))]
+    """The colour of community `number`, where no `group_palette` knows its borders."""
+    return group_palette(int(number))[-1]
+
+
+def colour_bar(title: str = "", **look: Any) -> dict[str, Any]:
+    return {"title": {"text": as_text(title), "side": "right"}, "thickness": 10, "outlinewidth": 0, **look}
 
 
 def translucent(colour: str, opacity: float) -> str:

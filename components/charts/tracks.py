@@ -5,7 +5,16 @@ import plotly.graph_objects as go
 
 from analysis.core.text import shortened
 from analysis.motion.tracks import FollowedTracks
-from components.charts.style import ACCENT, NO_TOOLBAR, as_texts, compact, cursor, figure, translucent
+from components.charts.style import (
+    ACCENT,
+    NO_TOOLBAR,
+    as_texts,
+    colour_bar,
+    compact,
+    cursor,
+    figure,
+    translucent,
+)
 from components.scene.palette import PALETTE
 
 MOST_CHARTED = 20
@@ -29,12 +38,7 @@ def leaders_figure(recording: FollowedTracks) -> go.Figure:
         z=compact(influence),
         zmin=0,
         colorscale=[[0, translucent(ACCENT, 0.04)], [1, ACCENT]],
-        colorbar={
-            "title": {"text": "Influence", "side": "right"},
-            "thickness": 8,
-            "outlinewidth": 0,
-            "tickformat": ".1~%",
-        },
+        colorbar=colour_bar("Influence", tickformat=".1~%"),
         ygap=2,
         hoverongaps=False,
         hovertemplate="Frame %{x}: influence %{z:.1%}<extra></extra>",

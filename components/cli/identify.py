@@ -4,7 +4,7 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from analysis.brain.cohort import identify
+from analysis.brain.identification import identify
 from analysis.brain.measures import MEASURES, CompareParameters
 from analysis.brain.scans import Scan
 from analysis.cohorts.pairing import subject_names

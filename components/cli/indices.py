@@ -58,7 +58,7 @@ def compute(given: Namespace) -> None:
         parameters.for_nulls(given.nulls)  # a count that is out of range is refused before the file is read
     network = network_from(given)
     sides = _sides(given)
-    plan = plan_nulls(network, sides, parameters, [given.null_model or AUTOMATIC], given.nulls, insist=True)
+    plan = plan_nulls(network, sides, parameters, [given.null_model or AUTOMATIC], given.nulls)
     divided = plan.whole.at_density(parameters.density, parameters.seed)
     found = Result(
         divided, [network.name], list(settings_in(divide, {"sides": sides, "parameters": parameters}))

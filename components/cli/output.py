@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.parameters import Parameters
-from analysis.core.result import Result, Setting, settings_in
+from analysis.core.result import Argument, Result, settings_in
 from analysis.io import csv_text
 
 
@@ -36,7 +36,7 @@ def emit(
     print(json.dumps(_plain({**about, **fields}), allow_nan=False) if given.json else _printable(text))
 
 
-def settings_of(*groups: Parameters | None) -> list[Setting]:
+def settings_of(*groups: Parameters | None) -> list[Argument]:
     return [setting for group in groups if group for setting in settings_in(type(group), vars(group))]
 
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from analysis.generators.two_cluster import BLOCKS
+from analysis.inference.stepdown import LEVEL
 from analysis.papers import spark_examples as examples
 from analysis.spark import feature_tables as tables
 from analysis.spark.classifier import Classification
 from analysis.spark.definitions import INDICES, PRESETS
-from analysis.spark.significance import LEVEL
 from components.charts import spark_studies as figures
 from components.reproductions import Findings, Reproduction
 

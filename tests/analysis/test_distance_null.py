@@ -20,11 +20,11 @@ from analysis.anatomy.montage import head_positions
 from analysis.anatomy.places import places_in_head
 from analysis.eeg.channels import SPARK_CHANNELS
 from analysis.eeg.hemispheres import SideParameters
+from analysis.eeg.simulated import volume_conducted
 from analysis.generators.distance_null import distance_bins
 from analysis.spark.null_studies import profile_networks
 from analysis.spark.profiles import Sides, SparkParameters
 from tests.commands import command_json
-from tests.eeg.hard_recordings import volume_conducted
 from tests.nulls import distance_drawer
 
 PLACES = head_positions(SPARK_CHANNELS)
@@ -112,7 +112,9 @@ def test_hemispheres_with_no_positions_are_no_finding():
         found = profile(network, sides=sides)
         assert not found.nulls and "needs the nodes' positions" in found.notes[0]
     assert "no finding" in profile(network, ["random"]).notes[0]
-    assert "no finding" in compare_hemispheres(network, "left", SideParameters(counterparts=2)).notes[0]
+    assert set(compare_hemispheres(network).findings) == {"Not tested"}
+    named = SideParameters(counterparts=2, null_model="random")
+    assert "no finding" in compare_hemispheres(network, "left", named).notes[0]
     with pytest.raises(UserError, match="needs to know where"):
         profile(network, ["distance"])
 

@@ -3,7 +3,8 @@
 _SCRIPT = """
 const found = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
 // A grid's heading and its rows scroll together. Formulas hold a second copy for screen readers.
-const scrolls = '.ag-header-row, .ag-row', unseen = '.visually-hidden, mjx-assistive-mml, svg title, .brand, .table [aria-live]';
+const scrolls = '.ag-header-row, .ag-row';
+const unseen = '.visually-hidden, mjx-assistive-mml, svg title, .brand, .table [aria-live]';
 function cutBy(element, box) {
     for (let outer = element; outer && !outer.matches(scrolls); outer = outer.parentElement) {
         const { overflowX, overflowY } = getComputedStyle(outer), room = outer.getBoundingClientRect();

@@ -4,7 +4,6 @@
 
 import mne
 import numpy as np
-from scipy.signal import lfilter
 
 from analysis.eeg.channels import SPARK_CHANNELS
 
@@ -29,19 +28,3 @@ def with_bursts(seed=0, rate=250, seconds=120):
 def low_passed(seed=0, rate=250, edge=30):
     """Filtered before it was saved. That gave 149 to 215 gamma links. A table has no header to say so."""
     return mne.filter.filter_data(independent(seed, rate), rate, 1, edge, verbose="error")
-
-
-def volume_conducted(electrodes, seed=0, seconds=61):
-    """200 uncoupled sources at 160 Hz, mixed at once by their distance from the electrodes (in mm).
-
-    Against random counterparts, the hemispheres' normalised association had z of about 5.
-    """
-    rng, sources = np.random.default_rng(seed), []
-    places = 0.8 * electrodes[rng.integers(len(electrodes), size=200)] + rng.normal(0, 12, (200, 3))
-    for number in range(200):
-        peak, radius = rng.uniform(*((2, 25) if number % 2 else (8, 12))), rng.uniform(0.8, 0.97)
-        poles = [1, -2 * radius * np.cos(2 * np.pi * peak / 160), radius**2]
-        source = lfilter([1], poles, rng.normal(size=160 * seconds))
-        sources.append(source / source.std())
-    signals = 1 / (np.linalg.norm(electrodes[:, None] - places, axis=2) ** 2 + 400) @ np.array(sources)
-    return 20 * signals / signals.std() + rng.normal(0, 2, signals.shape)

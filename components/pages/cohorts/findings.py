@@ -13,7 +13,7 @@ from analysis.cohorts.measures import MEASURES
 from analysis.cohorts.run import AUTOMATIC, CohortRun
 from analysis.cohorts.simulated import NOTE
 from analysis.core.network import Network
-from analysis.core.result import Setting
+from analysis.core.result import Argument
 from analysis.spark.profiles import Sides
 from analysis.spark.restated import RESTATES
 from analysis.spark.side_names import name_of_sides
@@ -46,23 +46,23 @@ def named_after_cohort(result: TaskResult[Findings]) -> TaskResult[Findings]:
     """Downloads carry the cohort's name and the tested column, rather than every file."""
     key = result.task.sources[0]
     upload = workspace().uploads.get(key)
-    tested = Setting("test", "Test", result.value.design.column)
+    tested = Argument("test", "Test", result.value.design.column)
     sides = result.given(Sides)
-    partition = Setting("partition", "Partition", name_of_sides(sides), sides == AUTOMATIC)
+    partition = Argument("partition", "Partition", name_of_sides(sides), sides == AUTOMATIC)
     others = (one for one in result.settings if one.name not in ("test", "level", *vars(sides)))
     settings = [tested, partition, *others]
     return replace(result, sources=[upload.title if upload else page.COHORT.built_in[key]], settings=settings)
 
 
 @dataclass(frozen=True, eq=False)
-class Shown:
+class ChosenTest:
     """`row` is the clearest of the tests that fit what the user has chosen."""
 
     result: TaskResult[Findings]
     row: int
 
     @classmethod
-    def of(cls, result: TaskResult[Findings], chosen: dict[str, str | None]) -> "Shown":
+    def of(cls, result: TaskResult[Findings], chosen: dict[str, str | None]) -> "ChosenTest":
         findings = result.value
         tests = findings.strongest_first(restated=chosen.get("network_measure") in RESTATES)
         wanted = [(["band"], chosen["band"]), (["measure"], chosen.get(f"{findings.level}_measure"))]
@@ -90,7 +90,7 @@ class Shown:
         return has_brain(self.layout) and not is_on_scalp(self.layout)
 
 
-SHOWN = {level: combined(Shown.of, job, page.SHOWN) for level, job in page.TESTING.items()}
+SHOWN = {level: combined(ChosenTest.of, job, page.SHOWN) for level, job in page.TESTING.items()}
 
 
 def _verdict(result: TaskResult[Findings]) -> tuple[str, str]:
@@ -121,7 +121,7 @@ for _level, _job in page.TESTING.items():
 
 
 @callback(page.EFFECTS, page.RADAR, SHOWN["network"], page.RADAR_KEYS, page.RESTATED.inputs)
-def draw_networks(shown: Shown, keys: list[str], unfolded: bool) -> tuple[go.Figure, go.Figure]:
+def draw_networks(shown: ChosenTest, keys: list[str], unfolded: bool) -> tuple[go.Figure, go.Figure]:
     band = shown.findings.tests.loc[shown.row, "band"]
     return measures_figure(shown.findings, shown.row, unfolded), groups_radar(shown.findings, band, keys)
 
@@ -136,17 +136,17 @@ def list_notes(result: TaskResult[Findings]) -> Any:
 
 
 @callback(page.NODES, Output(page.NODE_FRAME, "hidden"), SHOWN["node"])
-def draw_nodes(shown: Shown) -> tuple[go.Figure, bool]:
+def draw_nodes(shown: ChosenTest) -> tuple[go.Figure, bool]:
     return nodes_figure(shown.findings, shown.layout, shown.row), shown.is_in_brain
 
 
 @page.BRAIN.shows(SHOWN["node"])
-def draw_brain(shown: Shown) -> Scene | None:
+def draw_brain(shown: ChosenTest) -> Scene | None:
     return effects_scene(shown.findings, shown.layout, shown.row) if shown.is_in_brain else None
 
 
 @callback(page.PAIRS, SHOWN["pair"])
-def draw_pairs(shown: Shown) -> go.Figure:
+def draw_pairs(shown: ChosenTest) -> go.Figure:
     return alignment_figure(shown.findings, shown.layout, shown.row)
 
 
@@ -186,7 +186,7 @@ def choose_test(_: Any, done: dict[str, str | None], chosen: dict[str, str | Non
     )
     if (place := event.get("rowId", event.get("point"))) is None:
         raise PreventUpdate
-    shown = Shown.of(page.TESTING[level].read(done[level]), chosen)
+    shown = ChosenTest.of(page.TESTING[level].read(done[level]), chosen)
     is_in_brain = ctx.triggered_id == page.BRAIN.picked.component_id
     tests = node_rows(shown.findings, shown.row) if is_in_brain else shown.findings.tests
     test = tests.iloc[int(place)].rename({"measure": f"{level}_measure"})

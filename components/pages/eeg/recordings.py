@@ -7,7 +7,7 @@ from pathlib import Path
 from dash import Input
 
 from analysis.core.errors import UserError
-from analysis.core.result import Setting
+from analysis.core.result import Argument
 from analysis.core.versions import digest
 from analysis.eeg.bands import usual_band
 from analysis.eeg.networks import Connectivity
@@ -45,7 +45,7 @@ class Recordings:
         bands = band_names(results_of(result.value))
         results = {id: outcome.result for id, outcome in outcomes.items() if outcome.result}
         band = band if band and band in bands else usual_band(bands)
-        result = replace(result, settings=[Setting("band", "Band", band), *result.settings])
+        result = replace(result, settings=[Argument("band", "Band", band), *result.settings])
         return cls(result, outcomes, results, band, id if id in results else next(iter(results), None))
 
     @property

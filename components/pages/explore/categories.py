@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 from dash import Input, Output, html
 
-from analysis.communities.categories import CategoryComparison, compare_with_column
+from analysis.communities.categories import CategoryComparison, category_columns, compare_with_column
 from analysis.communities.levels import Level
 from analysis.core.result import Result
 from analysis.workspace.results import TaskResult
@@ -17,19 +17,17 @@ from components.widgets.forms import options
 MOST_COLUMNS = 40
 
 
-def _columns(level: Level) -> list[str]:
-    return [column.label for column in level.nodes if column.is_users and column.can_group]
-
-
 @callback(*(Output(page.CATEGORY, name) for name in ("data", "disabled", "placeholder")), page.SETTLED)
 def offer_columns(result: Result[Level]) -> tuple[Any, ...]:
-    columns = _columns(result.value)
+    columns = category_columns(result.value)
     return options({name: name for name in columns}), not columns, "Choose" if columns else "It has none"
 
 
 @page.MATCHING.runs(page.SETTLED, Input(page.CATEGORY, "value"))
 def compare(result: TaskResult[Level], column: str | None) -> Task[CategoryComparison] | None:
-    return Task(compare_with_column, result.task, column) if column in _columns(result.value) else None
+    return (
+        Task(compare_with_column, result.task, column) if column in category_columns(result.value) else None
+    )
 
 
 callback(page.CATEGORY_SCORES, page.MATCHING)(lambda result: html.P(result.value.summary()))

@@ -20,7 +20,7 @@ from analysis.workspace.flights import SECONDS, flown, keep_as_tracks, leg_tasks
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Action, StoredResult, Task
 from analysis.workspace.uploads import Upload
-from components.charts.flights import curves_figure
+from components.charts.flights import flight_figure
 from components.pages.flock.tabs import VIEWS
 from components.scene.camera import Camera
 from components.scene.flights import flight_scene
@@ -145,7 +145,7 @@ def draw_flight(result: Result[Takeoff], events: str) -> Scene:
     return replace(flight_scene(takeoff, [leg.frames[0] for leg in takeoff.legs]), film=film)
 
 
-callback(CURVES, FLYING)(lambda result: curves_figure(result.value))
+callback(CURVES, FLYING)(lambda result: flight_figure(result.value))
 
 
 @callback(REPEAT, FLYING, EVENTS)

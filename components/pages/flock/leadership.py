@@ -19,7 +19,7 @@ from analysis.motion.turns import LEAST_DEGREES, Turn, find_turns
 from analysis.workspace.exports import Export
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Action, Task
-from components.charts.leadership import lead_figure, rules_figure, turn_figure, windows_figure
+from components.charts.leadership import lead_figure, rules_figure, turn_order_figure, windows_figure
 from components.pages.flock.tabs import RECORDING, VIEWS, WATCHING
 from components.scripting import changed, command_line, file_argument, task_python
 from components.widgets.callbacks import Panel, callback
@@ -157,7 +157,9 @@ def draw_turn(result: TaskResult[list[Turn]], chosen: str | None) -> go.Figure:
     turns = {str(place): turn for place, turn in enumerate(result.value, 1)}
     if not turns:
         raise UserError(f"The group begins no turn of {LEAST_DEGREES}° together in this stretch.")
-    return turn_figure(turns.get(chosen or "", turns["1"]), result.part("found").value.observed.paths.unit)
+    return turn_order_figure(
+        turns.get(chosen or "", turns["1"]), result.part("found").value.observed.paths.unit
+    )
 
 
 @callback(OBSERVING.held, Input(EXPLORE, "n_clicks"), on_load=False)

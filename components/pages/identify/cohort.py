@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from dash import Input, Output
 
-from analysis.brain.cohort import Identification, identify
+from analysis.brain.identification import Identification, identify
 from analysis.brain.measures import CompareParameters
 from analysis.brain.scans import Scan
 from analysis.cohorts.pairing import pair_up

@@ -3,7 +3,7 @@
 import dash_mantine_components as dmc
 from dash import Input, html
 
-from analysis.brain.cohort import Identification
+from analysis.brain.identification import Identification
 from analysis.brain.measures import MEASURES, CompareParameters, measure_title
 from analysis.brain.pairs import ScanPair
 from analysis.papers.brains import FULL_COHORT, QUICK_COHORT

@@ -88,7 +88,7 @@ def scene(found: Contest, state: State) -> Scene:
         colourings.get(step, by_value("Distance", result.distance)),
         other_space=eigenvector_space(result, [2, 3] if result.axes.count > 2 else [2, 1]),
         edges=Edges(network.adjacency if step < RISING else found.rising, network.directed),
-        leaders=result.leaders[: result.count * (step >= LEADERS)],
+        leaders=result.leaders if step >= LEADERS else no_nodes(),
         named=np.arange(NODES),
         most_names=NODES,
         path=result.path_to_leader(network, node) if step >= RISING else [node],

@@ -7,11 +7,11 @@ import dash_mantine_components as dmc
 from dash import Input, Output, ctx, html
 
 from analysis.core.parameters import Parameters, parameter
+from analysis.inference.stepdown import LEVEL
 from analysis.spark.definitions import INDICES, PRESETS
 from analysis.spark.null_choice import AUTOMATIC
 from analysis.spark.nulls import NULL_MODELS
 from analysis.spark.profiles import SparkParameters
-from analysis.spark.significance import LEVEL
 from components.widgets.callbacks import callback
 from components.widgets.forms import Form, options
 from components.widgets.network_picker import NetworkPicker

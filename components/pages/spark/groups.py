@@ -7,10 +7,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.cohorts.groups import compare_cohort
+from analysis.inference.stepdown import LEVEL
 from analysis.spark.definitions import INDICES
 from analysis.spark.profiles import GroupStudy, compare_groups
 from analysis.spark.restated import distinct_keys
-from analysis.spark.significance import LEVEL
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
 from components.charts.radar import radar_figure, sample_line

@@ -8,12 +8,12 @@ from dash import Input
 
 from analysis.core.result import Result
 from analysis.core.text import shortened
+from analysis.inference.stepdown import LEVEL
 from analysis.spark.definitions import INDICES
 from analysis.spark.null_studies import Profile, profile_networks
 from analysis.spark.nulls import NULL_MODELS
 from analysis.spark.profiles import Sides, SparkParameters
 from analysis.spark.separation import separation
-from analysis.spark.significance import LEVEL
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import StoredNetwork, Task
 from components.charts.radar import RadarLine, null_line, radar_figure

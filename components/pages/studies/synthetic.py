@@ -12,10 +12,10 @@ from dash.exceptions import PreventUpdate
 
 from analysis.core.errors import UserError
 from analysis.core.result import Result
+from analysis.inference.stepdown import LEVEL
 from analysis.papers import spark_examples as examples
 from analysis.papers.spark_examples import StudyParameters
 from analysis.spark.definitions import INDICES, PRESETS
-from analysis.spark.significance import LEVEL
 from analysis.workspace.tasks import Task
 from components.charts.headings import with_headings
 from components.charts.spark_studies import contrasts_figure, populations_figure, recovery_figure
