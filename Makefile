@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench browser
+.PHONY: run test lint bench docs browser
 
 run: $(VENV)/.run
 	$(BIN)/python app.py $(ARGS)
@@ -13,6 +13,9 @@ test: $(VENV)/.test browser
 bench: $(VENV)/.test browser
 	$(BIN)/python -m pip install --quiet --editable '.[bench]'
 	$(BIN)/python -m benchmarks $(ARGS)
+
+docs: $(VENV)/.run
+	$(BIN)/python docs/make_reference.py
 
 lint: $(VENV)/.test
 	$(BIN)/ruff check .

@@ -13,7 +13,7 @@ from analysis.anatomy.montage import head_positions
 from analysis.core.arrays import Floats
 from analysis.eeg.channels import SPARK_CHANNELS
 from analysis.eeg.mvar import simulate
-from analysis.eeg.simulated import RATE, coupled_hemispheres
+from analysis.eeg.simulated import RATE, coupled_hemispheres, volume_conducted
 from tests.eeg import hard_recordings as hard
 from tests.eeg import troubles
 from tests.eeg.signals import ABSENT, TRUE, five_channels
@@ -32,7 +32,7 @@ def link_free() -> dict[str, tuple[Signals, float]]:
         "FIR band-pass, 1 to 30 Hz": (hard.low_passed, 250),
         "20 seconds": (partial(hard.with_bursts, seconds=20), 250),
         "10 minutes": (partial(hard.independent, seconds=600), 250),
-        "Volume conduction": (partial(hard.volume_conducted, head_positions(SPARK_CHANNELS)), 160),
+        "Volume conduction": (partial(volume_conducted, head_positions(SPARK_CHANNELS)), 160),
     }
     return cases | {name: (partial(troubled, trouble), 250) for name, trouble in troubles.TROUBLES.items()}
 

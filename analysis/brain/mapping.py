@@ -110,8 +110,8 @@ def has_3d_positions(network: Network) -> bool:
 def require_3d_positions(network: Network) -> None:
     if not has_3d_positions(network):
         raise UserError(
-            f"{network.name} has no 3D positions. Drop its atlas on the Brain page. Or add a node file to "
-            "it: a table with x, y and z, a BrainNet .node file or a NIfTI label image."
+            f"{network.name} has no 3D positions. Drop its atlas on the Connectome page. "
+            "Or add a node file to it: a table with x, y and z, a BrainNet .node file or a NIfTI label image."
         )
 
 

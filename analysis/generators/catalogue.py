@@ -52,13 +52,13 @@ GENERATORS: Mapping[str, Generator] = {
 
 
 def generate(kind: str, **values: Any) -> Network:
-    """A seeded `Network` of this `kind`: "flock", "knnr", "random", "two-cluster" or "brain".
+    """A seeded `Network` of this `kind`: "flock", "knnr", "random", "two-cluster", "connectome" or "brain".
 
     `values` are that generator's settings, which ``eigenscope generate KIND --help`` explains. All take
     `nodes` and `seed`. "random" also takes `k`, `k_min` and `weight`, and "knnr" those and `dimensions`.
     "flock" takes `k`, `thickness`, `width`, `weight`, `rule`, `radius` and `blind_angle`. "two-cluster" takes
-    `density`, `within_ratio`, `within_imbalance` and `between_imbalance`. "brain" takes `subject`, `scan`,
-    `streamlines` and `thinned`.
+    `density`, `within_ratio`, `within_imbalance` and `between_imbalance`. "connectome" takes `systems` and
+    `density`. "brain" takes `subject`, `scan`, `streamlines` and `thinned`.
 
     >>> generate("flock", nodes=200, k=7, seed=1).edge_count
     1400

@@ -25,7 +25,7 @@ from analysis.motion.delays import (
 )
 from analysis.motion.influence import InfluenceOverTime, influence_over_time
 from analysis.motion.paths import LEAST_ALIGNMENT, Paths, mean_of
-from analysis.motion.ranks import LEAST_ANIMALS, Agreement
+from analysis.motion.ranks import LEAST_ANIMALS, RankAgreement
 
 USUAL_BEYOND, MOST_BEYOND = 0.25, 0.4
 """Of the correlated pairs, the share with no peak in the range of lags: to widen it, and to name nobody.
@@ -218,9 +218,9 @@ class ObservedLeadership:
         return [self.labels[animal] for animal in self.observed.leaders]
 
     @cached_property
-    def agreement(self) -> Agreement:
+    def agreement(self) -> RankAgreement:
         """How well influence, and front position, rank the animals by their lead."""
-        return Agreement.of(self.lead, self.influence, self.front)
+        return RankAgreement.of(self.lead, self.influence, self.front)
 
     @property
     def comparison(self) -> str:

@@ -14,7 +14,7 @@ COLUMNS = ("Influence ρ", "Front ρ", "Influence ρ, front held fixed")
 
 
 @dataclass(frozen=True)
-class Agreement:
+class RankAgreement:
     """Spearman's ρ of the animals' lead with what might predict it.
 
     `spearman` is with influence, `front_spearman` with front position, and `partial_spearman` with influence
@@ -27,7 +27,7 @@ class Agreement:
     partial_spearman: float = np.nan
 
     @classmethod
-    def of(cls, lead: Floats, influence: Floats, front: Floats) -> "Agreement":
+    def of(cls, lead: Floats, influence: Floats, front: Floats) -> "RankAgreement":
         known = np.isfinite(lead + influence + front)
         if known.sum() < LEAST_ANIMALS:
             return cls()

@@ -15,7 +15,7 @@ from analysis.motion.delays import find_delays
 from analysis.motion.influence import influence_over_time
 from analysis.motion.leadership import Observation, ObservedLeadership
 from analysis.motion.paths import LEAST_FRAMES
-from analysis.motion.ranks import COLUMNS, Agreement
+from analysis.motion.ranks import COLUMNS, RankAgreement
 
 KS = (1, 2, 3, 4, 5, 7, 10, 15, 20)
 RADIUS_KS = (3, 5, 7, 10, 20)
@@ -29,7 +29,7 @@ def compare_rules(found: ObservedLeadership) -> pd.DataFrame:
 
     `found` is from `observe_leadership`. Returns a row for each rule and k, with no blind angle and with the
     chosen one, or else one of 90°. A row has the radius, the mean number of neighbours and the three ρ of
-    `Agreement`. A radius or Delaunay rule without a blind angle gives all the same influence, and is left
+    `RankAgreement`. A radius or Delaunay rule without a blind angle gives all the same influence, and is left
     out.
     """
     chosen, most = found.predicted.watching, int(found.observed.paths.is_seen.sum(axis=1).max()) - 1
@@ -51,7 +51,7 @@ def _try_rule(observed: Observation, watching: Watching) -> dict[str, object]:
         "Radius": predicted.watching.radius or np.nan,
         "Blind angle": watching.blind_angle,
         "Neighbours": sum(one.nnz for one in networks) / max(sum(one.shape[0] for one in networks), 1),
-        **Agreement.of(observed.lead, predicted.mean(), paths.front).columns(),
+        **RankAgreement.of(observed.lead, predicted.mean(), paths.front).columns(),
     }
 
 
@@ -71,7 +71,7 @@ class Windows:
     """Leads in windows of one `length` of time.
 
     `lead` is window × animal, for `labels`, and NaN in a window that is too little aligned. `summary` has a
-    row a window: From, To, Alignment and the three ρ of `Agreement`.
+    row a window: From, To, Alignment and the three ρ of `RankAgreement`.
     """
 
     labels: tuple[str, ...]
@@ -110,7 +110,7 @@ def sliding_windows(found: ObservedLeadership, window: float | None = None) -> W
         lead[aligned] = paths.step * np.array(leads)
     rows = [
         {"From": part.times[0], "To": part.times[-1], "Alignment": part.mean_alignment}
-        | Agreement.of(own, found.predicted.mean(span), part.front).columns()
+        | RankAgreement.of(own, found.predicted.mean(span), part.front).columns()
         for part, span, own in zip(parts, spans, lead, strict=True)
     ]
     return Windows(paths.labels, length * paths.step, lead, pd.DataFrame(rows))

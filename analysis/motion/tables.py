@@ -27,7 +27,7 @@ TABLES: Mapping[str, tuple[str, Callable[[ObservedLeadership, float | None], pd.
     "pairs": ("Delay of every pair", lambda found, _: found.observed.pairs()),
     "windows": ("Lead in each window", lambda found, window: sliding_windows(found, window).table()),
     "turns": ("Order of each turn", lambda found, _: _turns(found)),
-    "rules": ("Agreement under each rule", lambda found, _: compare_rules(found)),
+    "rules": ("RankAgreement under each rule", lambda found, _: compare_rules(found)),
 }
 """By name: a title, and what makes the table from a result and the length of a sliding window."""
 

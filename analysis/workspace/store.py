@@ -30,7 +30,7 @@ from analysis.workspace.settings import sound_settings
 from analysis.workspace.uploads import Uploads
 
 CHECKED_AT_A_GLANCE_BYTES = 4 * 2**20
-_DAMAGED = "That network is damaged. Upload its file again to repair it, or remove it on the Networks page."
+_DAMAGED = "That network is damaged. Upload its file again to repair it, or remove it on the Data page."
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from analysis.generators.watching import Watching
 from analysis.io import ReadOptions, write_network
 from analysis.io.tracks.reading import read_tracks
 from analysis.motion.leadership import DelayParameters, observe, predict
-from analysis.motion.ranks import COLUMNS, Agreement
+from analysis.motion.ranks import COLUMNS, RankAgreement
 from analysis.motion.studies import WindowParameters, best_rule, compare_rules, sliding_windows
 from analysis.motion.tables import TABLES
 from analysis.motion.turns import find_turns
@@ -91,6 +91,6 @@ def observe_files(given: Namespace) -> None:
 
 
 def _records(table: pd.DataFrame) -> list[dict[Any, Any]]:
-    keys = dict(zip(COLUMNS, asdict(Agreement()), strict=True))
+    keys = dict(zip(COLUMNS, asdict(RankAgreement()), strict=True))
     renamed = table.rename(columns=lambda name: keys.get(name, name.lower().replace(" ", "_")))
     return renamed.to_dict("records")

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import analysis
+from docs.make_reference import reference
 from tests.commands import command
 
 ROOT = Path(__file__).parents[2]
@@ -37,9 +38,17 @@ def test_examples_run(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
+
+
+def test_the_reference_is_current():
+    assert (ROOT / "docs/reference.md").read_text(encoding="utf-8") == reference(), "Run make docs"
 
 
 def test_docstring_examples():

@@ -19,7 +19,7 @@ from analysis import (
 from analysis.motion import delays
 from analysis.motion.leadership import observe
 from analysis.motion.paths import Paths
-from analysis.motion.ranks import Agreement
+from analysis.motion.ranks import RankAgreement
 from tests.commands import command, command_json, refusal
 from tests.motion.groups import LEADERLESS, followers, leaderless, walked
 
@@ -107,12 +107,14 @@ def test_agreement_is_spearmans_with_ties_and_gaps():
         (3, 30)
     )
     influence[:9] = 0
-    found = Agreement.of(*(np.append(own, end) for own, end in ((lead, np.nan), (influence, 1), (front, 1))))
+    found = RankAgreement.of(
+        *(np.append(own, end) for own, end in ((lead, np.nan), (influence, 1), (front, 1)))
+    )
     ranks = rankdata([lead, influence, front], axis=1)
     rest = [own - np.polyval(np.polyfit(ranks[2], own, 1), ranks[2]) for own in ranks[:2]]
     expected = spearmanr(lead, influence)[0], spearmanr(lead, front)[0], pearsonr(*rest)[0]
     assert list(vars(found).values()) == pytest.approx(expected)
-    assert np.isnan(Agreement.of(lead, 1 + 1e-14 * front, front).spearman)
+    assert np.isnan(RankAgreement.of(lead, 1 + 1e-14 * front, front).spearman)
 
 
 def test_stretches_and_windows_see_the_lead_change_hands():

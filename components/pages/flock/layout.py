@@ -1,4 +1,4 @@
-"""What is on the Flock page."""
+"""What is on the Flocks page."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The Flock page's tabs, and the choice of a recording that two of them share."""
+"""The Flocks page's tabs, and the choice of a recording that two of them share."""
 
 from analysis.io import ReadOptions
 from analysis.io.tracks.tracks import Tracks

@@ -1,4 +1,4 @@
-"""What is on the Learn page. One set of cards serves every step, so the graphs stay mounted."""
+"""What is on the Lessons page. One set of cards serves every step, so the graphs stay mounted."""
 
 from collections.abc import Mapping
 from typing import Any
