@@ -11,7 +11,7 @@ from analysis.anatomy.montage import head_positions
 from analysis.eeg import pipeline
 from analysis.eeg.filters import filtered
 from analysis.eeg.mvar import simulate
-from analysis.eeg.simulated import coupled_hemispheres
+from analysis.eeg.simulated import coupled_hemispheres, volume_conducted
 from tests.eeg import hard_recordings as hard
 from tests.eeg import troubles
 from tests.eeg.signals import NAMES, TRUE, five_channels
@@ -40,7 +40,7 @@ def test_few_networks_of_uncoupled_channels_have_any_link(generator):
 
 def test_phase_lags_ignore_volume_conduction_and_bursts():
     places = head_positions(hard.CHANNELS)
-    mixed = [analyse(hard.volume_conducted(places, seed, 30), 160, measure="wpli") for seed in range(12)]
+    mixed = [analyse(volume_conducted(places, seed, 30), 160, measure="wpli") for seed in range(12)]
     loud = [analyse(hard.with_bursts(seed, 100, 60), 100, measure="wpli") for seed in range(12)]
     for results in (mixed, loud):
         assert np.mean([np.array(link_counts(result)) > 0 for result in results]) <= 0.1
