@@ -40,9 +40,9 @@ def main() -> None:
                     "explore-axes.value": [],
                 }
                 assert all(client.value(view, shown)["scene"] for view in VIEWS)
-                summary = str(client.value("explore-summary.children", shown))
+                summary = str(client.value("explore-finding.children", shown))
                 waits.append(time.perf_counter() - started)
-                assert f"led by {expected[number][count]}." in summary, "A visitor got a wrong result"
+                assert f" {expected[number][count]} leads" in summary, "A visitor got a wrong result"
             library = str(client.page("/networks"))
             assert [flock.name for flock in flocks if flock.name in library] == [flocks[number].name]
             neighbour = flocks[number - 1].fingerprint

@@ -119,13 +119,20 @@ class Visitor:
     def type(self, selector, text):
         self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, str(text), Keys.ENTER)
 
+    def unfolded(self, selector):
+        """A control, once any fold that holds it is open."""
+        control = self.find(selector)
+        self.run("arguments[0].closest('details:not([open])')?.firstChild.click()", control)
+        return control
+
     def choose(self, selector, option):
-        self.run("arguments[0].scrollIntoView({block: 'center'}); arguments[0].click()", self.find(selector))
+        control = self.unfolded(selector)
+        self.run("arguments[0].scrollIntoView({block: 'center'}); arguments[0].click()", control)
         self.click("[role=option]", option)
 
     def slide(self, selector, steps):
         key = Keys.ARROW_RIGHT if steps > 0 else Keys.ARROW_LEFT
-        self.find(f"{selector} [role=slider]").send_keys(key * abs(steps))
+        self.unfolded(f"{selector} [role=slider]").send_keys(key * abs(steps))
 
     def upload(self, dropzone, *paths):
         # Without this, the click would open the system's file dialog.

@@ -66,12 +66,12 @@ def test_an_atlas_graph_has_names_and_edges_and_hides_a_community(visitor, real_
     result = find_communities(network)
     keep_upload(visitor, "90 nodes, 2,367 edges", *paths, negative="Drop")
     visitor.type("#brain-level-communities", 2)
-    visitor.sees("#brain-summary", "2 communities")
+    visitor.sees("#brain-finding", "2 communities")
     visitor.choose("#brain-method", "CDI")
     visitor.choose("#brain-matrix", "Laplacian")
     visitor.sees("#brain-summary", "Algorithm 1")
     visitor.click("#brain-split-offers a", "Aligned")
-    visitor.sees("#brain-summary", f"{result.count} communities")
+    visitor.sees("#brain-finding", f"{result.count} communities")
     visitor.settle()
     assert visitor.view("brain-3d", "view.arrays.edges.length") == 2 * 150
     until(lambda: result.leader_labels[0] in visitor.view("brain-3d", "view.words?.map(w => w.text) ?? []"))
@@ -115,7 +115,7 @@ def test_a_cohort_from_one_drop_and_later_coordinates_to_one_pair(visitor, real_
     visitor.answer("direction", "Undirected")
     assert not visitor.all(".question") and visitor.text(".import-files .state") == "Ready"
     visitor.keep()
-    visitor.sees("#compare-summary", "Subspace similarity, y = 10, identifies 21 of 21")
+    visitor.sees("#compare-finding", "21 of 21 subjects are identified by their own rescan. By Subspace")
 
     visitor.drop(real_data / "brain/desikan70_centroids.csv")
     visitor.sees("#import-preview", "Describes 42 networks")
@@ -141,5 +141,5 @@ def test_a_cohort_from_one_drop_and_later_coordinates_to_one_pair(visitor, real_
         Keys.CONTROL, "a", Keys.NULL, "<b>x</b>", Keys.ENTER
     )
     visitor.sees("#compare-summary", "Left out 2 subjects with one scan: 113, <b>x</b>")
-    visitor.sees("#compare-summary", "20 of 20")
+    visitor.sees("#compare-finding", "20 of 20")
     visitor.screenshot("compare-files-dark")

@@ -16,7 +16,8 @@ def test_an_upload_has_coloured_communities_with_no_setting_changed(visitor, rea
     visitor.open("/networks")
     visitor.upload("#network-dropzone", real_data / name)
     visitor.click("#import-accept")
-    visitor.sees("#explore-summary", f"{expected.count} communities. {expected.leadership}")
+    visitor.sees("#explore-finding", f"{expected.count} communities")
+    visitor.sees("#explore-finding", f" {expected.leader_labels[0]} leads")
     visitor.sees("#explore-summary", "Eigenscope's extension")
     visitor.settle()
     assert 4 <= expected.count <= 60
@@ -30,12 +31,12 @@ def test_an_upload_has_coloured_communities_with_no_setting_changed(visitor, rea
 def test_the_number_of_communities_moves_without_a_new_computation(visitor):
     result = find_communities(generate("flock", nodes=3_000))
     visitor.open(f"/explore?network={recipe('flock', nodes=3_000)}")
-    visitor.sees("#explore-summary", f"{result.count} communities")
+    visitor.sees("#explore-finding", f"{result.count} communities")
     visitor.settle()
     strip = visitor.plot("explore-strip", "plot.layout.meta.title")
     for count in (12, 5):
         visitor.type("#explore-level-communities", count)
-        visitor.sees("#explore-summary", f"{count} communities")
+        visitor.sees("#explore-finding", f"{count} communities")
         visitor.settle()
         visitor.screenshot(f"flock-{count}")
     assert colours(visitor) == result.with_count(5).community.tolist()
@@ -47,7 +48,7 @@ def test_the_number_of_communities_moves_without_a_new_computation(visitor):
     visitor.type("#explore-level-communities", 0)
     visitor.sees("#explore-survey", "must be at least 1")
     visitor.choose("#explore-network", "Karate")
-    visitor.sees("#explore-summary", "4 communities")
+    visitor.sees("#explore-finding", "4 communities")
 
 
 def test_categories_methods_and_a_link_that_names_louvain(visitor):
@@ -80,7 +81,7 @@ def test_categories_methods_and_a_link_that_names_louvain(visitor):
 
 def test_nobody_is_named_or_marked_where_influence_is_equal(visitor):
     visitor.open("/explore?network=classic:karate&matrix=laplacian")
-    visitor.sees("#explore-summary", "Nobody leads")
+    visitor.sees("#explore-finding", "nobody leads")
     visitor.sees("#communities", "Furthest out")
     assert "Most influential" not in visitor.text("#communities")
     assert colours(visitor) and not visitor.view("explore-positions", "view.scene.leaders")

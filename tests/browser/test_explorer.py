@@ -57,7 +57,7 @@ def test_flock_from_generator_to_radar(visitor):
     visitor.find("#generate-flock-k").click()
     visitor.click("#generate")
     visitor.sees(
-        "#explore-summary", f"{expected.count} communities. The first is led by {expected.leader_labels[0]}."
+        "#explore-finding", f"{expected.count} communities, and node {expected.leader_labels[0]} leads"
     )
     visitor.settle()
     assert is_near(visitor.array("explore-positions", "points"), as_unit(flock.positions), 1e-6)
@@ -82,7 +82,7 @@ def test_strip_colours_sorting_and_downloads(visitor):
     visitor.open("/explore")
     visitor.screenshot("explore")
     titles = visitor.plot("explore-strip", "plot.layout.annotations.map(note => note.text)")
-    assert titles == [f"y = {y}: {cdi(network, y).count} communities" for y in range(1, 7)]
+    assert titles == [f"y = {y} gives {cdi(network, y).count}" for y in range(1, 7)]
     visitor.drag("explore-strip", (0.75, 0.55))
     until(lambda: "eigenvectors=5" in visitor.driver.current_url)
 
@@ -113,7 +113,7 @@ def test_one_community_offers_settings_that_split_it(visitor):
     visitor.open("/explore?network=classic:les-miserables&method=cdi&eigenvectors=1&matrix=laplacian")
     visitor.sees("#explore-summary", "There is one community")
     visitor.click("#explore-split-offers a", "Laplacian, y = ")
-    visitor.sees("#explore-summary strong", "communities")
+    visitor.sees("#explore-finding strong", "communities")
 
 
 def test_bad_input_names_its_cause_and_loses_nothing(visitor, tmp_path):

@@ -33,7 +33,7 @@ def test_startling_a_bird(visitor):
     bird = int(np.argmin(flock.positions @ [-1, 1, -1]))
     visitor.allow_motion(True)
     visitor.click_node("flock-space", bird)
-    visitor.sees("#flock-verdict", f"Bird {bird + 1} reaches")
+    visitor.sees("#flock-startle-finding", f"Bird {bird + 1} turns")
     until(lambda: (frame_of(visitor, "flock-startle") or 0) > 2, "the film to start by itself")
     expected = startle(flock, [bird])
     for frame in (20, 60):
@@ -45,10 +45,10 @@ def test_startling_a_bird(visitor):
     until(lambda: visitor.plot("flock-turn", "plot.layout.shapes[0].x0") == pytest.approx(expected.times[60]))
 
     visitor.drag("flock-startle", (0.05, 0.1), (0.35, 0.1), (0.35, 0.6), (0.05, 0.6), lasso=True)
-    visitor.sees("#flock-verdict", "birds reach")
+    visitor.sees("#flock-startle-finding", "birds turn")
     visitor.screenshot("flock-startle")
     visitor.click("#flock-open-consensus-flock")
-    visitor.sees("#consensus-summary", f"Optimal rate {best.rate:.6g}")
+    visitor.sees("#consensus-summary", f"optimal rate is {best.rate:.6g}")
     until(lambda: len(visitor.plot("consensus-errors", "plot?.data?.map(trace => trace.name) ?? []")) == 8)
     visitor.screenshot("consensus-methods")
 
@@ -78,7 +78,7 @@ def test_swifts_play_with_their_communities(visitor, real_data):
     visitor.screenshot("flock-swifts")
     until(lambda: "frame=91" in visitor.driver.current_url)
     visitor.click("#flock-open-explore-tracks")
-    visitor.sees("#explore-summary", f"{community.max()} communities")
+    visitor.sees("#explore-finding", f"{community.max()} communities")
 
 
 def test_a_falcon_splits_a_flock_whose_flight_is_filmed_and_kept(visitor):
@@ -148,5 +148,5 @@ def test_the_studies_draw(visitor):
     visitor.type("#consensus-largest", 100)
     visitor.type("#consensus-graphs", 1)
     visitor.click("#consensus-run")
-    visitor.sees("#consensus-study-summary", "on 4 graphs")
+    visitor.sees("#consensus-families-finding", "on 4 graphs")
     visitor.screenshot("consensus-families")

@@ -46,7 +46,7 @@ def test_karate_club_through_every_tab(visitor, tmp_path):
 
     tab(visitor, "Minimum cut")
     differing = min((fiedler.in_a != officer).sum(), (fiedler.in_a == officer).sum())
-    visitor.sees("#spark-cut-summary", f"Cosine similarity {1 - 2 * differing / 34:.3f}")
+    visitor.sees("#spark-cut-finding", f"Cosine similarity {1 - 2 * differing / 34:.3f}")
     assert len(visitor.all("#sides .marked")) == differing
     visitor.screenshot("spark-cut")
 
@@ -117,10 +117,10 @@ def test_groups_other_networks_and_the_lasso(visitor):
     visitor.screenshot("spark-two-networks")
 
     tab(visitor, "Groups")
-    visitor.sees("#spark-group-summary", "9,999 permutations")
+    visitor.sees("#spark-group-finding", "9,999 permutations")
     visitor.sees("#group-test .marked", "Normalised association")
     visitor.click(".mantine-Switch-root", "Paired")
-    visitor.sees("#spark-group-summary", "all 256 labellings")
+    visitor.sees("#spark-group-finding", "all 256 labellings")
     visitor.screenshot("spark-groups")
 
 
@@ -139,7 +139,7 @@ def test_groups_of_scalp_networks_by_name(dash_br, start_server):
     visitor.choose("#spark-partition", "Hemispheres")
     until(lambda: "partition=hemispheres" in visitor.driver.current_url)
     visitor.driver.refresh()
-    visitor.sees("#spark-group-summary", "p can't fall below 0.25")
+    visitor.sees("#spark-group-finding", "p can't fall below 0.25")
     assert visitor.find("#spark-partition").get_attribute("value") == "Hemispheres"
     names = until(lambda: visitor.trace("spark-group-points", "Group 1", "text"))
     assert names == ["s8 after", "s9 after", "s10 after"]
@@ -165,11 +165,13 @@ def test_the_papers_studies(visitor, real_data):
     visitor.set_theme("dark")
     visitor.upload("#studies-table-dropzone", real_data / "tables/breast-cancer-wisconsin.data")
     visitor.keep()
-    visitor.sees("#studies-summary", "Accuracy 96.93% on 683 rows, with 9 features")
+    visitor.sees("#studies-example-3-finding", "96.93% of 683 rows")
+    visitor.sees("#studies-summary", "9 features")
     visitor.sees("#scores", "0.9205")
     visitor.screenshot("studies-example-3-dark")
     visitor.choose("#studies-ignore", "7")
-    visitor.sees("#studies-summary", "on 699 rows, with 8 features")
+    visitor.sees("#studies-example-3-finding", "of 699 rows")
+    visitor.sees("#studies-summary", "8 features")
 
 
 def test_own_values_come_before_the_nulls_and_outlast_a_cancel(visitor):

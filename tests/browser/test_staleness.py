@@ -87,7 +87,7 @@ def test_a_refusal_leaves_no_live_download_of_a_cohort(visitor, tmp_path):
     visitor.driver.get(f"{visitor.url}/compare")
     visitor.upload("#compare-cohort-dropzone", *scans)
     visitor.keep()
-    visitor.sees("#compare-summary", "2 of 2")
+    visitor.sees("#compare-finding", "2 of 2")
     visitor.settle()
     refuse_and_mend(visitor, "#compare-eigenvectors", 99, 10)
 
@@ -141,7 +141,7 @@ def test_a_report_has_only_what_is_current_and_says_what_it_is_of(visitor):
         "/spark?tab=groups&first=classic:karate|sketch:AB,BC&second=classic:les-miserables|sketch:AB,CD"
     )
     visitor.click("#report")
-    report = downloaded(visitor, "*SPARK report.html").read_text().rpartition("<body>")[2]
+    report = downloaded(visitor, "*SPARK indices report.html").read_text().rpartition("<body>")[2]
     assert report.count("<h2>Network: ") == 4 and "Nearest neighbours" not in report
 
 

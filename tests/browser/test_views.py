@@ -120,7 +120,7 @@ def test_a_group_that_lost_a_member_is_refused_and_not_run_without_it(visitor, t
     visitor.open(
         f"/spark?tab=groups&first=classic:karate|sketch:AB,BC|{own}&second=sketch:AB,CD|sketch:AB,BD"
     )
-    visitor.sees("#spark-group-summary", "Too few to test")
+    visitor.sees("#spark-group-finding", "Too few to test")
     visitor.go("Data")
     visitor.click("#library button", "Delete")
     until(lambda: alert_is_present()(visitor.driver)).accept()
@@ -135,4 +135,4 @@ def test_quick_clicks_each_add_a_bird(visitor):
     visitor.driver.execute_async_script("""
         const click = (point) => dash_clientside.set_props('flock-startle-picked', {data: {point}});
         click(4); setTimeout(() => { click(8); arguments[0]() }, 60)""")
-    visitor.sees("#flock-verdict", "Your 3 birds")
+    visitor.sees("#flock-startle-finding", "Your 3 birds")
