@@ -9,7 +9,12 @@
   };
   window.PlotlyConfig = { MathJaxConfig: "local" };
 
-  const isPending = (chart) => chart.dataset.figure !== chart.drawn;
+  const isPending = (chart) => chart.dataset.figure !== chart.drawn || (chart.isOnScreen && !fits(chart));
+
+  function fits(chart) {
+    const picture = chart.plot?.querySelector("svg"), isNear = (name, size) => !size || Math.abs(picture.getAttribute(name) - size) <= 1;
+    return !picture || (isNear("width", chart.clientWidth) && isNear("height", chart.clientHeight));
+  }
 
   async function paint(chart) {
     if (!isPending(chart)) return;
@@ -22,6 +27,8 @@
     } else {
       const isNew = !chart.plot;
       if (isNew) chart.replaceChildren((chart.plot = document.createElement("div")));
+      // Plotly keeps the margins and ranges that it chose for another size, so that plots stay shrunk.
+      else if (!fits(chart)) await Plotly.react(chart.plot, [], {}, CONFIG).then(() => Plotly.relayout(chart.plot, { autosize: true }));
       await Plotly.react(chart.plot, data, { ...layout, autosize: true }, CONFIG);
       if (isNew) chart.plot.on("plotly_click", ({ points: [point] }) => pick(chart, point));
     }
@@ -49,19 +56,11 @@
     else if (!views.length) window.loadScript("plotly").catch(() => {});
   }
 
-  const resizing = new ResizeObserver((entries) => {
-    for (const { target: chart } of entries) if (chart.isOnScreen) fit(chart);
-  });
-
-  function fit(chart) {
-    const picture = chart.plot?.querySelector("svg"), apart = (name, size) => Math.abs(picture.getAttribute(name) - size) > 1;
-    if (picture && (apart("width", chart.clientWidth) || apart("height", chart.clientHeight))) Plotly.Plots.resize(chart.plot).catch(() => {});
-  }
+  const resizing = new ResizeObserver((entries) => entries.forEach(({ target }) => drawIfSeen(target)));
 
   window.watchScreen(".chart", {
     seen(chart) {
       resizing.observe(chart);
-      fit(chart);
       drawIfSeen(chart);
     },
     removed(chart) {

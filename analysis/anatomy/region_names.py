@@ -25,9 +25,11 @@ def bare_name(name: str) -> str:
     return "".join(word for word in re.findall(r"[^\W_]+", name.casefold()) if word not in _FILLERS)
 
 
-def short_name(name: str) -> str:
+def short_names(names: Sequence[str]) -> Sequence[str]:
     """Without the start that all of Schaefer's names share, for where there is little room."""
-    return name.partition("_")[2] if _SCHAEFER.match(name) else name
+    if not any(map(_SCHAEFER.match, [*names[:2], *names[-2:]])):  # a million other names are not searched
+        return names
+    return [name.partition("_")[2] if _SCHAEFER.match(name) else name for name in names]
 
 
 def yeo_networks(names: Sequence[str]) -> list[str]:

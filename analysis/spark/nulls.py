@@ -125,10 +125,15 @@ class NullComparison:
         return tuple(notes)
 
     @property
+    def differs(self) -> pd.Series:
+        """By index key, whether the corrected p is 0.05 or less."""
+        return self.statistics["Corrected p"] <= LEVEL
+
+    @property
     def findings(self) -> pd.Series:
         """By index key, what the corrected p allows one to say, such as "Higher" or "No difference found"."""
         table = self.statistics
-        differs, is_higher = table["Corrected p"] <= LEVEL, table["Value"] > table["Null mean"]
+        differs, is_higher = self.differs, table["Value"] > table["Null mean"]
         found = {
             TOO_FEW: table["Value"].notna() & self.too_few,
             "Not tested": table["p"].isna(),

@@ -16,7 +16,8 @@ RESTATES: Mapping[str, str] = {
 def distinct_keys(findings: Iterable[pd.Series]) -> list[str]:
     """The keys of these findings, without each that has the same finding as the index that it restates.
 
-    A test of a value and of its reciprocal can differ, and folding must not hide that.
+    A finding says how significant an index is, but not which way it differs. A test of a value and of its
+    reciprocal can disagree, and folding must not hide that.
     """
     table = pd.concat(list(findings), axis=1)
     return [

@@ -167,7 +167,9 @@ def rates_figure(comparison: Comparison) -> go.Figure:
 
 def seconds_figure(comparison: Comparison) -> go.Figure:
     table = comparison.table()
-    return bars_figure(table["Method"], table["Seconds"], [f"{s:.2f} s" for s in table["Seconds"]], "Seconds")
+    return bars_figure(
+        table["Method"], table["Seconds"], [f"{s:.2f} s" for s in table["Seconds"]], "Seconds", nticks=3
+    )
 
 
 def errors_figure(comparison: Comparison) -> go.Figure:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.anatomy.region_names import short_name
 from analysis.anatomy.surfaces import Anatomy
 from analysis.anatomy.voxel_grids import voxel_sides
 from analysis.brain.mapping import BrainLevel
@@ -67,7 +66,6 @@ def brain_scene(
         strongest = Edges(brain.nodes.adjacency, brain.nodes.directed, edges, brain.edge_count)
         sizes = 0.4 + 0.65 * np.sqrt(found.distance / (found.distance.max() or 1))
         sized_by = "Distance from the origin of eigenvector space"
-        scene = _briefly_named(scene)
         return replace(scene, edges=strongest, most_names=names, sizes=sizes, sized_by=sized_by)
     is_core = brain.entry > threshold
     words = f"All {is_core.size:,} voxels. The {is_core.sum():,} in cores are solid."
@@ -86,12 +84,8 @@ def brain_eigenvector_scene(
     return (
         replace(scene, faint=level.brain.entry <= threshold, named=scene.named[:0])
         if level.brain.nodes.grid
-        else _briefly_named(scene)
+        else scene
     )
-
-
-def _briefly_named(scene: Scene) -> Scene:
-    return replace(scene, labels=[short_name(label) for label in scene.labels])
 
 
 def pair_scene(pair: ScanPair, measure: str, only: int | None = None) -> Scene:

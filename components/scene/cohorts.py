@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from analysis.anatomy.region_names import short_name
+from analysis.anatomy.region_names import short_names
 from analysis.anatomy.surfaces import anatomy_for
 from analysis.cohorts.findings import Findings
 from analysis.cohorts.measures import MEASURES
@@ -55,7 +55,7 @@ def effects_scene(findings: Findings, layout: Network, shown: int) -> Scene:
     scene = Scene(
         f"{layout.name} effects",
         brain_space(anatomy, layout.positions),
-        [short_name(label) for label in layout.labels],
+        short_names(layout.labels),
         colouring,
         meshes=[Mesh(anatomy.vertices, anatomy.triangles)],
         sizes=0.45 + 0.9 * np.nan_to_num(np.abs(effects)) / reach,

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from analysis.anatomy.region_names import short_names
 from analysis.communities.levels import Level
 from analysis.communities.modularity import membership
 from analysis.communities.result import Communities
@@ -45,7 +46,9 @@ def network_scene(network: Network, positions: Floats, colouring: Colouring, **m
 def level_scene(name: str, level: Level, space: Space, **more: Any) -> Scene:
     """Communities, leaders and names in any space. `more` are further fields of the scene."""
     found = level.communities
-    scene = Scene(name, space, level.nodes.labels, community_colouring(level), level.nodes.columns)
+    scene = Scene(
+        name, space, short_names(level.nodes.labels), community_colouring(level), level.nodes.columns
+    )
     in_a_crowd = Scene.most_names if has_names(found.labels) else MOST_NUMBERS
     most_names = ALL_NAMED if scene.count <= ALL_NAMED else in_a_crowd
     scene = replace(scene, leaders=found.marked_leaders, named=worth_naming(found), most_names=most_names)

@@ -116,7 +116,9 @@ class CommunityView:
             Panel(f"{id}-{name}") for name in ("summary", "inspector", "split-offers")
         )
         self.finding = Finding(f"{id}-finding")
-        callback(self.finding, job)(lambda result: _finding(result.value.communities))
+        callback(self.finding, job)(
+            lambda result: (_finding(result.value.communities), _rival(result.value.communities))
+        )
         self.splits, self.export = Job[Any](f"{id}-splits"), Download(f"{id}-export")
         about = "Click a row to select it and fly to it. Hover on a heading for its meaning."
         self.community_table = TableCard(table_ids[0], "Communities", about)
@@ -247,6 +249,16 @@ def _finding(found: Communities) -> str:
         return f"The network {count}, and nobody leads {which}: all {'its members ' if names else ''}tie."
     verb = "leads" if len(names) == 1 else "jointly lead"
     return f"The network {count}, and {listed(names, 3)} {verb} {which}."
+
+
+def _rival(found: Communities) -> str:
+    """Where the leader is the most visited member, one that is within a tenth of it."""
+    others = np.flatnonzero((found.community == 1) & ~found.is_leader)
+    if found.method == "cdi" or not others.size:
+        return ""
+    rival = others[found.influence_order[others].argmin()]
+    is_close = found.influence[rival] > 0.9 * found.influence[found.leaders[0]]
+    return f"{found.labels[rival]} is close behind." if is_close else ""
 
 
 def summary_of(level: Level, *notes: str) -> list[Any]:

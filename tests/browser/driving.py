@@ -217,13 +217,13 @@ class Visitor:
 
     def click_point(self, figure, name, place):
         """Click a point of a figure's trace with the mouse."""
-        self._click_at(figure, *self.plot(figure, f"({_PIXELS})(plot, {name!r}, {place})"))
+        self.click_at(figure, *self.plot(figure, f"({_PIXELS})(plot, {name!r}, {place})"))
 
     def click_node(self, id, node):
         until(lambda: self.view(id, "view.isDrawn && !view.animations.size"))
-        self._click_at(id, *self.view(id, f"view.lens.at(view.nodes.positions, {node})")[:2])
+        self.click_at(id, *self.view(id, f"view.lens.at(view.nodes.positions, {node})")[:2])
 
-    def _click_at(self, id, x, y):
+    def click_at(self, id, x, y):
         box, actions = self.box(id), ActionChains(self.driver, duration=50)
         x, y = round(box["x"] + x), round(box["y"] + y)
         actions.w3c_actions.pointer_action.move_to_location(x + 1, y).pause(0.2)

@@ -127,10 +127,11 @@ def test_a_cohort_from_one_drop_and_later_coordinates_to_one_pair(visitor, real_
     visitor.sees("#identification [row-id='edit']", "21 of 21")
     visitor.settle()
 
-    visitor.drag("compare-heat", (0.55, 0.15))
+    cell = "(({xaxis: x, yaxis: y}) => [x._offset + x.d2p(13), y._offset + y.d2p(2)])(plot._fullLayout)"
+    visitor.click_at("compare-heat", *visitor.plot("compare-heat", cell))
     until(lambda: visitor.find("#compare-second").get_attribute("value") != scans[1].name)
     second = visitor.find("#compare-second").get_attribute("value")
-    assert second in [scan.name for scan in scans[25:31:2]]  # near the 14th subject
+    assert second == scans[27].name
     visitor.sees("#compare-overlay", second)
     assert visitor.view("compare-overlay", "view.arrays.flags.filter(Boolean).length") > 30
     visitor.set_theme("dark")

@@ -22,7 +22,7 @@ def clipped_at_both_sizes(visitor, name):
         visitor.resize(width, 768)
         visitor.draw_all()
         visitor.screenshot(f"tour-{name}-{width}")
-        assert visitor.run("return document.querySelector('.top').offsetHeight") < 50
+        assert all(bar.size["height"] < 50 for bar in visitor.all(".top, .tabbed > [role=tablist], .lessons"))
         found += [f"{name} at {width}: {text}" for text in clipped_text(visitor)]
     return found
 
@@ -57,6 +57,19 @@ def test_clipped_text_is_noticed(visitor):
     assert any("400 points in a square" in text for text in clipped_text(visitor))
 
 
+def test_a_plot_is_as_it_was_after_a_narrow_window(visitor):
+    def frame():
+        visitor.settle()
+        return visitor.plot("spark-radar", "[plot._fullLayout._size, plot._fullLayout.yaxis.range]")
+
+    visitor.open("/spark")
+    before = frame()
+    visitor.resize(1024, 768)
+    assert frame() != before
+    visitor.resize(1366, 768)
+    assert frame() == before
+
+
 def test_six_sections_show_where_the_user_is(visitor):
     visitor.open("/compare")
     assert visitor.text(".sections a").split() == [
@@ -86,6 +99,17 @@ def test_home_flies_its_flock_and_its_example_is_not_the_last_upload(visitor, tm
     visitor.click(".brand")
     visitor.click(".way a", "Explore an example")
     visitor.sees("#explore-summary", "400 nodes")
+
+
+def test_restated_indices_are_folded_until_they_are_asked_for(visitor):
+    def titles():
+        return visitor.plot("spark-scores", "plot.layout.yaxis.ticktext")
+
+    visitor.open("/spark?network=two-cluster:within_ratio=0.9")
+    assert len(titles()) == 16 and "Edge measure" in titles() and "Flow A→B" not in titles()
+    visitor.unfolded("#spark-restated")
+    visitor.click("label[for=spark-restated]")
+    until(lambda: len(titles()) == 20)
 
 
 def test_methods_are_compared_on_explore(visitor):

@@ -192,6 +192,13 @@ def test_a_zip_keeps_to_the_quota(tmp_path):
         dropped(Workspace(tmp_path, most_bytes=100_000), contents={"a.zip": content.getvalue()})
 
 
+def test_an_arff_file_with_classes_is_a_table(workspace):
+    columns = "".join(f"@attribute {name} numeric\n" for name in ("area", "length", "width"))
+    rows = "".join(f"{size}.5,{size}.2,{size}.1,{'ab'[size % 2]}\n" for size in range(9))
+    drop = dropped(workspace, contents={"rice.arff": f"{columns}@attribute class {{a,b}}\n@data\n{rows}"})
+    assert states(preview(workspace, drop)) == {"rice.arff": "features"}
+
+
 def test_the_page_decides_only_what_the_file_leaves_open(workspace):
     drop = dropped(workspace, "timeseries.tsv", "graph.dl", "movebank.csv")
     found = states(preview(workspace, replace(drop, wanted="eeg")))

@@ -46,7 +46,9 @@ def read_arff(path: Path, decisions: Decisions) -> Table:
                 content = excerpt(",".join(row))
                 raise UserError(f"The row “{content}” has {len(row)} values for {len(declared)} attributes.")
             rows.append(["" if cell == "?" else cell for cell in row])
-    return Table.of_grid(path.name, Grid.of_rows(rows, separator=","), header=True)
+    table = Table.of_grid(path.name, Grid.of_rows(rows, separator=","), header=True)
+    decisions.excerpt = table.excerpt()
+    return table
 
 
 def _arff_rows(text: str) -> Iterator[list[str]]:

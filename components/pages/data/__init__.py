@@ -15,7 +15,7 @@ def layout(view: View) -> html.Div:
                 html.Div([upload.layout(), projects.layout()], className="stack"),
                 library.layout(),
                 generating.layout(view),
-                columns="4fr 6fr 5fr",
+                columns="4fr 7fr 6fr",
             ),
             gallery.layout(),
         ],

@@ -107,7 +107,7 @@ def say_separation(result: TaskResult[SideComparisons]) -> tuple[str, str]:
 
 @page.INDICES.shows(on("compare"), page.COMPARING, page.RESTATED)
 def list_indices(_: None, result: TaskResult[SideComparisons], shown: Keys) -> pd.DataFrame:
-    table, findings = result.value.table(), [one.findings for one in result.value.comparisons.values()]
+    table, findings = result.value.table(), [one.differs for one in result.value.comparisons.values()]
     table = table[table["Index"].isin([INDICES[key].title for key in (shown(findings) if findings else ())])]
     table.insert(2, "Band", result.argument("band"))
     return table

@@ -94,7 +94,7 @@ def draw(results: tuple[TwoMethods, pd.DataFrame], state: State) -> Board:
     (both, table), method = results, _method(state)
     network = both.network
     upper = {"Communities found": _over_densities(table, "count", "Communities", state)}
-    lower = {"RankAgreement with the systems": _over_densities(table, "agreement", "AMI", state)}
+    lower = {"Agreement": _over_densities(table, "agreement", "AMI", state)}
     reading = (
         f"{METHODS[method][0]} finds {counted(both.found[method].count, 'community', 'communities')}. "
         f"The agreement with the systems is {both.agreement(method):z.2f}, where 1 is perfect."

@@ -80,7 +80,7 @@ def layout(view: View) -> html.Div:
         className="card lesson",
     )
     main, upper, lower = FIGURES
-    large, small = "max(300px, 100vh - 14.3rem)", "max(170px, 50vh - 5.9rem)"
+    large, small = "max(300px, 100vh - 12.9rem)", "max(170px, 50vh - 5.9rem)"
     centre = [
         READING.holding(className="reading", **aria(live="polite")),
         html.Div(main.layout(large), id=FIGURE_FRAME),

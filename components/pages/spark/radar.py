@@ -123,8 +123,8 @@ def draw_radar(result: TaskResult[list[Profile]], keys: list[str]) -> go.Figure:
 
 
 def _keys(profiles: list[Profile], shown: Keys) -> list[str]:
-    findings = [comparison.findings for profile in profiles for comparison in profile.nulls.values()]
-    return shown(findings or [pd.Series("", list(INDICES))])
+    findings = [comparison.differs for profile in profiles for comparison in profile.nulls.values()]
+    return shown(findings or [pd.Series(False, list(INDICES))])
 
 
 callback(SCORES, PROFILES, RESTATED)(

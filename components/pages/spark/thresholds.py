@@ -113,7 +113,7 @@ def draw(result: TaskResult[ThresholdSweep], keys: list[str]) -> tuple[go.Figure
 @VERDICTS.shows(SWEEP, RESTATED)
 def list_verdicts(result: TaskResult[ThresholdSweep], shown: Keys) -> pd.DataFrame:
     verdicts = result.value.verdicts()
-    return verdicts.loc[shown([verdicts["Finding"]])]
+    return verdicts.loc[shown([verdicts["Higher at"] + verdicts["Lower at"]])]
 
 
 VALUES.shows(SWEEP)(lambda result: result.value.table())

@@ -3,6 +3,7 @@
 from typing import Any
 
 import dash_mantine_components as dmc
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 from dash import Input, Output, ctx
@@ -10,6 +11,7 @@ from dash.exceptions import PreventUpdate
 
 from analysis.core.text import counted
 from analysis.spark.mixing import MIXED, Spread
+from analysis.spark.profiles import SparkParameters
 from analysis.spark.walks import WalkStudy, release_walker, study_walk
 from analysis.workspace.results import TaskResult
 from analysis.workspace.tasks import Task
@@ -110,7 +112,7 @@ STATIONARY.shows(STUDY)(lambda result: stationary_scene(result.value))
 
 
 @callback(DISTANCE, FINDING, SUMMARY, SPREAD)
-def describe(result: TaskResult[Spread]) -> tuple[go.Figure, str, list[Any]]:
+def describe(result: TaskResult[Spread]) -> tuple[go.Figure, tuple[str, str], list[Any]]:
     study, spread = _walked(result)
     mixed = (
         f"From node {study.network.labels[spread.start]}, the walker is within {MIXED:g} of stationary after"
@@ -124,7 +126,9 @@ def describe(result: TaskResult[Spread]) -> tuple[go.Figure, str, list[Any]]:
             hint("All nodes are visited equally." if everyone else f"{tied:,} nodes tie as the most visited.")
         )
     finding = f"A walker takes about {study.relaxation_time:.3g} steps to forget where it started."
-    return distance_figure(study, spread), finding, summary
+    is_trapped = np.isclose(study.second_modulus, result.given(SparkParameters).alpha, rtol=0, atol=1e-9)
+    detail = "That is the most that damping allows: only its jumps make it forget." if is_trapped else ""
+    return distance_figure(study, spread), (finding, detail), summary
 
 
 @TABLE.shows(STUDY)
