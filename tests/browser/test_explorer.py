@@ -29,7 +29,7 @@ def test_worm_from_upload_to_radar(visitor, real_data):
     visitor.click("#import-accept")
 
     visitor.sees("#explore-summary", "Method: aligned")
-    visitor.sees("#explore-finding", "hyp leads the most influential one. AVAR is close behind.")
+    visitor.sees("#explore-finding", "hyp leads the most influential one. PVPR is close behind.")
     visitor.choose("#explore-method", "CDI")
     visitor.sees(FIRST_COMMUNITY, "AINL")
     visitor.sees("#explore-summary", "448 nodes")

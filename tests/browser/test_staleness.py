@@ -6,20 +6,10 @@ from analysis import generate, write_network
 from analysis.generators.examples import recipe
 from tests.browser.driving import until
 
-TABS = ".tabbed > [role=tablist] [role=tab]"
 DOWNLOADS = (
     "#report, main button[id$=-export], #brain-image, #spark-matrix-save, #eeg-keep, "
     "main .card-tools .download:not([id$=-files-csv])"  # a cohort's table is an input, and stays current
 )
-CONTENTS = """
-const shown = (element) => element.checkVisibility({visibilityProperty: true});
-const all = (selector) => [...document.querySelectorAll(selector)].filter(shown);
-return [
-    [...all('.chart').map(({plot}) => plot?._fullLayout.width > 100 ? plot._fullData.length : 0),
-     ...all('.viewer').map(({view}) => view?.lens?.width > 100 ? view.scene.count : 0)],
-    all('.table').map((table) => table.querySelector('.ag-row') &&
-        dash_ag_grid.getApi(table.dataset.grid).getDisplayedRowCount()),
-]"""
 
 
 def live_downloads(visitor):
@@ -32,33 +22,6 @@ def live_downloads(visitor):
 
 def downloaded(visitor, pattern):
     return until(lambda: next(visitor.browser.downloads.glob(pattern), None), pattern)
-
-
-@pytest.mark.parametrize(
-    "address",
-    [
-        "/flock?nodes=150&flight_nodes=50&attacks_birds=30&attacks_flocks=1&tracks_step=9",
-        "/consensus?network=classic:karate",
-        "/spark?network=classic:karate&nulls=9",
-        "/studies?networks=3",
-        "/eeg?tab=steps",
-    ],
-)
-def test_every_tab_is_drawn_again_after_leaving_it(visitor, address):
-    visitor.open(address)
-    titles, first = [tab.text for tab in visitor.all(TABS)], {}
-    for title in titles:
-        visitor.click(TABS, title)
-        visitor.draw_all()
-        first[title] = figures, tables = visitor.run(CONTENTS)
-        assert figures and all(figures) and all(tables), (title, figures, tables)
-        assert not visitor.all(".tabbed .card:has(.js-plotly-plot .trace) .panel.empty"), title
-        visitor.screenshot(f"tab{address.split('?')[0].replace('/', '-')}-{titles.index(title)}")
-    for title in titles:
-        visitor.click(TABS, title)
-        visitor.draw_all()
-        assert visitor.run(CONTENTS) == first[title], title
-        assert live_downloads(visitor) and not visitor.all(".panel.stale"), title
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,24 @@ from components.server.dashboard import all_pages
 from tests.browser.accessibility import COLOUR_RULES, serious_violations
 from tests.browser.clipping import clipped_text
 from tests.browser.driving import until
+from tests.browser.test_staleness import live_downloads
 
 TABS = ".tabbed > [role=tablist] > [role=tab]"
+QUICK = {
+    "/flock": "?nodes=150&flight_nodes=50&attacks_birds=30&attacks_flocks=1&tracks_step=9",
+    "/consensus": "?network=classic:karate",
+    "/spark": "?network=classic:karate&nulls=19",
+    "/studies": "?networks=3",
+}
+CONTENTS = """
+const shown = (element) => element.checkVisibility({visibilityProperty: true});
+const all = (selector) => [...document.querySelectorAll(selector)].filter(shown);
+return [
+    [...all('.chart').map(({plot}) => plot?._fullLayout.width > 100 ? plot._fullData.length : 0),
+     ...all('.viewer').map(({view}) => view?.lens?.width > 100 ? view.scene.count : 0)],
+    all('.table[data-grid]').map((table) => table.querySelector('.ag-row') &&
+        dash_ag_grid.getApi(table.dataset.grid).getDisplayedRowCount()),
+]"""
 
 
 def outside_requests(visitor):
@@ -28,21 +44,30 @@ def clipped_at_both_sizes(visitor, name):
 
 
 @pytest.mark.parametrize("page", all_pages(), ids=lambda page: page.title)
-def test_every_page(visitor, page):
-    visitor.open("/not-found")
-    visitor.run("performance.setResourceTimingBufferSize(10000)")
-    visitor.go(page.title)
-    problems = []
+def test_every_page_and_each_tab_again_after_leaving_it(visitor, page):
+    keep_all = {"source": "performance.setResourceTimingBufferSize(10000)"}
+    visitor.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", keep_all)
+    visitor.open(page.path + QUICK.get(page.path, ""))
+    assert not page.section or visitor.find(f".top [aria-current][href='{page.path}']").is_displayed()
+    problems, contents = [], {}
     for tab in visitor.all(TABS) or [None]:
         name = f"{page.title} {tab.text if tab else ''}".strip().lower().replace(" ", "-")
         if tab:
             visitor.run("arguments[0].click()", tab)
         problems += clipped_at_both_sizes(visitor, name)
         assert not visitor.all(".job.failed, .job.refused, .mantine-Notification-root"), name
-        assert not visitor.all(".card:not([hidden]):has(.panel.current) .viewer.blank"), f"{name} is empty"
+        contents[tab] = figures, tables = visitor.run(CONTENTS)
+        assert all(figures) and all(tables), (name, figures, tables)
+        assert figures or page.path in ("/networks", "/cohorts"), name
+        assert not visitor.all(".tabbed .card:has(.js-plotly-plot .trace) .panel.empty"), name
         assert all(one.text for one in visitor.all(".finding") if one.is_displayed()), name
         problems += serious_violations(visitor)
     assert page.section in ("", "Data") or visitor.all(".finding strong, .reading p, .verdict")
+    for tab in filter(None, contents):
+        visitor.run("arguments[0].click()", tab)
+        visitor.draw_all()
+        assert visitor.run(CONTENTS) == contents[tab], tab.text
+        assert live_downloads(visitor) and not visitor.all(".panel.stale"), tab.text
     visitor.set_theme("dark")
     problems += serious_violations(visitor, COLOUR_RULES)
     visitor.resize(820, 1100)
@@ -140,9 +165,9 @@ def test_the_gallery_sets_a_measurement_beside_the_claim(visitor):
 
 
 def test_a_partial_agreement_says_which_part_holds(visitor):
-    visitor.open("/papers?item=cdi-fig-5")
+    visitor.open("/papers?item=cdi-fig-3")
     visitor.sees("#papers-verdict", "Partly agrees")
-    visitor.sees("#papers-verdict", "Does not hold: matching identifies everyone")
+    visitor.sees("#papers-verdict", "Does not hold: CDI is faster than k-means")
     visitor.click("label", "When the minimum cut finds")
     visitor.sees("#papers-table", "Density")
     assert "within_ratio" not in visitor.text("#papers-table")

@@ -281,7 +281,7 @@ def layout(view: View) -> html.Div:
             row(
                 card("Methods", METHODS.holding(className="card-body methods")),
                 card("Export", html.Div(exports, className="section card-body")),
-                columns="minmax(0, 5fr) minmax(0, 2fr)",
+                columns="minmax(0, 5fr) minmax(250px, 2fr)",
             )
         ],
     }

@@ -115,7 +115,7 @@ def _many_tests(found: Uncoupled, table: pd.DataFrame) -> Board:
 
 
 def _p_figure(values: pd.Series) -> go.Figure:
-    picture = points_figure(np.arange(values.size) + 1, values, ("Indices, by their plain p", "p"))
+    picture = points_figure(np.arange(values.size) + 1, values, ("Indices", "p"))
     picture.update_traces(
         marker={"size": 8, "opacity": 1, "color": np.where(values <= 0.05, HIGHLIGHT, PALETTE[0])}
     )
