@@ -13,6 +13,7 @@ from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from components.scene.camera import Camera
 from components.server.dashboard import all_pages
 
+TABS = ".tabbed > [role=tablist] > [role=tab]"
 PATIENCE = int(os.environ.get("EIGENSCOPE_PATIENCE", "90"))
 
 

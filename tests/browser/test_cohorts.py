@@ -8,8 +8,8 @@ import pandas as pd
 from scipy import stats
 from selenium.webdriver import Keys
 
-from tests.browser.driving import until
-from tests.browser.test_staleness import TABS, downloaded, refuse_and_mend
+from tests.browser.driving import TABS, until
+from tests.browser.test_staleness import downloaded, refuse_and_mend
 
 VERDICT = "#cohorts-verdict-network"
 

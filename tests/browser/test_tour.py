@@ -6,10 +6,9 @@ from components.reproductions import all_reproductions
 from components.server.dashboard import all_pages
 from tests.browser.accessibility import COLOUR_RULES, serious_violations
 from tests.browser.clipping import clipped_text
-from tests.browser.driving import until
+from tests.browser.driving import TABS, until
 from tests.browser.test_staleness import live_downloads
 
-TABS = ".tabbed > [role=tablist] > [role=tab]"
 OPEN_TAB = ".tools, .tabbed > [role=tabpanel]:not([style*='display: none'])"
 QUICK = {
     "/flock": "?nodes=150&flight_nodes=50&attacks_birds=30&attacks_flocks=1&tracks_step=9",
