@@ -9,7 +9,7 @@
   };
   window.PlotlyConfig = { MathJaxConfig: "local" };
 
-  const isPending = (chart) => chart.dataset.figure !== chart.drawn || (chart.isOnScreen && !fits(chart));
+  const isPending = (chart) => chart.dataset.figure !== chart.drawn || !fits(chart);
 
   function fits(chart) {
     const picture = chart.plot?.querySelector("svg"), isNear = (name, size) => !size || Math.abs(picture.getAttribute(name) - size) <= 1;
@@ -20,6 +20,7 @@
     if (!isPending(chart)) return;
     if (!window.Plotly && JSON.parse(chart.dataset.figure).data) await window.loadScript("plotly");
     const text = chart.dataset.figure, { data, layout, message } = JSON.parse(text);
+    chart.drawn = null;
     if (!data) {
       if (chart.plot) Plotly.purge(chart.plot);
       chart.plot = null;
@@ -72,6 +73,7 @@
     attributeFilter: ["data-figure"],
     subtree: true,
   });
+  addEventListener("beforeprint", () => document.querySelectorAll(".chart").forEach(draw));
   window.figures = { draw, isPending };
 
   document.addEventListener("click", async ({ target }) => {
