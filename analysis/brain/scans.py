@@ -53,7 +53,7 @@ class Scan:
         if not isinstance(self.source, Path):
             return self.source if isinstance(self.source, Network) else phantom(self.source)
         try:
-            return read(self.source, self.options, nodes_file=self.nodes_files).network
+            return read(self.source, self.options, nodes_file=self.nodes_files)
         except DecisionNeeded as asked:  # among many files, a refusal must say which one it is about
             raise DecisionNeeded(
                 f"{self.name}: {asked}", asked.option, asked.choices, asked.pattern

@@ -1,7 +1,7 @@
 """Reading a network from one file, or from several that belong together."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -36,26 +36,12 @@ _DEFAULTS = ReadOptions()
 _FEWEST_VOXELS = 1_000
 
 
-@dataclass(frozen=True)
-class Reading:
-    """A network, and how it was read.
-
-    `decided` holds the options in effect, and `choices` the values of each option that bears on this file.
-    `meaning_assumed` is true for a directed file that doesn't say what its edges mean, until the user does.
-    """
-
-    network: Network
-    decided: ReadOptions
-    choices: Mapping[str, Mapping[Any, str]]
-    meaning_assumed: bool
-
-
 def read(
     paths: Paths,
     options: ReadOptions = _DEFAULTS,
     *,
     nodes_file: Path | str | Sequence[NodeFile] | None = None,
-) -> Reading:
+) -> Network:
     """Read a network. Of several files, one holds the edges and the others describe its nodes.
 
     A folder or a zip stands for the files in it. Raises `DecisionNeeded` where no default is safe: set the
@@ -74,12 +60,8 @@ def read(
         ]
         joined = open_network(mains).with_files(described)
     sources = [main.path for main in mains] + others if found == given else given
-    network = finished(
-        joined.network, decisions, [NodeFile(path, of_nodes) for path in sources] + list(named)
-    )
-    return Reading(
-        network, ReadOptions(**decisions.decided), decisions.choices, "meaning" in decisions.assumed
-    )
+    files = [*(NodeFile(path, of_nodes) for path in sources), *named]
+    return finished(joined.network, decisions, files)
 
 
 def read_network(paths: Paths, *, nodes_file: Path | str | None = None, **options: Any) -> Network:
@@ -91,7 +73,7 @@ def read_network(paths: Paths, *, nodes_file: Path | str | None = None, **option
     decided or changed. Where the file leaves a choice open, this raises `DecisionNeeded`, a `UserError`
     whose `option` is the one to set, to one of its `choices`.
     """
-    return read(paths, ReadOptions(**options), nodes_file=nodes_file).network
+    return read(paths, ReadOptions(**options), nodes_file=nodes_file)
 
 
 def open_network(files: Sequence[OpenFile]) -> Joined:

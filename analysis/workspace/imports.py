@@ -105,7 +105,7 @@ def _read_again(item: Item, shown: Preview) -> Network:
     """A preview of many networks holds only their nodes."""
     with listening(lambda *_: None):
         options = ReadOptions.from_mapping(item.answers)
-        return read(item.path, options, nodes_file=shown.node_files_of(item.name)).network
+        return read(item.path, options, nodes_file=shown.node_files_of(item.name))
 
 
 def _replace(workspace: Workspace, shown: Preview, messages: list[str]) -> Entry:

@@ -111,7 +111,7 @@ def add_network(parser: argparse.ArgumentParser) -> None:
 
 
 def network_from(given: argparse.Namespace) -> Network:
-    return read(given.files, ReadOptions.from_mapping(vars(given)), nodes_file=given.nodes_file).network
+    return read(given.files, ReadOptions.from_mapping(vars(given)), nodes_file=given.nodes_file)
 
 
 def _answer_to(question: DecisionNeeded) -> str:

@@ -1,6 +1,9 @@
 import pytest
 
 from analysis.io import ReadOptions, read
+from analysis.io.options import Decisions
+from analysis.io.reading import open_network
+from analysis.io.registry import OpenFile
 
 
 @pytest.fixture
@@ -17,8 +20,19 @@ def saved(tmp_path):
 
 @pytest.fixture
 def opened(saved):
-    """The Reading of a file with this content."""
+    """The network in a file with this content."""
     return lambda content, name="network.csv", **options: read(saved(content, name), ReadOptions(**options))
+
+
+@pytest.fixture
+def decisions(saved):
+    """What the dialog shows of a file with this content."""
+
+    def decide(content, name="network.csv", **options):
+        open_network([file := OpenFile(saved(content, name), Decisions(ReadOptions(**options)))])
+        return file.decisions
+
+    return decide
 
 
 @pytest.fixture(scope="session")

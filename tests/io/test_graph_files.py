@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from analysis.core.errors import UserError
+from analysis.core.notes import MEANING_ASSUMED, code_of
 from analysis.io import read_network
 from analysis.io.options import DecisionNeeded
 from tests.io.files import zipped
@@ -69,11 +70,11 @@ def test_files_from_networkx(tmp_path, links, ending, kind, expected):
     ],
 )
 def test_corners_of_the_formats(opened, links, name, content, expected):
-    assert links(opened(content, name).network) == expected
+    assert links(opened(content, name)) == expected
 
 
 def test_pajek_positions(opened):
-    network = opened('*Vertices 2 / 1 "a" 0.1 0.2 0.5 / 2 "b" 0.3 0.4 0.5 / *Edges / 1 2', "g.net").network
+    network = opened('*Vertices 2 / 1 "a" 0.1 0.2 0.5 / 2 "b" 0.3 0.4 0.5 / *Edges / 1 2', "g.net")
     assert network.positions.tolist() == [[0.1, 0.2], [0.3, 0.4]]
 
 
@@ -194,7 +195,7 @@ CORNERS = [
 
 @pytest.mark.parametrize(("name", "content", "expected"), CORNERS, ids=lambda value: str(value)[:12])
 def test_each_tools_own_layout(opened, links, name, content, expected):
-    assert links(opened(content, name).network) == expected
+    assert links(opened(content, name)) == expected
 
 
 @pytest.mark.parametrize(
@@ -219,19 +220,19 @@ def test_each_tools_own_layout(opened, links, name, content, expected):
     ids=lambda value: str(value)[:9],
 )
 def test_positions_and_attributes(opened, name, content, positions, attributes):
-    network = opened(content, name).network
+    network = opened(content, name)
     assert network.positions.tolist() == positions
     assert {key: values.tolist() for key, values in network.attributes.items()} == attributes
 
 
 def test_a_column_drives_a_row_in_the_virtual_brain(opened):
-    reading = opened(zipped(TVB), "g.zip")
-    assert (reading.network.meaning, reading.meaning_assumed) == ("drives", False)
-    assert any("not in MNI axes" in note for note in reading.network.notes)
+    network = opened(zipped(TVB), "g.zip")
+    assert network.meaning == "drives" and MEANING_ASSUMED not in map(code_of, network.notes)
+    assert any("not in MNI axes" in note for note in network.notes)
 
 
 def test_a_pajek_project_gives_its_partitions_to_the_networks_they_fit(opened):
-    one, two = (opened(PAJ, "g.paj", relation=relation).network for relation in ("one", "2:1"))
+    one, two = (opened(PAJ, "g.paj", relation=relation) for relation in ("one", "2:1"))
     assert {key: own.tolist() for key, own in one.attributes.items()} == {
         "mode": list("uvv"),
         "kind": [1, 1, 2],
@@ -273,19 +274,19 @@ def test_a_pajek_project_gives_its_partitions_to_the_networks_they_fit(opened):
     ],
     ids=lambda value: str(value)[:9],
 )
-def test_what_nothing_decides_is_asked(opened, links, name, content, option, results):
+def test_what_nothing_decides_is_asked(opened, decisions, links, name, content, option, results):
     with pytest.raises(DecisionNeeded) as asked:
         opened(content, name)
     assert (asked.value.option, list(asked.value.choices)) == (option, list(results))
     for answer, expected in results.items():
-        reading = opened(content, name, **{option: answer})
-        assert (links(reading.network), list(reading.choices[option])) == (expected, list(results))
+        assert links(opened(content, name, **{option: answer})) == expected
+        assert list(decisions(content, name, **{option: answer}).choices[option]) == list(results)
 
 
 def test_defaults_can_be_switched(opened, links):
-    assert links(opened("a pp b / b pd c", "g.sif", relation="pd").network) == "b>c"
-    assert links(opened(YED, "g.graphml", weight_column="label").network) == "mountain ash>007:3"
-    assert links(opened("*Vertices 2 / *Edges / 2 1", "g.net", direction="directed").network) == "2>1"
+    assert links(opened("a pp b / b pd c", "g.sif", relation="pd")) == "b>c"
+    assert links(opened(YED, "g.graphml", weight_column="label")) == "mountain ash>007:3"
+    assert links(opened("*Vertices 2 / *Edges / 2 1", "g.net", direction="directed")) == "2>1"
 
 
 @pytest.mark.parametrize(
@@ -338,10 +339,10 @@ def damaged(content, rng):
 def test_damage_gives_a_sound_network_or_a_refusal(opened, name, content):
     content = content if isinstance(content, bytes) else content.replace(" / ", "\n").encode()
     options = {"relation": "1"} if name in ("g.paj", "g.dl") else {}
-    assert opened(content, name, **options).network.edge_count
+    assert opened(content, name, **options).edge_count
     rng = np.random.default_rng(0)
     for _ in range(15 if name.endswith((".dot", ".gv")) else 40):
         with suppress(UserError):
-            network = opened(damaged(content, rng), name, **options).network
+            network = opened(damaged(content, rng), name, **options)
             assert (network.adjacency.data > 0).all() and np.isfinite(network.adjacency.data).all()
             assert len(set(network.labels)) == network.node_count

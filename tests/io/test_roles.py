@@ -26,14 +26,14 @@ def asked(function, *arguments, **options):
     "name", ["Weight", "syn_count", "combinedScore", "synapses", "Correlation (r)", "value"]
 )
 def test_a_strength_is_the_weight(opened, links, name):
-    assert links(opened(f"from,to,SUID,{name},age / a,b,7,2,30").network) == "a>b:2"
+    assert links(opened(f"from,to,SUID,{name},age / a,b,7,2,30")) == "a>b:2"
 
 
 @pytest.mark.parametrize(
     "name", ["distance", "Path length", "distance_score", "edge_id", "start time", "flag"]
 )
 def test_these_are_never_weights(opened, links, name):
-    assert links(opened(f"from,to,{name} / a,b,{'True' if name == 'flag' else 7}").network) == "a>b"
+    assert links(opened(f"from,to,{name} / a,b,{'True' if name == 'flag' else 7}")) == "a>b"
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_these_are_never_weights(opened, links, name):
 )
 def test_what_is_open_is_asked(opened, links, content, option, answer, expected):
     assert asked(opened, content) == option
-    assert links(opened(content, **answer).network) == expected
+    assert links(opened(content, **answer)) == expected
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_what_is_open_is_asked(opened, links, content, option, answer, expected)
     ],
 )
 def test_conventions_and_overrides(opened, links, content, options, expected):
-    assert links(opened(content, **options).network) == expected
+    assert links(opened(content, **options)) == expected
 
 
 @pytest.mark.parametrize("roles", ["weight", "1=wait", "1=source,2=source", "=target", "9=weight"])
@@ -131,8 +131,8 @@ def test_a_letter_is_no_network(opened, letter):
 
 def test_long_names_are_no_prose(opened):
     names = [f"left {part} frontal gyrus" for part in ("superior", "middle", "inferior", "medial")]
-    assert opened("{0},{1} / {1},{2} / {2},{3}".format(*names)).network.edge_count == 3
-    assert opened("{},{} / {},{}".format(*names), layout="edges").network.edge_count == 2
+    assert opened("{0},{1} / {1},{2} / {2},{3}".format(*names)).edge_count == 3
+    assert opened("{},{} / {},{}".format(*names), layout="edges").edge_count == 2
 
 
 @pytest.mark.parametrize(
@@ -213,7 +213,7 @@ def test_a_long_list_of_numbers_is_read_as_a_short_one_is(opened, odd):
     pairs = [(str(a), str(b)) for a, b in np.random.default_rng(0).integers(1, 900, (6_000, 2))] + [
         ("1", odd)
     ]
-    network = opened("\n".join(map(",".join, pairs))).network
+    network = opened("\n".join(map(",".join, pairs)))
     found = {(network.labels[a], network.labels[b]) for a, b in zip(*network.edges()[:2], strict=True)}
     assert found == {(a, b) for a, b in pairs if b not in ("", a)}
     assert odd in ("-7", "0x7") or list(network.labels) == sorted(network.labels, key=int)
@@ -273,5 +273,5 @@ def test_projected_distances_are_those_on_the_globe(middle):
 
 
 def test_places_all_over_the_world_are_put_on_the_globe(opened):
-    network = opened("name,lat,lon / Suva,-18,178 / Apia,-14,-172 / Perth,-32,116 / Oslo,60,11", k=1).network
+    network = opened("name,lat,lon / Suva,-18,178 / Apia,-14,-172 / Perth,-32,116 / Oslo,60,11", k=1)
     assert network.positions.shape == (4, 3) and network.adjacency.indices[:2].tolist() == [1, 0]

@@ -90,7 +90,7 @@ def test_no_damaged_byte_crashes_the_matlab_reader(saved):
 
 
 def test_a_large_id_is_only_a_name(opened):
-    assert opened("1 1000000000000").network.labels == ("1", "1000000000000")
+    assert opened("1 1000000000000").labels == ("1", "1000000000000")
 
 
 @pytest.mark.parametrize("name", ["m.csv.gz", "m.npz", "m.mat", "m.xlsx"])

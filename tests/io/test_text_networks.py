@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from analysis.communities.methods import find_communities
 from analysis.core.errors import UserError
+from analysis.core.notes import MEANING_ASSUMED, code_of
 from analysis.io import DecisionNeeded, ReadOptions, read, read_network
 from analysis.io.reading import sample_edge
 
@@ -112,21 +113,21 @@ EDGE_LISTS = [
 
 @pytest.mark.parametrize(("content", "expected"), MATRICES)
 def test_matrices(opened, links, content, expected):
-    reading = opened(content)
-    assert (reading.decided.layout, links(reading.network)) == ("matrix", expected)
+    network = opened(content)
+    assert (network.origin.parameters["options"]["layout"], links(network)) == ("matrix", expected)
 
 
 @pytest.mark.parametrize(("content", "expected"), EDGE_LISTS)
 def test_edge_lists(opened, links, content, expected):
-    reading = opened(content)
-    assert (reading.decided.layout, links(reading.network)) == ("edges", expected)
+    network = opened(content)
+    assert (network.origin.parameters["options"]["layout"], links(network)) == ("edges", expected)
 
 
 @pytest.mark.parametrize(("content", "_"), MATRICES + EDGE_LISTS)
-def test_the_decisions_repeat_the_reading(saved, content, _):
-    first = read(saved(content))
-    assert read(saved(content), first.decided).network.fingerprint == first.network.fingerprint
-    decided = {option: value for option, value in vars(first.decided).items() if value is not None}
+def test_the_decisions_repeat_the_reading(opened, decisions, content, _):
+    first = decisions(content)
+    decided = {option: value for option, value in first.decided.items() if value is not None}
+    assert opened(content, **decided).fingerprint == opened(content).fingerprint
     assert all(value in first.choices[option] for option, value in decided.items())
 
 
@@ -143,7 +144,7 @@ def test_the_decisions_repeat_the_reading(saved, content, _):
     ],
 )
 def test_changes_are_noted(opened, content, note):
-    assert note in " ".join(opened(content).network.notes)
+    assert note in " ".join(opened(content).notes)
 
 
 @pytest.mark.parametrize(
@@ -204,7 +205,7 @@ def test_questions_and_their_answers(opened, links, content, option, answers):
         opened(content)
     question = pickle.loads(pickle.dumps(raised.value))
     assert (question.option, set(question.choices)) == (option, set(answers))
-    assert {value: links(opened(content, **{option: value}).network) for value in answers} == answers
+    assert {value: links(opened(content, **{option: value})) for value in answers} == answers
 
 
 @pytest.mark.parametrize(
@@ -219,22 +220,23 @@ def test_questions_and_their_answers(opened, links, content, option, answers):
     ],
 )
 def test_decisions_can_be_overridden(opened, links, content, options, expected):
-    assert links(opened(content, **options).network) == expected
+    assert links(opened(content, **options)) == expected
 
 
-def test_the_meaning_is_assumed_only_where_nobody_says(opened):
+def test_the_meaning_is_assumed_only_where_nobody_says(opened, decisions):
     silent = opened("AVAL,AVAR,3", "worm.csv")
-    assert (silent.meaning_assumed, sample_edge(silent.network)) == (True, "AVAL follows AVAR, weight 3")
-    assert (silent.network.name, silent.network.origin.parameters["files"]) == ("worm", ["worm.csv"])
+    assert MEANING_ASSUMED in map(code_of, silent.notes)
+    assert sample_edge(silent) == "AVAL follows AVAR, weight 3"
+    assert (silent.name, silent.origin.parameters["files"]) == ("worm", ["worm.csv"])
     told = opened("AVAL,AVAR,3", meaning="drives")
-    assert (told.meaning_assumed, sample_edge(told.network)) == (False, "AVAL drives AVAR, weight 3")
-    undirected = opened("a,b / b,a")
-    assert not undirected.meaning_assumed
-    assert "meaning" not in undirected.choices
+    assert MEANING_ASSUMED not in map(code_of, told.notes)
+    assert sample_edge(told) == "AVAL drives AVAR, weight 3"
+    undirected = decisions("a,b / b,a")
+    assert "meaning" not in {*undirected.assumed, *undirected.choices}
 
 
 def test_coincident_positions(opened):
-    network = opened("0,0,0 / 0,0,0 / 5,0,0", k=1).network
+    network = opened("0,0,0 / 0,0,0 / 5,0,0", k=1)
     assert not network.adjacency.diagonal().any()
     assert network.adjacency.sum(axis=1).tolist() == [1, 1, 1]
     with pytest.raises(UserError, match="3"):
@@ -244,7 +246,7 @@ def test_coincident_positions(opened):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("names", [("Zoë", "Bob"), ("é", "ñ"), ("Søren", "Müller–Ÿ"), ("µ§±", "€™©")])
 def test_encodings(opened, encoding, names):
-    assert opened(",".join(names).encode(encoding)).network.labels == names
+    assert opened(",".join(names).encode(encoding)).labels == names
 
 
 @given(st.text(st.characters(min_codepoint=0xA1, categories=["L", "S", "P", "M"]), min_size=1, max_size=8))
@@ -255,15 +257,15 @@ def test_any_script_in_utf8(tmp_path_factory, name):
 
 
 def test_gzip_and_letter_case_of_the_ending(opened, links):
-    network = opened(gzip.compress(b"a,b,2\n"), "Calls.CSV.gz").network
+    network = opened(gzip.compress(b"a,b,2\n"), "Calls.CSV.gz")
     assert (network.name, links(network)) == ("Calls", "a>b:2")
 
 
 @pytest.mark.parametrize("place", [10_921, 10_922, 10_923, 10_924])
 def test_odd_rows_at_the_seam_between_blocks(opened, place):
     rows = [f"n{row},n{row + 1},1" for row in range(11_000)]
-    assert opened("\n".join([*rows[:place], "", *rows[place:]])).network.edge_count == 11_000
-    assert opened("\n".join(rows[:place]) + "\n\n\n\n").network.edge_count == place
+    assert opened("\n".join([*rows[:place], "", *rows[place:]])).edge_count == 11_000
+    assert opened("\n".join(rows[:place]) + "\n\n\n\n").edge_count == place
     with pytest.raises(UserError, match=f"Line {place + 1:,}"):
         opened("\n".join([*rows[:place], "a,b,1,5,5", *rows[place:]]))
 
@@ -271,7 +273,7 @@ def test_odd_rows_at_the_seam_between_blocks(opened, place):
 @pytest.mark.parametrize("seed", range(5))
 def test_shuffled_rows_give_the_same_communities(opened, seed):
     rows = np.random.default_rng(seed).permutation(["a,b", "b,c", "c,a", "d,e", "e,f", "f,d", "c,d"])
-    network = opened("\n".join(rows), direction="undirected").network
+    network = opened("\n".join(rows), direction="undirected")
     community = dict(zip(network.labels, find_communities(network).community, strict=True))
     assert (
         community["a"]
@@ -317,7 +319,7 @@ def test_any_way_of_saving_gives_the_same_network(saved, seed):
     for extra in ("", "# checked, twice", separator * 2):
         lines.insert(int(rng.integers(len(lines) + 1)), extra)
     lines = ["Observations", ""] * int(rng.integers(2)) + lines
-    network = read(saved(str(rng.choice(["\n", "\r\n", "\r"])).join(lines)), ReadOptions()).network
+    network = read(saved(str(rng.choice(["\n", "\r\n", "\r"])).join(lines)), ReadOptions())
     order = [network.labels.index(name) for name in names]
     assert network.node_count == size
     np.testing.assert_array_equal(network.adjacency.toarray()[np.ix_(order, order)], matrix)

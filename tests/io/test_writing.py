@@ -15,6 +15,7 @@ from scipy.io import loadmat
 
 from analysis.core.errors import UserError
 from analysis.core.network import Network, Origin, VoxelGrid
+from analysis.core.notes import MEANING_ASSUMED, code_of
 from analysis.io import WRITE_ENDINGS, extra_names, native, read, read_network, write_network
 
 AWKWARD = ["NA", "007", "7", "1.0", "1e3", "Zoë", "=1+1", "'=x", "#a", "%b", "a,b", "a;b", '"q"', "<a>&", "-"]
@@ -49,10 +50,9 @@ def networks(draw):
 @pytest.mark.parametrize("ending", WRITE_ENDINGS)
 @given(network=networks())
 def test_round_trips(tmp_path_factory, ending, network):
-    reading = read(write_network(network, tmp_path_factory.getbasetemp() / f"trip{ending}"))
-    back = reading.network
+    back = read(write_network(network, tmp_path_factory.getbasetemp() / f"trip{ending}"))
     assert (back.labels, back.directed, back.meaning) == (network.labels, network.directed, network.meaning)
-    assert not reading.meaning_assumed
+    assert MEANING_ASSUMED not in map(code_of, back.notes)
     np.testing.assert_array_equal(back.adjacency.toarray(), network.adjacency.toarray())
     np.testing.assert_array_equal(back.positions, network.positions)
     assert list(back.attributes) == list(network.attributes)
@@ -62,7 +62,7 @@ def test_round_trips(tmp_path_factory, ending, network):
 
 def test_a_column_of_empty_text_survives_a_mat_file(tmp_path):
     network = Network.from_matrix(1 - np.eye(2), attributes={"remark": np.array(["", ""], dtype=object)})
-    back = read(write_network(network, tmp_path / "empty.mat")).network
+    back = read(write_network(network, tmp_path / "empty.mat"))
     assert back.attributes["remark"].tolist() == ["", ""]
 
 
