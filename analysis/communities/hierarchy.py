@@ -32,7 +32,7 @@ class Hierarchy:
 
     def cut(self, count: int) -> Ints:
         """Each node's group where there are `count` of them, or −1."""
-        return np.append(_joined(self.merges[: self.most - count], self.most), -1)[self.groups]
+        return np.concatenate([_joined(self.merges[: self.most - count], self.most), [-1]])[self.groups]
 
 
 def merged(shares: Sparse, groups: Ints) -> Ints:

@@ -42,7 +42,7 @@ def search_from(graph: Sparse, sources: Ints) -> tuple[Ints, Ints]:
     size = graph.shape[0]
     indices = np.concatenate([graph.indices, sources], dtype=np.int32)
     order, parents = csgraph.breadth_first_order(
-        pattern(indices, np.append(graph.indptr, indices.size)), size
+        pattern(indices, np.concatenate([graph.indptr, [indices.size]])), size
     )
     parents = parents[:size]
     return order[1:], np.where((parents < 0) | (parents == size), np.arange(size, dtype=np.int32), parents)

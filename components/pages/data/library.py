@@ -7,6 +7,7 @@ from dash import ALL, MATCH, Input, Output, callback, clientside_callback, ctx, 
 from dash.exceptions import PreventUpdate
 
 from analysis.core.text import counted, listed
+from analysis.derivation.history import LONGEST_NAME
 from analysis.workspace.answers import scans_of
 from analysis.workspace.drops import COHORT
 from analysis.workspace.imports import keep_scan
@@ -129,19 +130,13 @@ def _delete_button(id: dict[str, str], name: str) -> dcc.ConfirmDialogProvider:
 @callback(Input({"type": RENAME, "network": ALL}, "value"), prevent_initial_call=True)
 def rename(_: list[str]) -> None:
     for control in ctx.inputs_list[0]:
+        if control["id"] != ctx.triggered_id:
+            continue
         reference, name = control["id"]["network"], control["value"]
-        if (
-            control["id"] == ctx.triggered_id
-            and (entry := workspace().entry(reference))
-            and entry.name != name
-        ):
+        if (entry := workspace().entry(reference)) and entry.name != name:
             notify(f"Renamed to “{workspace().rename(reference, name).name}”.")
-        if (
-            control["id"] == ctx.triggered_id
-            and (upload := workspace().uploads.get(reference))
-            and upload.title != name
-        ):
-            renamed = workspace().uploads.gather([], upload.kind, upload, name.strip()[:200])
+        elif (upload := workspace().uploads.get(reference)) and upload.title != name:
+            renamed = workspace().uploads.gather([], upload.kind, upload, name.strip()[:LONGEST_NAME])
             notify(f"Renamed to “{renamed.title}”.")
 
 
