@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.signal import resample
 
 from analysis import Recording, UserError, eeg_connectivity
 from analysis.anatomy.montage import head_positions
-from analysis.core.arrays import Floats
+from analysis.core.arrays import Bools, Floats
 from analysis.eeg.channels import SPARK_CHANNELS
 from analysis.eeg.mvar import simulate
 from analysis.eeg.simulated import RATE, coupled_hemispheres, volume_conducted
@@ -104,6 +105,38 @@ def five_links(seeds: int) -> None:
     print(f"Five links | all found: {found[..., TRUE].all(axis=2).mean(axis=0)} | false: {false.round(3)}")
 
 
+def _linked(model: str, seconds: int, rng: np.random.Generator) -> tuple[Floats, Bools]:
+    """Signals at 250 Hz, and their true links."""
+    if model == "Uncoupled":
+        return hard.independent(int(rng.integers(1000)), 250, seconds), np.zeros((24, 24), bool)
+    if model == "Five links":
+        signals, true = 10 * five_channels(RATE * seconds, int(rng.integers(1000))), np.zeros((5, 5), bool)
+        true[TRUE] = True
+    else:
+        coefficients = coupled_hemispheres(0.35, rng)
+        signals = 8 * simulate(coefficients, RATE * seconds, rng)
+        true = (coefficients[0].T != 0) & ~np.eye(24, dtype=bool)
+    return resample(signals, 250 * seconds, axis=1), true
+
+
+def in_trials(model: str, name: str, trouble: Any, seeds: int) -> None:
+    """120 s in trials of 1, 2 and 4 s. Means over seeds and bands."""
+    cells = []
+    for seconds in (1, 2, 4):
+        counts = []
+        for rng in map(np.random.default_rng, range(seeds)):
+            signals, true = _linked(model, 120 // seconds * (seconds + 1), rng)
+            recording = hard.in_trials(trouble(signals, 250, rng) if trouble else signals, seconds)
+            for network in eeg_connectivity(recording).networks.values():
+                links = network.adjacency.toarray() > 0
+                counts.append([(links & true).sum(), (links & ~true).sum()])
+        cells.append("{:.1f} true, {:.1f} false".format(*np.mean(counts, axis=0)))
+    print(f"Trials: {model}, {name}", *cells, sep=" | ", flush=True)
+
+
+IN_TRIALS = {"as they are": None, "slow wave": troubles.sweating, "high-passed": troubles.fir(1, None)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=40, help="For signals without links.")
@@ -119,6 +152,9 @@ def main() -> None:
             with_links(name, *case, given.linked_seeds)
     if given.only in "Five links":
         five_links(5 * given.seeds)
+    if given.only in "Trials":
+        for model, (name, trouble) in product(("Uncoupled", "96 links", "Five links"), IN_TRIALS.items()):
+            in_trials(model, name, trouble, given.linked_seeds)
 
 
 if __name__ == "__main__":

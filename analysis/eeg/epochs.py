@@ -64,7 +64,8 @@ class Epochs:
     """The kept epochs, of `size` samples from each of `firsts`, in filtered channel × sample `signals`.
 
     The signals are in microvolts, and jump at `joints`. They hold the frequencies between the `edges`.
-    `rounding` is the variance that the file's resolution adds to each channel.
+    `rounding` is the variance that the file's resolution adds to each channel. `is_detrended` is true of
+    short trials whose lower edge was made here, and not by an earlier filter.
     """
 
     signals: Floats
@@ -77,6 +78,7 @@ class Epochs:
     rounding: Floats
     screening: Screening
     notes: tuple[str, ...]
+    is_detrended: bool
 
     @property
     def shape(self) -> tuple[int, int, int]:
@@ -170,6 +172,7 @@ def clean_epochs(recording: Recording, channels: Channels, parameters: Connectiv
         rounding[[cleaning.rows.index(row) for row in chosen]] * rate / recording.rate,
         screening,
         (*notes, *cleaning_notes),
+        is_trial and 0 < parameters.low == edges[0],
     )
 
 

@@ -15,6 +15,11 @@ PILOT_ORDER = 4
 REACH_SECONDS = 1 / 3
 _ROUNDS = 3
 _MOST_GAIN = 30.0
+_UNRESTORED_EDGES = 1.5
+"""Below this many times the lower edge, a detrended trial holds mostly the errors of that fit.
+
+To raise them to the level of the rest would link channels in the theta and alpha bands.
+"""
 
 
 def whitened(epochs: Epochs) -> Floats:
@@ -28,10 +33,12 @@ def whitened(epochs: Epochs) -> Floats:
     reach = max(2, round(REACH_SECONDS * epochs.rate))
     points, taper = 8 * reach, tukey(2 * reach + 1)
     gain = np.ones(points // 2 + 1)
+    lowest = round(_UNRESTORED_EDGES * epochs.edges[0] * points / epochs.rate) if epochs.is_detrended else 0
     for _ in range(_ROUNDS):
         errors, loudness = _errors(signals, order)
         power = _power(errors / loudness, 3 * reach, points)
         gain = np.minimum(gain * np.sqrt(np.median(power) / power), _MOST_GAIN * np.median(gain))
+        gain[:lowest] = gain[min(lowest, gain.size - 1)]
         taps = np.roll(np.fft.irfft(gain), reach)[: taper.size] * taper
         gain = np.abs(np.fft.rfft(taps, points))
         signals = (epochs.cut(taps) - centre * taps.sum()) / scale

@@ -5,6 +5,7 @@
 import mne
 import numpy as np
 
+from analysis import Recording
 from analysis.eeg.channels import SPARK_CHANNELS
 
 CHANNELS = list(SPARK_CHANNELS)
@@ -28,3 +29,10 @@ def with_bursts(seed=0, rate=250, seconds=120):
 def low_passed(seed=0, rate=250, edge=30):
     """Filtered before it was saved. That gave 149 to 215 gamma links. A table has no header to say so."""
     return mne.filter.filter_data(independent(seed, rate), rate, 1, edge, verbose="error")
+
+
+def in_trials(signals, seconds):
+    """At 250 Hz, with a second left out after each trial."""
+    signals = signals.reshape(len(signals), -1, 250 * (seconds + 1))[:, :, :-250].reshape(len(signals), -1)
+    breaks = list(range(250 * seconds, signals.shape[1], 250 * seconds))
+    return Recording.from_array(signals, 250, CHANNELS[: len(signals)], breaks=breaks)

@@ -88,18 +88,23 @@ def test_the_five_links_are_found_through_it_all(trouble):
     )
 
 
-def in_trials(signals, seconds, **options):
-    """At 250 Hz, with a second left out after each trial."""
-    signals = signals.reshape(len(signals), -1, 250 * (seconds + 1))[:, :, :-250].reshape(len(signals), -1)
-    breaks = list(range(250 * seconds, signals.shape[1], 250 * seconds))
-    recording = Recording.from_array(signals, 250, hard.CHANNELS[: len(signals)], breaks=breaks)
-    return eeg_connectivity(recording, **options)
-
-
 @pytest.mark.parametrize(("seconds", "low"), [(1, 1), (4, 1), (1, 0.1)])
 def test_a_slow_wave_that_trials_share_makes_no_links(seconds, low):
     signals = troubles.sweating(hard.independent(0, 250, 300)[:12], 250, np.random.default_rng(1))
-    assert max(link_counts(in_trials(signals, seconds, low=low))) <= 1
+    assert max(link_counts(eeg_connectivity(hard.in_trials(signals, seconds), low=low))) <= 1
+
+
+@pytest.mark.parametrize("seconds", [1, 2])
+def test_trials_of_coupled_channels_have_few_false_links(seconds):
+    false = []
+    for seed in range(3):
+        signals = 10 * resample(five_channels(18_000, seed), 45_000, axis=1)
+        signals = troubles.sweating(signals, 250, np.random.default_rng(seed))
+        for network in eeg_connectivity(hard.in_trials(signals, seconds)).networks.values():
+            links = network.adjacency.toarray() > 0
+            assert links[TRUE].all()
+            false.append(links.sum() - 5)
+    assert np.mean(false) <= 1.5
 
 
 @pytest.mark.parametrize("frequency", [0.2, 2, 10])
