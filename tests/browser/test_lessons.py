@@ -118,9 +118,10 @@ def test_each_task_can_be_done_by_keyboard_and_each_step_has_its_own_formulas(vi
         assert not visitor.find(".top").is_displayed()
         assert clipped_text(visitor) == []
         assert visitor.run("return document.documentElement.scrollHeight <= innerHeight")
+    visitor.resize(1024, 50)  # pictures off screen are not drawn, which halves the time of a load
     for number, formulas in enumerate(after_next, start=1):
         if formulas:
-            visitor.open(f"/learn?lesson={key}&step={number}")
+            visitor.driver.get(f"{visitor.url}/learn?lesson={key}&step={number}")
             until(lambda formulas=formulas: visitor.run(FORMULAS) == formulas, f"step {number}'s formulas")
 
 

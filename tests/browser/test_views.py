@@ -19,7 +19,10 @@ def keep(visitor, tmp_path, name, seed=0):
     places = np.random.default_rng(seed).uniform(-40, 40, (30, 3))
     network = Network.from_matrix(nx.to_numpy_array(graph), positions=places, attributes=columns, name=name)
     write_network(network, tmp_path / f"{name}.npz")
-    visitor.open("/networks")
+    if visitor.all(".top"):
+        visitor.go("Data")
+    else:
+        visitor.open("/networks")
     visitor.upload("#network-dropzone", tmp_path / f"{name}.npz")
     visitor.click("#import-accept")
     visitor.sees("#explore-summary", "30 nodes")
