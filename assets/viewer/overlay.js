@@ -91,7 +91,8 @@
 
     const writeTexts = (...kinds) => {
       pen.globalAlpha = strength;
-      for (const { place, text, kind, away_from: inner } of space.texts.filter(({ kind }) => kinds.includes(kind))) {
+      for (const { place, text, kind, away_from: inner, axis } of space.texts.filter(({ kind }) => kinds.includes(kind))) {
+        if (axis !== null && Math.abs(lens.towards[axis]) > 0.98) continue; // seen end on
         const [x, y] = lens.at(place), [x0, y0] = lens.at(inner ?? place), longest = Math.max(Math.abs(x - x0), Math.abs(y - y0), 1e-6);
         const isBehind = place.reduce((sum, part, axis) => sum + part * lens.towards[axis], 0) < -0.85 * Math.hypot(...place);
         if (kind !== "side" || !isBehind) write(text, kind, [x, y], 2, [[(x - x0) / longest, (y - y0) / longest], ...(kind === "title" ? ASIDE : [])]);

@@ -34,12 +34,14 @@ class Text:
     """Words centred on a place, or just beyond it as seen from the place `away_from`.
 
     A "side" is a large letter, such as a brain's L, and is left out while it is behind the scene's middle.
+    The words of an `axis` are left out while it is seen end on, where they would all fall in one place.
     """
 
     place: ArrayLike
     text: str
     kind: Literal["title", "tick", "side"] = "title"
     away_from: ArrayLike | None = None
+    axis: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,17 +157,19 @@ class Space:
                 across[int(axis == 0)] = (high - low)[int(axis == 0)]
             along = np.eye(low.size)[axis]
             end, inwards = start + along * (high - low), np.sign(across) * unit
+            if axis < 2 and not self.flat:  # so that words go under a floor that is seen edge on
+                inwards[2:] = 0.35 * unit[2:]
             lines.append([start, end])
             ticks = round_numbers(low[axis], high[axis], 2 + 4 * (high - low)[axis] / unit[axis])
             for tick, label in zip(ticks, _tick_labels(ticks), strict=True):
                 place = start + along * (tick - low[axis])
                 grid.append([place, place + (across if axis < 2 else 0.02 * inwards)])
-                labels.append(Text(place, label, "tick", place + inwards))
+                labels.append(Text(place, label, "tick", place + inwards, axis))
             if axis == 2:
-                titles.append(Text(end + 0.03 * along * unit, title, away_from=start))
+                titles.append(Text(end + 0.03 * along * unit, title, away_from=start, axis=axis))
             else:
                 place = (start + end) / 2 - (0.055 if self.flat and not axis else 0.1) * inwards
-                titles.append(Text(place, title, away_from=place + inwards))
+                titles.append(Text(place, title, away_from=place + inwards, axis=axis))
                 room.append(Text(place - 0.04 * inwards, ""))
         frame = [Guide(np.array(grid).reshape(-1, 2, low.size)), Guide(np.array(lines), opacity=0.8)]
         return frame, [*titles, *labels, *room]

@@ -254,3 +254,11 @@ def test_the_command_refuses_before_it_computes(options, words, monkeypatch):
 
 def test_a_flat_picture_is_not_turned():
     assert "is flat" in refusal("figure", "edges.csv", "--out", "out.png", "--azimuth", 30)
+
+
+def test_an_axis_that_is_seen_end_on_has_no_words():
+    points = np.random.default_rng(0).random((34, 3))
+    scene = replace(SCENE, space=Space(points, axes=("across", "deep", "up")))
+    for angles, named in (((0, 0), {"across", "up"}), ((0, 90), {"across", "deep"})):
+        found = texts(svg(scene, Camera(*angles, reach=(0.8, 0.8))))
+        assert {"across", "deep", "up"} & set(found) == named

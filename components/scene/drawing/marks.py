@@ -89,7 +89,8 @@ class _Writer:
         for one in self.view.scene.space.unit_texts:
             place = self.view.at(one.place)
             is_behind = one.kind == "side" and place[2] < -0.85 * np.linalg.norm(np.asarray(one.place))
-            if one.text and one.kind in kinds and not is_behind:
+            is_end_on = one.axis is not None and abs(self.view.camera.basis[2, one.axis]) > 0.98
+            if one.text and one.kind in kinds and not is_behind and not is_end_on:
                 away = (place - (place if one.away_from is None else self.view.at(one.away_from)))[:2]
                 usual = (away / max(*np.abs(away), 1e-6)).tolist()
                 others = ASIDE if one.kind == "title" else ()
