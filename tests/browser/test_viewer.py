@@ -177,7 +177,7 @@ def test_a_page_that_is_left_frees_its_contexts(visitor):
         until(
             lambda live=live: visitor.run(live) > 2 and visitor.view(NETWORK, "view.isDrawn")
         )  # the strip has its own
-        visitor.click(".brand")
+        visitor.go("Data")  # which has no view of its own
         until(lambda live=live: visitor.run(live) == 0)
         visitor.driver.back()
 
