@@ -57,18 +57,24 @@ def without_links(name: str, signals: Signals, rate: float, seeds: int, measures
     print(name, *shares, f"refused {refused}", ", ".join(sorted(bands)), sep=" | ", flush=True)
 
 
+def _coupled(seconds: int, rng: np.random.Generator) -> tuple[Floats, Bools]:
+    """24 channels at `RATE`, and their 96 true links."""
+    coefficients = coupled_hemispheres(0.35, rng)
+    signals = 8 * simulate(coefficients, RATE * seconds, rng)
+    return signals, (coefficients[0].T != 0) & ~np.eye(24, dtype=bool)
+
+
 def with_links(name: str, seconds: int, trouble: Any, rate: int, seeds: int) -> None:
     """Means over seeds and bands, among the channels that are left and that no trouble replaces."""
     counts = []
     for seed in range(seeds):
         rng = np.random.default_rng(seed)
-        coefficients = coupled_hemispheres(0.35, rng)
-        signals = 8 * simulate(coefficients, RATE * seconds, rng)
+        signals, planted = _coupled(seconds, rng)
         signals = signals if rate == RATE else resample(signals, rate * seconds, axis=1)
         signals = trouble(signals, rate, rng) if trouble else signals
         found = eeg_connectivity(Recording.from_array(signals, rate, SPARK_CHANNELS))
         rows = [SPARK_CHANNELS.index(label) for label in found.labels]
-        true = (coefficients[0].T != 0)[np.ix_(rows, rows)] & ~np.eye(len(rows), dtype=bool)
+        true = planted[np.ix_(rows, rows)]
         for network in found.networks.values():
             links = network.adjacency.toarray() > 0
             counts.append([true.sum(), (links & true).sum(), (links & ~true).sum()])
@@ -113,9 +119,7 @@ def _linked(model: str, seconds: int, rng: np.random.Generator) -> tuple[Floats,
         signals, true = 10 * five_channels(RATE * seconds, int(rng.integers(1000))), np.zeros((5, 5), bool)
         true[TRUE] = True
     else:
-        coefficients = coupled_hemispheres(0.35, rng)
-        signals = 8 * simulate(coefficients, RATE * seconds, rng)
-        true = (coefficients[0].T != 0) & ~np.eye(24, dtype=bool)
+        signals, true = _coupled(seconds, rng)
     return resample(signals, 250 * seconds, axis=1), true
 
 
