@@ -118,7 +118,7 @@ def test_each_task_can_be_done_by_keyboard_and_each_step_has_its_own_formulas(vi
         assert not visitor.find(".top").is_displayed()
         assert clipped_text(visitor) == []
         assert visitor.run("return document.documentElement.scrollHeight <= innerHeight")
-    visitor.resize(1024, 50)  # pictures off screen are not drawn, which halves the time of a load
+    visitor.resize(1024, 50)  # only the formulas matter here, and pictures off screen are not drawn
     for number, formulas in enumerate(after_next, start=1):
         if formulas:
             visitor.driver.get(f"{visitor.url}/learn?lesson={key}&step={number}")

@@ -9,7 +9,6 @@ from tests.browser.clipping import clipped_text
 from tests.browser.driving import TABS, until
 from tests.browser.test_staleness import live_downloads
 
-OPEN_TAB = ".tools, .tabbed > [role=tabpanel]:not([style*='display: none'])"
 QUICK = {
     "/flock": "?nodes=150&flight_nodes=50&attacks_birds=30&attacks_flocks=1&tracks_step=9",
     "/consensus": "?network=classic:karate",
@@ -32,12 +31,15 @@ def outside_requests(visitor):
     return [address for address in addresses if not address.startswith((visitor.url, "blob:", "data:"))]
 
 
-def clipped_at(visitor, width, name):
-    visitor.resize(width, 768)
-    visitor.draw_all()
-    visitor.screenshot(f"tour-{name}-{width}")
-    assert all(bar.size["height"] < 50 for bar in visitor.all(".top, .tabbed > [role=tablist], .lessons"))
-    return [f"{name} at {width}: {text}" for text in clipped_text(visitor)]
+def clipped_at_both_sizes(visitor, name):
+    found = []
+    for width in (1024, 1366):
+        visitor.resize(width, 768)
+        visitor.draw_all()
+        visitor.screenshot(f"tour-{name}-{width}")
+        assert all(bar.size["height"] < 50 for bar in visitor.all(".top, .tabbed > [role=tablist], .lessons"))
+        found += [f"{name} at {width}: {text}" for text in clipped_text(visitor)]
+    return found
 
 
 @pytest.mark.parametrize("page", all_pages(), ids=lambda page: page.title)
@@ -46,24 +48,24 @@ def test_every_page_and_each_tab_again_after_leaving_it(visitor, page):
     visitor.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", keep_all)
     visitor.open(page.path + QUICK.get(page.path, ""))
     assert not page.section or visitor.find(f".top [aria-current][href='{page.path}']").is_displayed()
-    problems, contents = clipped_at(visitor, 1366, page.title.lower()), {}
+    problems, contents = [], {}
     for tab in visitor.all(TABS) or [None]:
         name = f"{page.title} {tab.text if tab else ''}".strip().lower().replace(" ", "-")
         if tab:
             visitor.run("arguments[0].click()", tab)
-        problems += clipped_at(visitor, 1024, name)
+        problems += clipped_at_both_sizes(visitor, name)
         assert not visitor.all(".job.failed, .job.refused, .mantine-Notification-root"), name
         contents[tab] = figures, tables = visitor.run(CONTENTS)
         assert all(figures) and all(tables), (name, figures, tables)
         assert figures or page.path in ("/networks", "/cohorts"), name
         assert not visitor.all(".tabbed .card:has(.js-plotly-plot .trace) .panel.empty"), name
         assert all(one.text for one in visitor.all(".finding") if one.is_displayed()), name
-        is_later_tab = len(contents) > 1  # the rest of the page has been checked
-        problems += serious_violations(visitor, within=OPEN_TAB if is_later_tab else "html")
+        problems += serious_violations(visitor)
     assert page.section in ("", "Data") or visitor.all(".finding strong, .reading p, .verdict")
     for tab in filter(None, contents):
         visitor.run("arguments[0].click()", tab)
-        until(lambda tab=tab: visitor.run(CONTENTS) == contents[tab], f"{tab.text} as it was")
+        visitor.draw_all()
+        assert visitor.run(CONTENTS) == contents[tab], tab.text
         assert live_downloads(visitor) and not visitor.all(".panel.stale"), tab.text
     visitor.set_theme("dark")
     problems += serious_violations(visitor, COLOUR_RULES)
